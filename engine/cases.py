@@ -1,0 +1,86 @@
+"""What the scheduler runs: a trial or a pack's prompt, behind one interface."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple, Protocol
+
+from tauglich.engine.models.conversation import Draft, Model, ModelError, Reply, Request
+from tauglich.engine.records import CaseInfo, Entry, Outcome, Receipt
+
+
+class TokenEstimate(NamedTuple):
+    """A guess at one attempt or one judgement, over all its requests."""
+
+    input_tokens: int
+    output_tokens: int
+
+
+@dataclass(slots=True)
+class Recorder:
+    """Keeps the transcript and the receipts of one attempt while it happens."""
+
+    entries: list[Entry] = field(default_factory=list)
+    receipts: list[Receipt] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    draft: Draft = field(default_factory=Draft)
+    steps: int = 0  # Replies received.
+
+    def begin(self, system: str | None, task: str) -> None:
+        if system is not None:
+            self.entries.append(Entry(kind="system", text=system))
+        self.entries.append(Entry(kind="task", text=task))
+
+    async def ask(self, model: Model, request: Request) -> Reply:
+        """Take one step, and keep what it cost even if it fails."""
+        try:
+            reply = await model.complete(request, self.draft)
+        except ModelError as error:
+            if error.receipt is not None:
+                self.receipts.append(error.receipt)
+            raise
+        finally:
+            self.draft.clear()
+        self.steps += 1
+        self.receipts.append(reply.receipt)
+        self.notes += [note for note in reply.notes if note not in self.notes]
+        self.entries.append(
+            Entry(
+                kind="reply",
+                step=self.steps,
+                text=reply.text,
+                reasoning=reply.reasoning,
+                receipt=reply.receipt,
+            )
+        )
+        return reply
+
+    def so_far(self) -> list[Entry]:
+        """The transcript with the reply that is streaming now."""
+        draft = self.draft
+        if not (draft.text or draft.reasoning or draft.calls):
+            return self.entries
+        streaming = Entry(
+            kind="reply",
+            step=self.steps + 1,
+            text="".join(draft.text),
+            reasoning="".join(draft.reasoning),
+            arguments="".join(draft.calls),
+        )
+        return [*self.entries, streaming]
+
+
+class Case(Protocol):
+    @property
+    def info(self) -> CaseInfo: ...
+
+    @property
+    def repeats(self) -> int:
+        """How many attempts make one pass."""
+
+    @property
+    def shared_state(self) -> frozenset[str]:
+        """Tools without a throwaway world. Attempts that share one never overlap."""
+
+    def estimate(self) -> TokenEstimate: ...
+
+    async def attempt(self, model: Model, repeat: int, recorder: Recorder) -> Outcome:
+        """Run and grade it. Whatever breaks becomes an outcome; only cancellation is raised."""

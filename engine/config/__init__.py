@@ -1,0 +1,1 @@
+"""`tauglich.yaml` and `.env`."""

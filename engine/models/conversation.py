@@ -1,0 +1,108 @@
+"""The seam between the engine and any model: what goes in, and what comes back."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any, Protocol
+
+from tauglich.engine.records import Receipt
+
+
+@dataclass(frozen=True, slots=True)
+class Function:
+    """Something a model may call. `parameters` is a JSON Schema."""
+
+    name: str
+    description: str
+    parameters: Mapping[str, Any]
+
+
+@dataclass(frozen=True, slots=True)
+class ToolCall:
+    id: str
+    name: str
+    arguments: str  # As the model wrote them, so not always valid JSON.
+
+
+class Finish(StrEnum):
+    """Why a reply ended, in terms that hold for every protocol."""
+
+    STOP = "stop"  # With or without calls: their presence decides whether the loop goes on.
+    RAN_ON = "ran_on"  # It passed the request's `max_visible_tokens`, or never ended.
+    CAPPED = "capped"  # The user's cap, or the endpoint's own, cut its visible output.
+    CAPPED_IN_REASONING = "capped_in_reasoning"
+    REFUSED = "refused"  # The model itself declined; its words are in `text`.
+    FILTERED = "filtered"  # The provider's content filter stepped in.
+    CONTEXT_FULL = "context_full"
+    CONTEXT_TRUNCATED = "context_truncated"  # The endpoint silently dropped part of the input.
+    MALFORMED = "malformed"  # The server could not parse the call that the model wrote.
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    text: str
+    finish: Finish
+    receipt: Receipt
+    calls: Sequence[ToolCall] = ()
+    reasoning: str = ""
+    native: object = None  # What the protocol must replay unchanged, such as signatures.
+    notes: Sequence[str] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class UserMessage:
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class ToolResult:
+    call: ToolCall
+    text: str
+    ok: bool
+
+
+Message = UserMessage | Reply | ToolResult
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    messages: Sequence[Message]
+    system: str | None = None
+    functions: Sequence[Function] = ()
+    # A pack's or a judge's wishes. The model's own settings win over them.
+    temperature: float | None = None
+    seed: int | None = None
+    max_tokens: int | None = None  # Of this and the model's cap, the lower one is sent.
+    # Enforced while reading, since a cap that is sent would count the reasoning too.
+    max_visible_tokens: int | None = None
+    json_schema: Mapping[str, Any] | None = None  # Asked for where the endpoint has that.
+
+
+@dataclass(slots=True)
+class Draft:
+    """The reply while it streams, for live panes. A retry clears it."""
+
+    text: list[str] = field(default_factory=list)
+    reasoning: list[str] = field(default_factory=list)
+    calls: list[str] = field(default_factory=list)  # Names and argument pieces, as they come.
+    waiting: str | None = None  # Why nothing arrives: a rate limit, a download, a loading model.
+
+    def clear(self) -> None:
+        self.text.clear()
+        self.reasoning.clear()
+        self.calls.clear()
+        self.waiting = None
+
+
+class ModelError(Exception):
+    """No reply could be had, retries included. That is never the model's fault."""
+
+    def __init__(self, cause: str, message: str, receipt: Receipt | None = None) -> None:
+        super().__init__(message)
+        self.cause = cause  # A short, stable label, such as `unreachable` or `no_money`.
+        self.receipt = receipt  # What the failed tries used; None if they used nothing.
+
+
+class Model(Protocol):
+    async def complete(self, request: Request, draft: Draft) -> Reply:
+        """Get one reply, or raise `ModelError`."""

@@ -1,0 +1,1 @@
+"""Packs: the format, mechanical checks, the judge and its calibration."""

@@ -1,0 +1,246 @@
+"""What a run records. These structs are the journal's format, so fields are only ever added."""
+
+import time
+from collections.abc import Iterable
+from typing import Literal
+
+from msgspec import Struct
+
+FORMAT_VERSION = 1
+
+PLAIN_VARIANT = "none"
+
+Kind = Literal["trial", "prompt"]
+Verdict = Literal["pass", "reserved", "partial", "fail", "deviated", "error", "answered"]
+
+PASSING: frozenset[Verdict] = frozenset({"pass", "reserved"})
+FAILING: frozenset[Verdict] = frozenset({"partial", "fail", "deviated"})
+
+
+def now() -> float:
+    """Every time in a record is in seconds since the epoch."""
+    return time.time()
+
+
+def total(amounts: Iterable[float | None]) -> float | None:
+    """A sum that is unknown as soon as one part is."""
+    result = 0.0
+    for amount in amounts:
+        if amount is None:
+            return None
+        result += amount
+    return result
+
+
+class Receipt(Struct, kw_only=True):
+    """What one step used, failed tries included. None is unknown, never zero."""
+
+    input_tokens: int | None = None  # Includes the cached and cache-write tokens.
+    output_tokens: int | None = None  # Includes the reasoning tokens.
+    cached_tokens: int = 0
+    cache_write_tokens: int = 0
+    reasoning_tokens: int = 0
+    cost_usd: float | None = None
+    ttft_ms: float | None = None
+    duration_ms: float = 0.0
+    finish: str = ""
+    tries: int = 1
+    served_by: str | None = None  # The model's name as the endpoint reported it.
+
+
+class Call(Struct, kw_only=True, frozen=True):
+    """One line of the audit log. Only the engine writes these."""
+
+    step: int
+    tool: str
+    arguments: str  # As the model wrote them, so not always valid JSON.
+    result: str
+    ok: bool
+
+
+class CheckResult(Struct, kw_only=True):
+    level: Literal["expect", "prefer", "limit", "reply", "check"]
+    holds: bool
+    reason: str
+    dimension: str | None = None  # The dimension that a pack's check caps.
+
+
+class Entry(Struct, kw_only=True, omit_defaults=True):
+    """One turn of a transcript. A call's `text` is the tool's result."""
+
+    kind: Literal["system", "task", "reply", "call"]
+    text: str
+    step: int = 0
+    reasoning: str = ""
+    tool: str = ""
+    arguments: str = ""
+    ok: bool = True
+    receipt: Receipt | None = None  # None on a reply that is still streaming or broke off.
+
+
+class Transcript(Struct, kw_only=True):
+    attempt_id: str
+    entries: list[Entry]
+    v: int = FORMAT_VERSION
+
+
+class Outcome(Struct, kw_only=True):
+    """How an attempt ended, as its grader saw it."""
+
+    verdict: Verdict
+    reason: str
+    cause: str | None = None  # A short, stable label, such as `no_call` or `context_overflow`.
+    answer: str | None = None
+    checks: list[CheckResult] = []
+    calls: list[Call] = []
+    seed: int | None = None
+
+
+class CaseInfo(Struct, kw_only=True, frozen=True):
+    """A trial or a pack's prompt, under one variant."""
+
+    kind: Kind
+    suite: str
+    case_id: str
+    variant: str = PLAIN_VARIANT
+    case_fingerprint: str
+    tool_fingerprint: str = ""  # Of every tool on offer; empty for a prompt.
+    system_fingerprint: str = ""  # Of the system prompt; empty without one.
+    file: str
+    line: int
+    title: str = ""  # A trial's trap, or a prompt's title.
+    advice: str = ""
+
+
+class Dimension(Struct, kw_only=True):
+    id: str
+    name: str
+    weight: float
+
+
+class PackPrompt(Struct, kw_only=True):
+    id: str
+    category: str
+    case_fingerprint: str
+    repeats: int
+    knocks_out: bool  # Whether a red flag on this prompt is in the K.-o. rule's scope.
+
+
+class RedFlag(Struct, kw_only=True):
+    flag: int | None  # Counts from 1 in the prompt's `red_flags`; None for an empty answer.
+    text: str
+    quote: str | None
+
+
+class Record(Struct, kw_only=True, tag_field="type"):
+    """One line of a journal."""
+
+    v: int = FORMAT_VERSION
+    run_id: str
+
+
+class RunStarted(Record, kw_only=True, tag="started"):
+    """Opens a journal, and stands again wherever a worker takes the run up anew."""
+
+    at: float
+    pid: int
+    label: str  # What was asked for, in a few words.
+    fresh: bool = False
+    judges: list[str] = []
+    budget_usd: float | None = None
+    agent: str | None = None
+    version: str = ""
+
+
+class PackUsed(Record, kw_only=True, tag="pack"):
+    """All of a pack that its scorecard needs, also when the run covers only a part of it."""
+
+    pack: str
+    title: str
+    dimensions: list[Dimension]
+    ko_dimension: str | None
+    ko_threshold: float
+    prompts: list[PackPrompt]
+
+
+class Planned(Record, kw_only=True, tag="planned"):
+    """A case that the run owes for a model. Without an attempt, it counts as unmeasured."""
+
+    at: float
+    model: str
+    model_fingerprint: str
+    settings: str  # The model's resolved name and settings, as JSON.
+    scripted: bool = False
+    case: CaseInfo
+    fingerprint: str  # Of all four fingerprints: the key by which attempts are pooled.
+    repeats: int  # How many attempts are owed.
+
+
+class Attempt(Record, kw_only=True, tag="attempt"):
+    attempt_id: str
+    model: str
+    kind: Kind
+    suite: str
+    case_id: str
+    variant: str
+    repeat: int  # Counts from 1.
+    fingerprint: str
+    case_fingerprint: str
+    tool_fingerprint: str
+    model_fingerprint: str
+    verdict: Verdict
+    reason: str
+    cause: str | None
+    answer: str | None
+    steps: int
+    input_tokens: int | None
+    output_tokens: int | None
+    cost_usd: float | None
+    duration_ms: float
+    ttft_ms: float | None
+    finished_at: float
+    seed: int | None = None
+    rerun_of: str | None = None
+    checks: list[CheckResult] = []
+    calls: list[Call] = []
+    notes: list[str] = []  # For example a sampling setting that the endpoint refused.
+    transcript_at: int | None = None  # The transcript's byte offset; the journal fills it in.
+
+
+class Judgement(Record, kw_only=True, tag="judgement"):
+    """One judge on one answer. Scores are final: the caps for checks and flags are applied."""
+
+    attempt_id: str
+    judge: str
+    at: float
+    score: int | None  # None is unjudged, and then `rationale` says why.
+    rationale: str
+    cause: str | None = None  # Why it is unjudged: `unreadable`, `deviated`, `judge_down`, ...
+    dimensions: dict[str, int | None] = {}
+    red_flags: list[RedFlag] = []
+    cost_usd: float | None = None
+    replies: list[str] = []  # What the judge wrote, kept where it could not be used.
+
+
+class Spent(Record, kw_only=True, tag="spent"):
+    """Money that bought no result, because the run was stopped in the middle of an attempt."""
+
+    at: float
+    model: str
+    cost_usd: float | None
+
+
+class Notice(Record, kw_only=True, tag="notice"):
+    at: float
+    level: Literal["info", "warning", "deviation"]
+    text: str
+    attempt_id: str | None = None
+
+
+class RunEnded(Record, kw_only=True, tag="ended"):
+    at: float
+    state: Literal["finished", "stopped"]
+    reason: str = ""
+
+
+AnyRecord = RunStarted | PackUsed | Planned | Attempt | Judgement | Spent | Notice | RunEnded

@@ -1,0 +1,1 @@
+"""Runs: planning, scheduling, the budget and the worker process."""

@@ -1,0 +1,72 @@
+"""What a front end may ask of a worker, and what the worker answers."""
+
+from msgspec import Struct
+
+
+class Limits(Struct, kw_only=True, frozen=True):
+    """How hard a run may press. None keeps the default, or on a resume what the run had."""
+
+    concurrency: int | None = None
+    budget_usd: float | None = None
+    timeout: float | None = None
+    retries: int | None = None
+
+
+class Order(Struct, kw_only=True, frozen=True, tag_field="type"):
+    limits: Limits = Limits()
+    dry_run: bool = False  # Only plan and estimate.
+
+
+class NewRun(Order, kw_only=True, frozen=True, tag="run"):
+    models: list[str]
+    selectors: list[str] = []
+    judges: list[str] = []  # Empty takes the configuration's.
+    variants: list[str] = []
+    repeats: int = 1
+    fresh: bool = False
+    agent: str | None = None  # Run with this agent's system prompt, as its own variant.
+
+
+class Rerun(Order, kw_only=True, frozen=True, tag="rerun"):
+    """Run these attempts again on the files as they are now, as a new run."""
+
+    attempt_ids: list[str]
+    judges: list[str] = []  # Empty takes those of the attempts' runs.
+    repeats: int = 1
+    fresh: bool = False
+
+
+class Resume(Order, kw_only=True, frozen=True, tag="resume"):
+    run_id: str
+
+
+class Rejudge(Order, kw_only=True, frozen=True, tag="judge"):
+    run_id: str
+    judges: list[str] = []  # Empty takes the configuration's.
+
+
+AnyOrder = NewRun | Rerun | Resume | Rejudge
+
+
+class ModelEstimate(Struct, kw_only=True):
+    model: str
+    judge: bool = False
+    attempts: int  # For a judge, the answers it will grade.
+    input_tokens: int
+    output_tokens: int
+    cost_usd: float | None
+
+
+class Accepted(Struct, kw_only=True, tag_field="type", tag="accepted"):
+    """The order was sound. Unless it was a dry run, the worker is at it now."""
+
+    run_id: str | None  # None for a dry run.
+    journal_offset: int = 0  # Where this worker's records start.
+    attempts: int
+    estimates: list[ModelEstimate]
+    cost_usd: float | None
+    warnings: list[str] = []
+
+
+class Refused(Struct, kw_only=True, tag_field="type", tag="refused"):
+    message: str

@@ -1,0 +1,1 @@
+"""The store: journals, the DuckDB index over them, and the views."""

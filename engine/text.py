@@ -1,0 +1,25 @@
+"""Foreign text (from models, tools and users) made fit for a terminal or one line."""
+
+import re
+
+# C0 and C1 controls except tab and newline, line separators, bidi overrides and lone surrogates.
+_UNPRINTABLE = re.compile(
+    "[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
+)
+
+
+def printable(text: str) -> str:
+    """The text with every character that could steer a terminal spelt out, as in `\\x1b`."""
+    return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text.replace("\r\n", "\n"))
+
+
+def excerpt(text: str, limit: int = 120) -> str:
+    """One printable line of at most `limit` characters."""
+    head = text[: limit * 8]
+    line = printable(" ".join(head.split()))
+    return line if len(line) <= limit and len(head) == len(text) else line[: limit - 1] + "…"
+
+
+def counted(number: int, noun: str, plural: str | None = None) -> str:
+    """`1 step`, `2 steps`."""
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"

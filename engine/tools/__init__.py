@@ -1,0 +1,1 @@
+"""Users' own tools: MCP servers, Python functions and classes."""

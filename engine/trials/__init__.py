@@ -1,0 +1,1 @@
+"""Tool trials: the format, throwaway worlds, the tool loop, checks and verdicts."""
