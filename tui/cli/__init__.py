@@ -1,0 +1,113 @@
+"""The command line. Each command is a module here, imported only when it is used."""
+
+import os
+import sys
+from importlib import import_module
+from typing import Any
+
+import click
+
+from tauglich.engine.errors import InputError, TauglichError
+from tauglich.tui.cli.output import ExitCode, note
+
+# Listed with their summaries, so that `--help` imports none of them.
+COMMANDS = {
+    "Run": {
+        "demo": "Try it on small embedded models, with no key and no server.",
+        "run": "Run trials and packs on models.",
+        "rerun": "Run an attempt again, on the files as they are now.",
+        "attach": "Watch a run.",
+        "stop": "Stop a run. It can be resumed.",
+        "resume": "Finish what a run left unmeasured.",
+        "judge": "Judge a run's stored answers again.",
+        "gate": "Approve agents on the trials and packs that a change affects.",
+    },
+    "Results": {
+        "matrix": "Show which model is fit for which tool.",
+        "scorecard": "Rank models on a pack.",
+        "runs": "List runs.",
+        "show": "Show one attempt: transcript, audit and checks.",
+        "diff": "Compare two runs.",
+        "sql": "Query the history.",
+        "exclude": "Keep a run out of the standings.",
+        "export": "Write results to a file.",
+        "import": "Add the runs of a bundle to the history.",
+    },
+    "Set up": {
+        "list": "List tools, trials and packs.",
+        "models": "List the models that your endpoints offer.",
+        "init": "Write a configuration, or a starter trial for a tool.",
+        "check": "Validate files and play every example. Calls no model.",
+        "doctor": "Check that tools start and models answer.",
+        "calibrate": "Measure a judge on labelled answers.",
+        "reading": "Read a usage reply, and tell how many slots it allows.",
+    },
+}
+_MODULES = {"import": "import_", "list": "list_"}
+
+
+class LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return [name for section in COMMANDS.values() for name in section]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in self.list_commands(ctx):
+            return None
+        module = import_module(f"{__name__}.{_MODULES.get(cmd_name, cmd_name)}")
+        command: click.Command = module.command
+        return command
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        name = args[0]
+        if name not in self.list_commands(ctx) and not ctx.resilient_parsing:
+            from tauglich.engine.errors import suggest
+
+            ctx.fail(f"No such command {name!r}. {suggest(name, self.list_commands(ctx))}")
+        return super().resolve_command(ctx, args)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, section in COMMANDS.items():
+            with formatter.section(title):
+                formatter.write_dl(list(section.items()))
+
+    def invoke(self, ctx: click.Context) -> Any:
+        """The one place where errors become messages and exit codes."""
+        try:
+            return super().invoke(ctx)
+        except TauglichError as error:
+            note(f"Error: {error}")
+            sys.exit(ExitCode.BAD_INPUT if isinstance(error, InputError) else ExitCode.UNMEASURED)
+        except KeyboardInterrupt:
+            sys.exit(ExitCode.INTERRUPTED)
+        except BrokenPipeError:
+            # The reader has left, as `head` does. Python would complain again while flushing.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            sys.exit(ExitCode.BROKEN_PIPE)
+
+
+@click.group(
+    "tauglich",
+    cls=LazyGroup,
+    invoke_without_command=True,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+@click.version_option(package_name="tauglich", message="%(package)s %(version)s")
+@click.pass_context
+def cli(ctx: click.Context) -> None:
+    """Is this model fit for this tool, or this kind of work?
+
+    Without a command, tauglich opens the dashboard.
+    """
+    if ctx.invoked_subcommand is None:
+        from tauglich.tui.cli.watching import open_dashboard
+
+        open_dashboard()
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(errors="backslashreplace", line_buffering=True)
+    cli(prog_name="tauglich")

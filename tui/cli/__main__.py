@@ -1,0 +1,3 @@
+from tauglich.tui.cli import main
+
+main()

@@ -1,0 +1,58 @@
+"""How commands speak: results on standard output, everything else on standard error."""
+
+import sys
+from enum import IntEnum
+from typing import TYPE_CHECKING
+
+from tauglich.engine.text import printable
+
+if TYPE_CHECKING:
+    from rich.console import RenderableType
+
+# Without a terminal nothing is gained by wrapping, and scripts want whole lines.
+_PIPE_WIDTH = 240
+
+
+class ExitCode(IntEnum):
+    PASSED = 0
+    FAILED = 1
+    BAD_INPUT = 2
+    UNMEASURED = 3
+    INTERRUPTED = 130
+    BROKEN_PIPE = 141
+
+
+def say(text: str = "") -> None:
+    print(printable(text))
+
+
+def note(text: str) -> None:
+    print(printable(text), file=sys.stderr)
+
+
+def warn(text: str) -> None:
+    note(f"WARNING {text}")
+
+
+def show(renderable: "RenderableType") -> None:
+    """Print a table or styled text, whose foreign parts are already made safe."""
+    from rich.console import Console
+
+    width = None if sys.stdout.isatty() else _PIPE_WIDTH
+    console = Console(width=width, markup=False, highlight=False, emoji=False)
+    with console.capture() as captured:
+        console.print(renderable)
+    print("\n".join(line.rstrip() for line in captured.get().split("\n")), end="")
+
+
+def print_json(value: object) -> None:
+    """Print JSON in ASCII, so that no character in it can steer a terminal."""
+    import json
+
+    import msgspec
+
+    print(json.dumps(msgspec.to_builtins(value)))
+
+
+def on_terminal() -> bool:
+    return sys.stdin.isatty() and sys.stdout.isatty()
