@@ -5,12 +5,21 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from tauglich.engine.errors import InputError as InputError
+    from tauglich.engine.models.conversation import Function as Function
+    from tauglich.engine.trials.tool import Tool as Tool
+    from tauglich.engine.trials.tool import ToolError as ToolError
+    from tauglich.engine.trials.world import World as World
 
 # Imported on first use, so that the command line starts without loading pydantic or httpx.
 _HOMES = {
     "InputError": "errors",
+    "Function": "models.conversation",
+    "Tool": "trials.tool",
+    "ToolError": "trials.tool",
+    "World": "trials.world",
 }
 
+__version__ = "0.1.0"
 __all__ = list(_HOMES)
 
 
