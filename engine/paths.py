@@ -6,6 +6,7 @@ from pathlib import Path
 # Not resolved: an editable install links each file into a tree that has the installed layout.
 PACKAGE_ROOT = Path(__file__).parent.parent
 SHIPPED_DATA = PACKAGE_ROOT / "data"
+SHIPPED_MEASUREMENTS = SHIPPED_DATA / "measurements"
 SHIPPED_PACKS = PACKAGE_ROOT / "packs"
 SHIPPED_TRIALS = PACKAGE_ROOT / "trials"
 

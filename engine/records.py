@@ -148,6 +148,10 @@ class RunStarted(Record, kw_only=True, tag="started"):
     fresh: bool = False
     judges: list[str] = []
     budget_usd: float | None = None
+    concurrency: int | None = None
+    timeout: float | None = None
+    retries: int | None = None
+    folder: str = ""  # The working folder, from which a resume or a re-run finds its files.
     agent: str | None = None
     version: str = ""
 
@@ -173,7 +177,8 @@ class Planned(Record, kw_only=True, tag="planned"):
     scripted: bool = False
     case: CaseInfo
     fingerprint: str  # Of all four fingerprints: the key by which attempts are pooled.
-    repeats: int  # How many attempts are owed.
+    repeats: int  # How many attempts are owed: repeats 1 to n, or those in `reruns`.
+    reruns: dict[int, str] = {}  # The old attempt behind each repeat of a re-run.
 
 
 class Attempt(Record, kw_only=True, tag="attempt"):

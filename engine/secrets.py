@@ -19,11 +19,10 @@ class Secrets:
 
     def __init__(self, values: Iterable[str] = ()) -> None:
         self._spellings: list[str] = []
-        for value in values:
-            self.add(value)
+        self.add(*values)
 
-    def add(self, value: str) -> None:
-        if len(value) >= _SHORTEST_SECRET:
+    def add(self, *values: str) -> None:
+        for value in (value for value in values if len(value) >= _SHORTEST_SECRET):
             escaped = json.dumps(value)[1:-1]
             known = {*self._spellings, value, escaped, escaped.replace("/", "\\/")}
             self._spellings = sorted(known, key=len, reverse=True)

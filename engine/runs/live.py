@@ -8,6 +8,7 @@ from msgspec import Struct
 from tauglich.engine.records import Entry, Kind
 
 STATUS_FILE = "status.json"
+LOG_FILE = "worker.log"
 
 
 class InFlight(Struct, kw_only=True):

@@ -30,9 +30,8 @@ class NewRun(Order, kw_only=True, frozen=True, tag="run"):
 class Rerun(Order, kw_only=True, frozen=True, tag="rerun"):
     """Run these attempts again on the files as they are now, as a new run."""
 
-    attempt_ids: list[str]
+    attempts: dict[str, str]  # Each attempt's id, with the id of its run.
     judges: list[str] = []  # Empty takes those of the attempts' runs.
-    repeats: int = 1
     fresh: bool = False
 
 

@@ -7,7 +7,8 @@ from typing import Any
 
 import click
 
-from tauglich.engine.errors import InputError, TauglichError
+from tauglich.engine import __version__
+from tauglich.engine.errors import InputError, TauglichError, suggest
 from tauglich.tui.cli.output import ExitCode, note
 
 # Listed with their summaries, so that `--help` imports none of them.
@@ -62,8 +63,6 @@ class LazyGroup(click.Group):
     ) -> tuple[str | None, click.Command | None, list[str]]:
         name = args[0]
         if name not in self.list_commands(ctx) and not ctx.resilient_parsing:
-            from tauglich.engine.errors import suggest
-
             ctx.fail(f"No such command {name!r}. {suggest(name, self.list_commands(ctx))}")
         return super().resolve_command(ctx, args)
 
@@ -93,7 +92,7 @@ class LazyGroup(click.Group):
     invoke_without_command=True,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-@click.version_option(package_name="tauglich", message="%(package)s %(version)s")
+@click.version_option(__version__, message="%(prog)s %(version)s")
 @click.pass_context
 def cli(ctx: click.Context) -> None:
     """Is this model fit for this tool, or this kind of work?
