@@ -1,0 +1,44 @@
+"""Foreign text as rich `Text`, in which neither markup nor control characters have any effect."""
+
+from rich.cells import cell_len, set_cell_size
+from rich.text import Text
+
+from tauglich.engine.text import excerpt, printable
+
+
+def safe(text: str, style: str = "") -> Text:
+    shown = Text()
+    shown.append(printable(text).expandtabs(4), style or None)
+    return shown
+
+
+def safe_line(text: str, style: str = "", limit: int = 400) -> Text:
+    return safe(excerpt(text, limit), style)
+
+
+def indented(text: str | Text, style: str = "", by: int = 2) -> list[Text]:
+    """The text's lines, set in so that none of them can pass for a heading of ours."""
+    margin = " " * by
+    if isinstance(text, Text):
+        return [Text.assemble(margin, line) for line in text.split("\n", allow_blank=True)]
+    return [Text(margin + line, style) for line in safe(text).plain.split("\n")]
+
+
+def heading(text: str) -> Text:
+    return safe_line(text, "bold")
+
+
+def fit(text: Text, width: int, *, right: bool = False, middle: bool = False) -> Text:
+    """A copy of exactly `width` cells. `middle` keeps both ends, which tell long names apart."""
+    if width <= 0:
+        return Text()
+    if middle and text.cell_len > width > 8:
+        tail = text[-(width * 2 // 3) :]
+        while tail.cell_len > width * 2 // 3:
+            tail = tail[1:]
+        return Text.assemble(fit(text, width - tail.cell_len), tail)
+    if text.cell_len > width:
+        kept = set_cell_size(text.plain[: width * 4], width - 1)
+        text = Text.assemble(text[: len(kept.rstrip())], "…")
+    padding = " " * (width - cell_len(text.plain))
+    return Text.assemble(padding, text) if right else Text.assemble(text, padding)
