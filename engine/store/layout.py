@@ -1,0 +1,142 @@
+"""Where a run's files are, and what they tell without being read."""
+
+import fcntl
+import json
+import os
+import time
+from pathlib import Path
+
+from tauglich.engine.errors import InputError, StorageError
+
+JOURNAL = "journal.jsonl"
+TRANSCRIPTS = "transcripts.jsonl"
+LOCK = "lock"
+RESERVE = "reserve"
+EXCLUDED = "excluded"
+
+_SYNCED_BYTES = 8
+
+
+def runs_folder(home: Path) -> Path:
+    return home / "runs"
+
+
+def run_folder(home: Path, run_id: str) -> Path:
+    return runs_folder(home) / run_id
+
+
+def new_id() -> str:
+    """Random throughout, so that a short prefix is unique, and long enough for millions."""
+    return os.urandom(8).hex()
+
+
+def run_ids(home: Path) -> list[str]:
+    """Every run that has a journal, in no particular order."""
+    return [path.parent.name for path in runs_folder(home).glob(f"[!.]*/{JOURNAL}")]
+
+
+def find_run(home: Path, prefix: str | None) -> str:
+    """The one run whose id starts with `prefix`, or with None the one that started last."""
+    known = run_ids(home)
+    if prefix is None:
+        starts = [(at, run) for run in known if (at := _started_at(run_folder(home, run)))]
+        if not starts:
+            raise InputError("There are no runs yet. Start one with `tauglich run -m MODEL`.")
+        return max(starts)[1]
+    if prefix in known:
+        return prefix
+    matches = sorted(run for run in known if prefix and run.startswith(prefix))
+    if not matches:
+        raise InputError(f"No run's id starts with {prefix!r}. `tauglich runs` lists them.")
+    if len(matches) > 1:
+        some = ", ".join(matches[:5])
+        raise InputError(
+            f"{len(matches)} runs start with {prefix!r} ({some}). Give more of the id."
+        )
+    return matches[0]
+
+
+def _started_at(folder: Path) -> float | None:
+    try:
+        with (folder / JOURNAL).open("rb") as journal:
+            return float(json.loads(journal.readline())["at"])
+    except (OSError, ValueError, LookupError, TypeError):
+        return None
+
+
+def is_running(folder: Path) -> bool:
+    return synced_length(folder) is not None
+
+
+def synced_length(folder: Path) -> int | None:
+    """How much of the journal its worker has made durable. None if no worker has the run."""
+    try:
+        lock = os.open(folder / LOCK, os.O_RDONLY)
+    except OSError:
+        return None
+    try:
+        if _try_lock(lock, fcntl.LOCK_SH):
+            return None
+        return int.from_bytes(os.pread(lock, _SYNCED_BYTES, 0), "little")
+    finally:
+        os.close(lock)
+
+
+def publish_synced_length(lock: int, length: int) -> None:
+    os.pwrite(lock, length.to_bytes(_SYNCED_BYTES, "little"), 0)
+
+
+def take_lock(folder: Path) -> int:
+    """Become the run's one writer, for as long as the returned descriptor is open."""
+    lock = open_private(folder / LOCK)
+    while not _try_lock(lock, fcntl.LOCK_EX):
+        # A probe shares the lock for an instant, and only a writer keeps it from being shared.
+        if not _try_lock(lock, fcntl.LOCK_SH):
+            os.close(lock)
+            raise InputError(
+                f"The run {folder.name} is still running. "
+                f"Wait for it, or end it with `tauglich stop {folder.name}`."
+            )
+        fcntl.flock(lock, fcntl.LOCK_UN)
+        time.sleep(0.001)
+    return lock
+
+
+def _try_lock(descriptor: int, mode: int) -> bool:
+    try:
+        fcntl.flock(descriptor, mode | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return False
+    return True
+
+
+def open_private(path: Path) -> int:
+    return os.open(path, os.O_RDWR | os.O_CREAT, 0o600)
+
+
+def sync_folder(folder: Path) -> None:
+    """Make the folder's entries durable, which syncing a file in it does not."""
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
+
+
+def announce_change(folder: Path) -> None:
+    """Tell readers to look at this run again. They watch the time of the folder above it."""
+    os.utime(folder.parent)
+
+
+def set_excluded(home: Path, run_id: str, excluded: bool) -> None:
+    """Keep a run out of the matrix and the standings, or let it back in."""
+    folder = run_folder(home, run_id)
+    try:
+        if excluded:
+            os.close(open_private(folder / EXCLUDED))
+        else:
+            (folder / EXCLUDED).unlink(missing_ok=True)
+        sync_folder(folder)
+        announce_change(folder)
+    except OSError as error:
+        raise StorageError(f"Cannot change the run in {folder}: {error.strerror}.") from error

@@ -1,0 +1,301 @@
+"""What the typed queries return. None is unknown, and every time is in UTC."""
+
+from datetime import datetime
+from typing import Literal, NamedTuple
+
+from msgspec import Struct
+
+from tauglich.engine.records import Attempt, CaseInfo, Entry, Kind, RedFlag, Verdict
+
+Source = Literal["local", "shipped"]
+RunState = Literal["running", "finished", "stopped", "died"]
+Standing = Literal["passed", "flaky", "partial", "failed", "unmeasured"]
+KnockOut = Literal["clear", "knocked_out", "incomplete"]
+
+
+class Definition(NamedTuple):
+    """A trial as its file has it today."""
+
+    file: str
+    suite: str
+    case_id: str
+    variant: str
+    case_fingerprint: str
+    tool_fingerprint: str | None
+
+
+class Cell(Struct, frozen=True):
+    """One model on one tool. It counts trials: total = passed + flaky + partial + failed."""
+
+    model: str
+    suite: str
+    variant: str
+    passed: int
+    partial: int
+    flaky: int
+    failed: int
+    total: int
+    unmeasured: int
+    reserved: int  # Of those passed.
+    deviated: int  # Of those flaky or failed.
+    attempts: int
+    steps: float | None
+    cost_usd: float | None
+    failed_cases: list[str]
+    measured_at: datetime | None
+    source: Source
+    stale: bool
+    scripted: bool
+
+
+class TrialRow(Struct, frozen=True):
+    """One trial of a cell, over its pooled attempts."""
+
+    model: str
+    suite: str
+    variant: str
+    case_id: str
+    standing: Standing
+    attempts: int  # Those measured.
+    passes: int
+    errors: int
+    reserved: bool
+    deviated: bool
+    steps: float | None
+    cost_usd: float | None
+    measured_at: datetime | None
+    source: Source
+    stale: bool
+    scripted: bool
+    title: str
+    advice: str
+    file: str
+    line: int
+    run_id: str  # The latest run that planned it.
+    fingerprint: str
+
+
+class RunRow(Struct, frozen=True):
+    run_id: str
+    label: str
+    state: RunState
+    reason: str
+    started_at: datetime
+    finished_at: datetime | None
+    pid: int | None
+    models: list[str]
+    suites: list[str]
+    judges: list[str]
+    agent: str | None
+    fresh: bool
+    excluded: bool
+    planned: int  # Attempts that the run set out to measure.
+    unmeasured: int  # Those of them that it still owes.
+    attempts: int
+    passed: int  # Without the reserved ones.
+    reserved: int
+    partial: int
+    failed: int
+    deviated: int
+    errors: int  # Also those that a resume made good.
+    answered: int
+    unjudged: int
+    cost_usd: float | None  # Includes the judges' share.
+    judge_cost_usd: float | None
+    budget_usd: float | None
+
+
+class AttemptRow(Struct, frozen=True):
+    """An attempt in a list, without its long texts."""
+
+    attempt_id: str
+    run_id: str
+    model: str
+    kind: Kind
+    suite: str
+    case_id: str
+    variant: str
+    repeat: int
+    verdict: Verdict
+    reason: str
+    cause: str | None
+    steps: int
+    input_tokens: int | None
+    output_tokens: int | None
+    cost_usd: float | None
+    duration_ms: float
+    ttft_ms: float | None
+    finished_at: datetime
+    rerun_of: str | None
+
+
+class AttemptFilter(Struct, frozen=True, kw_only=True):
+    """Narrows a list of attempts. None lets everything through."""
+
+    run_id: str | None = None
+    model: str | None = None
+    kind: Kind | None = None
+    suite: str | None = None
+    case_id: str | None = None
+    variant: str | None = None
+    verdict: Verdict | None = None
+    rerun_of: str | None = None
+    text: str | None = None  # Each word must occur in the ids, names, verdict or reason.
+
+
+class JudgementRow(Struct, frozen=True):
+    attempt_id: str
+    judge: str
+    score: int | None
+    rationale: str
+    cause: str | None
+    dimensions: dict[str, int | None]
+    red_flags: list[RedFlag]
+    knocks_out: bool  # Whether its red flags knock the model out.
+    cost_usd: float | None
+    replies: list[str]
+
+
+class AttemptDetail(Struct, frozen=True):
+    attempt: Attempt
+    case: CaseInfo
+    settings: str
+    scripted: bool
+    source: Source
+    transcript: list[Entry]  # Empty if there is none.
+    judgements: list[JudgementRow]
+
+
+class TrendPoint(Struct, frozen=True):
+    """How the attempts of one cell went in one run."""
+
+    model: str
+    suite: str
+    variant: str
+    run_id: str
+    started_at: datetime
+    attempts: int
+    passes: int
+    pass_rate: float
+    steps: float  # Per attempt.
+    cost_usd: float | None  # Per attempt.
+
+
+class CostPoint(Struct, frozen=True):
+    """One model's cells under one variant, added up."""
+
+    model: str
+    variant: str
+    passed: int
+    total: int
+    pass_rate: float
+    cost_usd: float | None
+    scripted: bool
+
+
+class DimensionMean(Struct, frozen=True):
+    id: str
+    name: str
+    weight: float
+    score: float | None
+
+
+class CategoryMean(Struct, frozen=True):
+    category: str
+    score: float | None
+
+
+class KnockOutReason(Struct, frozen=True):
+    rule: Literal["dimension", "red_flag"]
+    text: str  # A whole sentence.
+    case_id: str | None
+    attempt_id: str | None
+    quote: str | None
+
+
+class Scorecard(Struct, frozen=True):
+    run_id: str | None  # None in the standings.
+    model: str
+    pack: str
+    title: str
+    variant: str
+    judge: str | None
+    weighted: float | None
+    max_weighted: float | None
+    percent: float | None
+    ko: KnockOut
+    ko_reason: str | None
+    ko_reasons: list[KnockOutReason]
+    dimensions: list[DimensionMean]
+    unscored_dimensions: list[str]
+    categories: list[CategoryMean]
+    answered: int
+    judged: int
+    unjudged: int
+    missing: int
+    cost_usd: float | None  # Of the answers alone.
+    judge_cost_usd: float | None
+    ttft_median_ms: float | None
+    ttft_p95_ms: float | None
+    tokens_per_second_median: float | None
+    tokens_per_second_p95: float | None
+    measured_at: datetime | None
+    scripted: bool
+
+
+class PromptCell(Struct, frozen=True):
+    """One prompt of a scorecard."""
+
+    model: str
+    pack: str
+    variant: str
+    judge: str | None
+    case_id: str
+    category: str
+    required: int
+    answered: int
+    judged: int
+    missing: int
+    score: float | None
+    red_flag: bool
+    knocks_out: bool  # Whether a red flag on it has knocked the model out.
+    cost_usd: float | None
+    attempt_ids: list[str]  # Its answers, the worst first.
+
+
+class JudgeAgreement(Struct, frozen=True):
+    """One model and variant on one pack, across judges."""
+
+    model: str
+    pack: str
+    variant: str
+    judges: list[str]
+    mean_percent: float | None
+    spread: float | None  # The highest percent less the lowest.
+    red_flag_agreement: float | None  # From 0 to 1, over answers with two scores or more.
+    ko: KnockOut  # The worst that any judge found.
+    ko_disputed: bool
+
+
+class VariantEffect(Struct, frozen=True):
+    model: str
+    pack: str
+    variant: str
+    judge: str | None
+    percent: float | None
+    plain_percent: float | None
+    difference: float | None
+
+
+class NoticeRow(Struct, frozen=True):
+    run_id: str
+    noted_at: datetime
+    level: Literal["info", "warning", "deviation"]
+    text: str
+    attempt_id: str | None
+
+
+class QueryResult(Struct, frozen=True):
+    columns: list[str]
+    rows: list[tuple[object, ...]]
+    truncated: bool
