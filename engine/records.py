@@ -110,6 +110,7 @@ class CaseInfo(Struct, kw_only=True, frozen=True):
     line: int
     title: str = ""  # A trial's trap, or a prompt's title.
     advice: str = ""
+    counterpart: str = ""  # The trial whose result belongs beside this one's.
 
 
 class Dimension(Struct, kw_only=True):
