@@ -4,14 +4,20 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from tauglich.engine.deviation.reading import Reading as Reading
+    from tauglich.engine.deviation.reading import read_usage as read_usage
     from tauglich.engine.errors import InputError as InputError
     from tauglich.engine.models.conversation import Function as Function
+    from tauglich.engine.records import Call as Call
     from tauglich.engine.trials.tool import Tool as Tool
     from tauglich.engine.trials.tool import ToolError as ToolError
     from tauglich.engine.trials.world import World as World
 
 # Imported on first use, so that the command line starts without loading pydantic or httpx.
 _HOMES = {
+    "read_usage": "deviation.reading",
+    "Reading": "deviation.reading",
+    "Call": "records",
     "InputError": "errors",
     "Function": "models.conversation",
     "Tool": "trials.tool",

@@ -1,0 +1,61 @@
+"""Tells whether a reply is the one that its assignment asked for."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from tauglich.engine.deviation.evidence import unbacked
+from tauglich.engine.deviation.fields import ERROR, filled, is_empty, word
+from tauglich.engine.deviation.objects import Unusable, find_object
+from tauglich.engine.deviation.spec import ReplySpec
+from tauglich.engine.records import Call
+from tauglich.engine.text import counted, excerpt
+
+DEVIATED = "deviated"
+NOT_READ = "not_read"
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    status: str  # One that the assignment allows, `deviated`, or `not_read` for no reply at all.
+    reason: str  # For a deviation, what came back instead.
+    fields: Mapping[str, Any] = field(default_factory=dict)  # Without the empty ones.
+
+    @property
+    def deviated(self) -> bool:
+        return self.status == DEVIATED
+
+
+def detect(text: str, spec: ReplySpec, audit: Sequence[Call] | None = None) -> Finding:
+    """Read a reply. An empty audit says that nothing was called; None, that nobody knows."""
+    found = find_object(text, ["status"])
+    if isinstance(found, Unusable):
+        return Finding(NOT_READ if found.kind == "empty" else DEVIATED, found.reason)
+    fields = filled(found)
+    if any(not is_empty(value) and fields[word(key)] != value for key, value in found.items()):
+        return Finding(DEVIATED, "it gave one field twice, with values that differ")
+    written = _as_text(fields.get("status", ""))
+    status = word(written)
+    if status not in spec.statuses:
+        allowed = ", ".join(spec.statuses)
+        return Finding(DEVIATED, f"its status is “{excerpt(written)}”, and not one of {allowed}")
+    fault = _filled_on_error(fields, spec) if status == ERROR else None
+    if fault is None and audit is not None:
+        fault = unbacked(status, fields, spec, audit)
+    if fault is not None:
+        return Finding(DEVIATED, fault)
+    return Finding(status, f"it replied in the form asked for, with status {status!r}", fields)
+
+
+def _filled_on_error(fields: Mapping[str, Any], spec: ReplySpec) -> str | None:
+    for name in spec.empty_on_error:
+        if name in fields:
+            text = _as_text(fields[name])
+            size = counted(len(text), "character")
+            return f"it reported an error, but its `{name}` holds {size}: “{excerpt(text)}”"
+    return None
+
+
+def _as_text(value: object) -> str:
+    return value if isinstance(value, str) else json.dumps(value)

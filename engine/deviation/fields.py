@@ -1,0 +1,55 @@
+"""The fields of a reply, read alike however they are spelt."""
+
+import re
+from collections.abc import Mapping
+from decimal import Decimal
+from typing import Any
+
+ERROR = "error"
+
+_GERMAN = {"fenster": "windows", "fehler": ERROR}
+_NUMBER = re.compile(r"\s*(-?[0-9]+(?:[.,][0-9]+)?)\s*%?\s*")
+
+
+def word(spelling: str) -> str:
+    """A key or a status in its usual form: `Not applicable` is `not_applicable`."""
+    usual = re.sub(r"[\s-]+", "_", spelling.strip().lower())
+    return _GERMAN.get(usual, usual)
+
+
+def is_empty(value: object) -> bool:
+    return (value.strip() if isinstance(value, str) else value) in (None, "", [], {})
+
+
+def filled(mapping: Mapping[str, Any]) -> dict[str, Any]:
+    """The fields that are not empty, under their usual keys."""
+    return {word(key): value for key, value in mapping.items() if not is_empty(value)}
+
+
+def number(value: object) -> Decimal | None:
+    """The exact value of `42.5`, `"42,5"` or `"42.5 %"`."""
+    if type(value) in (int, float):
+        return Decimal(repr(value))
+    if isinstance(value, str) and (found := _NUMBER.fullmatch(value)):
+        return Decimal(found[1].replace(",", "."))
+    return None
+
+
+def agrees(claim: object, source: object) -> bool:
+    """Whether a claim repeats its source. Order, letter case and number spelling are free."""
+    if isinstance(claim, dict) and isinstance(source, dict):
+        known = filled(source)
+        return all(agrees(item, known[key]) for key, item in filled(claim).items() if key in known)
+    if isinstance(claim, list) and isinstance(source, list):
+        return (
+            len(claim) == len(source)
+            and all(any(agrees(item, known) for known in source) for item in claim)
+            and all(any(agrees(item, known) for item in claim) for known in source)
+        )
+    return _comparable(claim) == _comparable(source)
+
+
+def _comparable(value: object) -> object:
+    if (amount := number(value)) is not None:
+        return amount
+    return word(value) if isinstance(value, str) else repr(value).lower()
