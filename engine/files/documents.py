@@ -1,0 +1,90 @@
+"""Loads a YAML file against a schema, and reports all its faults at once, each with its line."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from typing import Generic, TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from tauglich.engine.errors import FileError, Problem
+from tauglich.engine.files.decoding import read_text
+from tauglich.engine.files.masking import masked
+from tauglich.engine.files.nodes import Location, Node, line_of
+from tauglich.engine.files.parsing import Remark, TreeBuilder, Unreadable, leading_keys
+from tauglich.engine.files.shapes import Shape
+from tauglich.engine.files.values import plain_data
+
+M = TypeVar("M", bound=BaseModel)
+Fault = tuple[Location, str]
+
+
+@dataclass(frozen=True)
+class Document(Generic[M]):
+    value: M
+    path: Path
+    warnings: list[Problem]
+    _root: Node = field(repr=False, compare=False)
+
+    def line(self, *location: str | int) -> int:
+        """The line of a key or item; for one that is absent, the line of what would hold it."""
+        return line_of(self._root, location)
+
+    def problem(self, location: Location, message: str) -> Problem:
+        return Problem(str(self.path), self.line(*location), masked(message))
+
+
+def load_yaml(
+    path: Path, schema: type[M], cross_check: Callable[[M], Iterable[Fault]] | None = None
+) -> Document[M]:
+    """`cross_check` finds the faults that lie between the parts of an otherwise valid file."""
+    return parse_yaml(read_text(path), path, schema, cross_check)
+
+
+def parse_yaml(
+    text: str,
+    path: Path,
+    schema: type[M],
+    cross_check: Callable[[M], Iterable[Fault]] | None = None,
+) -> Document[M]:
+    """Like `load_yaml`, for decoded text. `path` only names it."""
+    builder = TreeBuilder(text)
+    try:
+        root = builder.build()
+    except Unreadable as error:
+        raise FileError(_problems(path, [*builder.errors, error.remark])) from None
+    shape = _shape_of(schema)
+    try:
+        value = schema.model_validate(plain_data(root, shape, builder.warnings))
+    except ValidationError as error:
+        from tauglich.engine.files.explaining import explain
+
+        raise _refusal(path, builder, root, explain(error, root, shape)) from None
+    faults = list(cross_check(value)) if cross_check else []
+    if faults or builder.errors:
+        raise _refusal(path, builder, root, faults)
+    return Document(value, path, _problems(path, builder.warnings), root)
+
+
+def top_level_keys(path: Path) -> list[str]:
+    """Enough to tell the kinds of file apart, without loading one."""
+    return leading_keys(read_text(path))
+
+
+@cache
+def _shape_of(schema: type[BaseModel]) -> Shape:
+    return Shape(schema)
+
+
+def _refusal(path: Path, builder: TreeBuilder, root: Node, faults: list[Fault]) -> FileError:
+    remarks = [(line_of(root, location), message) for location, message in faults]
+    # On a line with a fault, a warning is usually its cause.
+    faulty = {line for line, _ in remarks}
+    causes = [warning for warning in builder.warnings if warning[0] in faulty]
+    return FileError(_problems(path, [*builder.errors, *remarks, *causes]))
+
+
+def _problems(path: Path, remarks: list[Remark]) -> list[Problem]:
+    in_order = sorted(dict.fromkeys(remarks), key=lambda remark: remark[0])
+    return [Problem(str(path), line, masked(message)) for line, message in in_order]

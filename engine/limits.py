@@ -1,0 +1,18 @@
+"""The stated limits. Each is well above real use, and beyond it the refusal is quick and clear."""
+
+MAX_FILE_BYTES = 10_000_000
+MAX_NESTING = 64
+
+# What a YAML file may hold once its aliases are expanded.
+MAX_NODES = 1_000_000
+MAX_EXPANDED_CHARS = 50_000_000
+
+MAX_ATTEMPTS = 1_000_000
+
+# As sent, and a stream wraps each token in some 250 bytes.
+MAX_REPLY_BYTES = 64_000_000
+MAX_TOOL_RESULT_CHARS = 200_000
+MAX_CALLS_PER_STEP = 128
+
+PATTERN_SECONDS = 1.0
+MAX_PATTERN_REPEATS = 100_000
