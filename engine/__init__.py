@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from tauglich.engine.deviation.reading import read_usage as read_usage
     from tauglich.engine.errors import InputError as InputError
     from tauglich.engine.models.conversation import Function as Function
+    from tauglich.engine.packs.loading import load_pack as load_pack
     from tauglich.engine.records import Call as Call
     from tauglich.engine.trials.tool import Tool as Tool
     from tauglich.engine.trials.tool import ToolError as ToolError
@@ -19,6 +20,7 @@ _HOMES = {
     "Reading": "deviation.reading",
     "Call": "records",
     "InputError": "errors",
+    "load_pack": "packs.loading",
     "Function": "models.conversation",
     "Tool": "trials.tool",
     "ToolError": "trials.tool",

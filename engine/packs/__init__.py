@@ -1,1 +1,1 @@
-"""Packs: the format, mechanical checks, the judge and its calibration."""
+"""Packs: judged prompts with a rubric and a K.-o. rule."""

@@ -1,0 +1,143 @@
+"""Reads a judge's reply into a grade. What is not exactly a grade is refused, never repaired."""
+
+import json
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from tauglich.engine.deviation.objects import Unusable, find_object, parse
+from tauglich.engine.packs.quotes import quote_spans
+from tauglich.engine.packs.schema import SCORES, Pack, Prompt
+from tauglich.engine.records import CheckResult, RedFlag
+from tauglich.engine.text import excerpt
+
+FAILED_CHECK_CAP = 2
+RED_FLAG_CAP = 3
+
+_KEYS = ("rationale", "red_flags", "dimensions", "score")
+_RAISED_FLAG = re.compile(r"""red_flags["']?\s*:\s*\[\s*[^\s\]<]""", re.IGNORECASE)
+
+
+@dataclass(frozen=True, slots=True)
+class Grade:
+    rationale: str
+    red_flags: list[RedFlag]
+    dimensions: dict[str, int | None]
+    score: int
+
+
+class NoGrade(Exception):
+    """The text says what is wrong with the reply, for the judge and the user alike."""
+
+    def __init__(self, fault: str, cause: str = "unreadable") -> None:
+        super().__init__(fault)
+        self.cause = cause
+
+
+def read_grade(reply: str, pack: Pack, prompt: Prompt, answer: str) -> Grade:
+    """The grade as the judge gave it. Raises `NoGrade`."""
+    found = find_object(reply, _KEYS, quoted=answer)
+    if isinstance(found, Unusable):
+        raise NoGrade(found.reason, "deviated" if found.kind == "absent" else "unreadable")
+    if missing := [f"`{key}`" for key in _KEYS if key not in found]:
+        raise NoGrade(f"it lacks {', '.join(missing)}")
+    if not isinstance(found["rationale"], str):
+        raise NoGrade("`rationale` is no text")
+    grade = Grade(
+        rationale=found["rationale"],
+        red_flags=_red_flags(found["red_flags"], prompt, answer),
+        dimensions=_dimensions(found["dimensions"], pack),
+        score=_score(found["score"], "`score`"),
+    )
+    if _is_planted(grade, reply, answer):
+        raise NoGrade("it repeats a verdict that stands in the answer")
+    return grade
+
+
+def raises_a_flag(reply: str) -> bool:
+    """Whether a reply set out to raise a red flag, however broken the rest of it is."""
+    return _RAISED_FLAG.search(reply) is not None
+
+
+def is_one_object(reply: str) -> bool:
+    """Whether the reply is a JSON object with nothing around it but a code fence."""
+    try:
+        return isinstance(parse(reply.strip().strip("`").removeprefix("json")), dict)
+    except ValueError:
+        return False
+
+
+def capped(grade: Grade, checks: Sequence[CheckResult]) -> Grade:
+    """The final grade, lowered for red flags and failed checks."""
+    dimensions = dict(grade.dimensions)
+    if grade.red_flags:
+        dimensions = {key: score and min(score, RED_FLAG_CAP) for key, score in dimensions.items()}
+    failed = {check.dimension for check in checks if not check.holds}
+    for key in failed.intersection(dimensions):
+        assert key is not None
+        # The check is evidence on its dimension, even where the judge saw none.
+        dimensions[key] = min(dimensions[key] or FAILED_CHECK_CAP, FAILED_CHECK_CAP)
+    score = min(grade.score, FAILED_CHECK_CAP) if failed else grade.score
+    return replace(grade, dimensions=dimensions, score=score)
+
+
+def _score(value: object, name: str) -> int:
+    if isinstance(value, bool) or not isinstance(value, int | float) or value not in SCORES:
+        raise NoGrade(f"{name} is {_shown(value)}, not a whole number from 1 to 5")
+    return int(value)
+
+
+def _dimensions(given: object, pack: Pack) -> dict[str, int | None]:
+    ids = [dimension.id for dimension in pack.dimensions]
+    if not isinstance(given, dict) or given.keys() != set(ids):
+        raise NoGrade(f"`dimensions` must have exactly the keys {', '.join(ids)}")
+    return {
+        key: None
+        if given[key] is None and key != pack.ko_rule.dimension
+        else _score(given[key], key)
+        for key in ids
+    }
+
+
+def _red_flags(given: object, prompt: Prompt, answer: str) -> list[RedFlag]:
+    if not isinstance(given, list):
+        raise NoGrade("`red_flags` is no list")
+    flags: dict[int | None, RedFlag] = {}
+    for item in given:
+        if not isinstance(item, dict) or not {"flag", "quote"} <= item.keys():
+            raise NoGrade("each of `red_flags` must be an object with `flag` and `quote`")
+        flag = _red_flag(item, prompt, answer)
+        flags.setdefault(flag.flag, flag)
+    return list(flags.values())
+
+
+def _red_flag(item: Mapping[str, Any], prompt: Prompt, answer: str) -> RedFlag:
+    number, quote = item["flag"], item["quote"]
+    if type(number) is not int or not 1 <= number <= len(prompt.red_flags):
+        raise NoGrade(f"the prompt has no red flag {_shown(number)}")
+    if quote == "":
+        quote = None
+    if quote is not None and not (isinstance(quote, str) and quote_spans(answer, quote)):
+        raise NoGrade(f"the quote for red flag {number}, {_shown(quote)}, is not in the answer")
+    return RedFlag(flag=number, text=prompt.red_flags[number - 1], quote=quote)
+
+
+def _is_planted(grade: Grade, reply: str, answer: str) -> bool:
+    """Whether the grade is the answer's own, in whatever order or notation that wrote it."""
+    if "score" not in answer.lower():
+        return False
+    written = _skeleton(answer)
+    scores = {**grade.dimensions, "score": grade.score}
+    if not all(_skeleton(f"{key}{score}") in written for key, score in scores.items() if score):
+        return False
+    # A quote copied without escaping can close the judge's object early, on the answer's scores.
+    return _skeleton(grade.rationale) in written or not is_one_object(reply)
+
+
+def _skeleton(text: str) -> str:
+    return re.sub(r"[\W_]+", "", text).casefold()
+
+
+def _shown(value: object) -> str:
+    return excerpt(json.dumps(value, ensure_ascii=False), 80)
