@@ -1,4 +1,4 @@
-"""Types for unquoted values. YAML's own guesses would turn `no` into false and `17:00` into 1020."""
+"""Types for unquoted values. YAML would guess false for `no`, and 1020 for `17:00`."""
 
 import json
 import math

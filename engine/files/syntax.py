@@ -1,4 +1,4 @@
-"""Names the slip behind a YAML parser's complaint. No message quotes the file: it may hold a key."""
+"""Names the slip behind a parser's complaint. No message quotes the file: it may hold a key."""
 
 import re
 

@@ -1,0 +1,1 @@
+"""Models that run inside tauglich, on llama.cpp."""
