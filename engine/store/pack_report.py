@@ -1,0 +1,86 @@
+"""All that is said about packs in one run, or in the standings."""
+
+from typing import TYPE_CHECKING, Literal
+
+from msgspec import Struct
+
+from tauglich.engine.store.rows import JudgeAgreement, PromptCell, Scorecard, VariantEffect
+
+if TYPE_CHECKING:
+    from tauglich.engine.store.history import History
+
+
+class Gap(Struct, frozen=True):
+    """An attempt that left a prompt without an answer, or an answer without a score."""
+
+    model: str
+    pack: str
+    variant: str
+    judge: str | None
+    case_id: str
+    attempt_id: str
+    kind: Literal["missing", "unjudged"]
+    cause: str | None
+    reason: str | None  # None where the judge has not seen the answer.
+
+
+class PackReport(Struct, frozen=True):
+    run_id: str | None
+    scorecards: list[Scorecard]
+    cells: list[PromptCell]
+    gaps: list[Gap]
+    agreements: list[JudgeAgreement]
+    effects: list[VariantEffect]
+
+    def gaps_of(self, card: Scorecard) -> list[Gap]:
+        return [gap for gap in self.gaps if _same_card(gap, card)]
+
+    def cells_of(self, card: Scorecard) -> list[PromptCell]:
+        return [cell for cell in self.cells if _same_card(cell, card)]
+
+    def effect_of(self, card: Scorecard) -> float | None:
+        """How many percentage points the card's variant gains over the plain one."""
+        return next((row.difference for row in self.effects if _same_card(row, card)), None)
+
+    def agreement_of(self, card: Scorecard) -> JudgeAgreement | None:
+        for row in self.agreements:
+            if (row.model, row.pack, row.variant) == (card.model, card.pack, card.variant):
+                return row
+        return None
+
+
+def _same_card(row: Gap | PromptCell | VariantEffect, card: Scorecard) -> bool:
+    same_model = row.model == card.model and row.variant == card.variant
+    return same_model and row.pack == card.pack and row.judge == card.judge
+
+
+_GAPS = """
+"""
+
+
+def pack_report(history: "History", run_id: str | None, pack: str | None) -> PackReport:
+    """With no run, the standings; with no pack, every pack."""
+    scorecards = history.scorecards(run_id, pack)
+    if not scorecards:
+        return PackReport(run_id, [], [], [], [], [])
+    has_gaps = any(card.missing or card.unjudged for card in scorecards)
+    has_judges = len({card.judge for card in scorecards}) > 1
+    agreements = history.judge_agreement(run_id, pack) if has_judges else []
+    return PackReport(
+        run_id,
+        scorecards,
+        history.prompt_grid(run_id, pack),
+        history.rows(_GAPS, {"run": run_id, "pack": pack}, Gap) if has_gaps else [],
+        [row for row in agreements if len(row.judges) > 1],
+        history.variant_effects(run_id, pack),
+    )
+
+
+class _Name(Struct):
+    pack: str
+
+
+def scored_packs(history: "History") -> list[str]:
+    """Every pack that any run has used, also one whose file is gone."""
+    query = "SELECT DISTINCT pack FROM scorecards ORDER BY pack"
+    return [row.pack for row in history.rows(query, (), _Name)]

@@ -1,0 +1,79 @@
+import sys
+from typing import TYPE_CHECKING
+
+import click
+
+from tauglich.engine import paths
+from tauglich.engine.errors import InputError
+from tauglich.tui.cli.output import warn
+
+if TYPE_CHECKING:
+    from tauglich.engine.store.history import History
+    from tauglich.engine.store.rows import QueryResult
+
+_EXAMPLE = 'tauglich sql "FROM matrix"'
+
+
+@click.command("sql", context_settings={"ignore_unknown_options": True})
+@click.argument("query")
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["table", "json", "csv"]),
+    default="table",
+    help="The default, a table, shortens long values. json is one array of objects.",
+)
+def command(query: str, form: str) -> None:
+    """Query the history with read-only SQL. With - as QUERY, read it from standard input.
+
+    `tauglich sql "SHOW TABLES"` lists the views, and "DESCRIBE attempts" the columns of one.
+    """
+    from tauglich.engine.exports.tables import csv_lines, json_lines
+    from tauglich.engine.store.history import History
+
+    if query == "-":
+        query = sys.stdin.buffer.read().decode("utf-8-sig", errors="replace")
+    if not query.strip():
+        raise InputError(f"The query is empty. Try: {_EXAMPLE}")
+    with History(paths.home()) as history:
+        result = _run(history, query)
+        for warning in history.warnings:
+            warn(warning)
+    if form == "table":
+        from tauglich.tui.display.values import result_lines
+
+        sys.stdout.writelines(f"{line}\n" for line in result_lines(result))
+    else:
+        lines = json_lines if form == "json" else csv_lines
+        sys.stdout.writelines(lines(result.columns, result.rows))
+
+
+def _run(history: "History", query: str) -> "QueryResult":
+    """In a thread, so that Ctrl+C is heard while DuckDB works."""
+    from concurrent.futures import ThreadPoolExecutor
+
+    from tauglich.engine.store.sandbox import Cancel
+
+    _mark_stale(history, query)
+    cancel = Cancel()
+    with ThreadPoolExecutor(1) as pool:
+        try:
+            return pool.submit(history.query, query, cancel=cancel).result()
+        except KeyboardInterrupt:
+            cancel.cancel()
+            raise
+
+
+def _mark_stale(history: "History", query: str) -> None:
+    """It loads every tool and trial, which a query that cannot show `stale` need not wait for."""
+    from tauglich.engine.store.catalog import views
+
+    if not any(view.name in query.lower() for view in views() if "stale" in view.columns):
+        return
+    from tauglich.engine.config.load import load_config
+    from tauglich.engine.runs.definitions import mark_stale
+
+    try:
+        mark_stale(history, load_config())
+    except InputError as error:
+        warn(f"`stale` may be wrong, since the configuration has a fault: {error}")

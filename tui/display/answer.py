@@ -1,0 +1,112 @@
+"""An answer to a pack's prompt, and how it was graded."""
+
+from collections.abc import Iterable
+
+from rich.text import Text
+
+from tauglich.engine.packs.quotes import quote_spans
+from tauglich.engine.records import CheckResult, RedFlag
+from tauglich.engine.store.rows import AttemptDetail, JudgementRow
+from tauglich.tui.display.figures import money
+from tauglich.tui.display.marks import BAD, DOUBT, GOOD, QUIET, joined
+from tauglich.tui.display.safe import heading, indented, safe, safe_line
+from tauglich.tui.display.scores import knock_out_text, score_bar, score_style
+
+QUOTED = f"bold reverse {BAD}"
+
+
+def answer_lines(detail: AttemptDetail) -> list[Text]:
+    """What the model was given, and what it answered."""
+    return [*prompt_lines(detail), *reply_lines(detail)]
+
+
+def prompt_lines(detail: AttemptDetail) -> list[Text]:
+    lines = []
+    for entry in detail.transcript:
+        if entry.kind == "system":
+            lines += [heading("System prompt"), *indented(entry.text, QUIET), Text()]
+        elif entry.kind == "task":
+            lines += [heading("Prompt"), *indented(entry.text), Text()]
+    return lines
+
+
+def reply_lines(detail: AttemptDetail) -> list[Text]:
+    lines = []
+    for entry in detail.transcript:
+        if entry.reasoning:
+            lines += [heading("Reasoning"), *indented(entry.reasoning, QUIET), Text()]
+    return [*lines, heading("Answer"), *marked_answer(detail)]
+
+
+def marked_answer(detail: AttemptDetail) -> list[Text]:
+    """The answer, with the words that a judge quoted for a red flag highlighted."""
+    attempt = detail.attempt
+    if attempt.answer is None:
+        return indented(f"There is none: {attempt.reason}", DOUBT)
+    if not attempt.answer:
+        return indented("(empty)", QUIET)
+    quotes = {flag.quote for row in detail.judgements for flag in row.red_flags if flag.quote}
+    return indented(_highlighted(attempt.answer, quotes))
+
+
+def _highlighted(answer: str, quotes: Iterable[str]) -> Text:
+    # Piece by piece, since spelling out a control character shifts the offsets behind it.
+    text, done = Text(), 0
+    for start, end in sorted(span for quote in quotes for span in quote_spans(answer, quote)):
+        if end > done:
+            text.append_text(safe(answer[done:start]))
+            text.append_text(safe(answer[max(start, done) : end], QUOTED))
+            done = end
+    return text.append_text(safe(answer[done:]))
+
+
+def grading_lines(detail: AttemptDetail) -> list[Text]:
+    lines = []
+    for judgement in detail.judgements:
+        lines += [*_judgement_lines(judgement), Text()]
+    if not detail.judgements and detail.attempt.verdict == "answered":
+        advice = f"`tauglich judge {detail.attempt.run_id} --judge MODEL` judges stored answers."
+        lines += [safe("? Not judged", f"bold {DOUBT}"), *indented(advice, QUIET), Text()]
+    if detail.attempt.checks:
+        lines += [heading("Checks"), *map(_check_line, detail.attempt.checks), Text()]
+    return lines[:-1]
+
+
+def _check_line(check: CheckResult) -> Text:
+    if check.holds:
+        return Text.assemble(("  ✓ ", GOOD), safe_line(check.reason))
+    cap = safe_line(f"(caps {check.dimension})", QUIET) if check.dimension else ""
+    return Text.assemble(("  ✗ ", BAD), safe_line(check.reason), " ", cap)
+
+
+def _judgement_lines(row: JudgementRow) -> list[Text]:
+    lines = [joined(heading(f"Judge {row.judge}"), money(row.cost_usd, "cost unknown"))]
+    if row.score is None:
+        lines += indented(f"? unjudged: {row.rationale}", DOUBT)
+        for reply in row.replies:
+            lines += [Text("  It replied:", QUIET), *indented(reply, QUIET, by=4)]
+        return lines
+    score = Text(f"score {row.score} of 5", f"bold {score_style(row.score)}")
+    fatal = knock_out_text("knocked_out") if row.red_flags and row.knocks_out else ""
+    lines.append(Text.assemble("  ", joined(fatal, score, between="  ")))
+    for flag in row.red_flags:
+        lines += _flag_lines(flag)
+    lines += indented(row.rationale)
+    width = max(map(len, row.dimensions), default=0)
+    return lines + [
+        Text.assemble("  ", safe_line(name), " " * (width - len(name) + 1), _dimension(value))
+        for name, value in row.dimensions.items()
+    ]
+
+
+def _dimension(score: int | None) -> Text:
+    if score is None:
+        return Text("no evidence", QUIET)
+    return Text.assemble(score_bar(score), f" {score}")
+
+
+def _flag_lines(flag: RedFlag) -> list[Text]:
+    title = Text.assemble(("  ⚑ red flag: ", f"bold {BAD}"), safe_line(flag.text, limit=2000))
+    if flag.quote is None:
+        return [title]
+    return [title, Text.assemble("    “", safe_line(flag.quote, BAD, limit=2000), "”")]

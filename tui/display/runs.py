@@ -1,0 +1,63 @@
+"""A run in a few words, for lists of runs."""
+
+from collections.abc import Sequence
+
+from rich.text import Text
+
+from tauglich.engine.store.rows import RunRow
+from tauglich.tui.display.aligned import Cells, aligned, output_width, table_width
+from tauglich.tui.display.figures import moment, money
+from tauglich.tui.display.marks import DOUBT, joined, state_text, verdict_mark, verdict_style
+from tauglich.tui.display.safe import safe_line
+
+_LONGEST_LABEL = 120
+
+
+def run_state(run: RunRow) -> Text:
+    return joined(state_text(run.state), Text("excluded" * run.excluded, DOUBT), between=" ")
+
+
+def run_progress(run: RunRow) -> str:
+    return f"{run.planned - run.unmeasured:,}/{run.planned:,}"
+
+
+def verdict_counts(run: RunRow) -> dict[str, int]:
+    counts = {
+        "pass": run.passed,
+        "reserved": run.reserved,
+        "partial": run.partial,
+        "fail": run.failed,
+        "deviated": run.deviated,
+        "error": run.errors,
+        "answered": run.answered,
+    }
+    return {verdict: number for verdict, number in counts.items() if number}
+
+
+def run_tally(run: RunRow) -> Text:
+    """As in `✓12 ✗1`."""
+    return Text(" ").join(
+        Text.assemble(verdict_mark(verdict), (f"{number:,}", verdict_style(verdict)))
+        for verdict, number in verdict_counts(run).items()
+    )
+
+
+def run_lines(runs: Sequence[RunRow]) -> list[Text]:
+    """A table of runs. On a narrow terminal, what was asked for gets a line of its own."""
+    header = ["run", "started", "state", "measured", "results", "cost", "what"]
+    rows: list[Cells] = [
+        [
+            run.run_id,
+            moment(run.started_at),
+            run_state(run),
+            run_progress(run),
+            run_tally(run),
+            money(run.cost_usd),
+            safe_line(run.label, limit=_LONGEST_LABEL),
+        ]
+        for run in runs
+    ]
+    if table_width(header, rows) <= output_width():
+        return aligned(header, rows, left={0, 1, 2, 4, 6})
+    rows = [[joined(row[0], row[-1]), *row[1:-1]] for row in rows]
+    return aligned(header[:-1], rows, left={0, 1, 2, 4})

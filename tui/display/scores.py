@@ -1,0 +1,97 @@
+"""A judge's scores and a K.-o. as bars, symbols and words."""
+
+from collections.abc import Sequence
+
+from rich.text import Text
+
+from tauglich.engine.store.rows import KnockOut, PromptCell, Scorecard
+from tauglich.tui.display.figures import count, duration
+from tauglich.tui.display.marks import BAD, DOUBT, GOOD, QUIET, model_text
+
+BEST_SCORE = 5
+KNOCKED_OUT = f"bold reverse {BAD}"
+GRID_LEGEND = "1 to 5 score   ✗ K.-o.   ⚑ red flag   ? not all judged   ! no answer   · not run"
+
+_HEIGHTS = "▁▂▃▄▅▆▇█"
+_OUTCOMES = {
+    "clear": ("✓ clear", GOOD),
+    "incomplete": ("? incomplete", DOUBT),
+    "knocked_out": ("✗ KNOCKED OUT", KNOCKED_OUT),
+}
+
+
+def knock_out_text(ko: KnockOut) -> Text:
+    return Text.assemble(_OUTCOMES[ko])
+
+
+def score_style(score: float) -> str:
+    return GOOD if score >= 4 else DOUBT if score > 2 else BAD
+
+
+def score_figure(score: float | None) -> str:
+    return "–" if score is None else f"{score:.1f}"
+
+
+def score_bar(score: float, width: int = BEST_SCORE) -> Text:
+    """A bar that lies, or in a single cell one that stands."""
+    share = min(max(score / BEST_SCORE, 0), 1)
+    if width == 1:
+        return Text.assemble((height_mark(share), score_style(score)))
+    whole, half = divmod(round(share * width * 2), 2)
+    rest = "·" * (width - whole - half)
+    return Text.assemble(("━" * whole + "╸" * half, score_style(score)), (rest, QUIET))
+
+
+def height_mark(share: float) -> str:
+    """Only all fills the cell, and only nothing gets the lowest mark."""
+    between = 1 + int(share * (len(_HEIGHTS) - 2))
+    return _HEIGHTS[0 if share <= 0 else between]
+
+
+def scored_bar(score: float | None, width: int) -> Text:
+    if score is None:
+        return Text.assemble(("–", QUIET))
+    return Text.assemble(score_bar(score, width), " " * (width > 1), score_figure(score))
+
+
+def points(card: Scorecard) -> str:
+    return "" if card.weighted is None else f"{count(card.weighted)}/{count(card.max_weighted)}"
+
+
+def contestant(card: Scorecard) -> Text:
+    return model_text(card.model, card.variant, scripted=card.scripted)
+
+
+def prompt_mark(cell: PromptCell) -> Text:
+    """One prompt's result in at most five cells."""
+    if not cell.answered:
+        return Text.assemble(("·", QUIET))
+    figure = "" if cell.score is None else count(cell.score)
+    if cell.knocks_out:
+        return Text.assemble((f"✗{figure}", KNOCKED_OUT))
+    open_mark = ("?", DOUBT) if cell.judged < cell.answered or cell.missing else ""
+    flag = ("⚑", f"bold {BAD}") if cell.red_flag else ""
+    return Text.assemble(flag, (figure, score_style(cell.score or 0)), open_mark)
+
+
+def rank_text(card: Scorecard, ranking: Sequence[Scorecard]) -> Text:
+    """Equal totals share a place. A K.-o. has none, and nor has a card that is not complete."""
+    if card.ko == "knocked_out":
+        return Text.assemble(("✗", f"bold {BAD}"))
+    if card.ko == "incomplete":
+        return Text.assemble(("?", DOUBT))
+    totals = (other.percent or 0 for other in ranking if other.ko == "clear")
+    return Text(str(1 + sum(total > (card.percent or 0) + 1e-9 for total in totals)))
+
+
+def effect_figure(difference: float | None) -> str:
+    return "" if difference is None else f"{difference:+.1f}"
+
+
+def first_token(card: Scorecard) -> str:
+    return f"{duration(card.ttft_median_ms)}/{duration(card.ttft_p95_ms)}"
+
+
+def token_rate(card: Scorecard) -> str:
+    rates = card.tokens_per_second_median, card.tokens_per_second_p95
+    return "/".join(count(rate if rate is None or rate < 10 else round(rate)) for rate in rates)
