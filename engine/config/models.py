@@ -6,6 +6,8 @@ from pydantic import Field
 
 from tauglich.engine.files.schema import Strict
 
+ProtocolName = Literal["chat", "responses", "anthropic"]
+
 
 class Price(Strict):
     """USD per million tokens."""
@@ -19,16 +21,23 @@ class Price(Strict):
 class RequestSettings(Strict):
     """What an endpoint sets for all its models, and a model for itself."""
 
-    headers: dict[str, str] = {}
+    protocol: ProtocolName | None = None
+    headers: dict[str, str] = {}  # A value may name variables, as in `Bearer ${TOKEN}`.
     extra_body: dict[str, Any] = {}
     reasoning_effort: str | None = None
     max_tokens: int | None = Field(None, gt=0)
+    context: int | None = Field(None, ge=256)  # In tokens. `local/` loads the model with it.
 
 
 class EndpointConfig(RequestSettings):
     base_url: str | None = None
-    protocol: Literal["chat", "responses", "anthropic"] | None = None
     api_key_env: str | None = None
+    provider: str | None = None  # A built-in provider that this endpoint behaves like.
+    api_version: str | None = None
+    proxy: str | None = None
+    ca_bundle: str | None = None
+    local: bool | None = None
+    max_slots: int | None = Field(None, gt=0, le=1024)
 
 
 class ModelConfig(RequestSettings):
