@@ -1,14 +1,125 @@
 """The `tools` section."""
 
+import re
+from typing import Annotated, Any, Self
+from urllib.parse import urlsplit
+
+from pydantic import AfterValidator, BeforeValidator, Field, JsonValue, model_validator
+
 from tauglich.engine.files.schema import Strict
+from tauglich.engine.records import PLAIN_VARIANT
+
+
+def _is_address(url: str) -> str:
+    if "${" not in url and not (url.startswith(("http://", "https://")) and urlsplit(url).hostname):
+        raise ValueError("this is no HTTP address. Write it like http://localhost:8000/mcp")
+    return url
+
+
+def _is_reference(reference: str) -> str:
+    if not re.fullmatch(r"\w+(\.\w+)*:\w+(\.\w+)*", reference):
+        raise ValueError("write it as module:name, like my_package.tools:Tickets")
+    return reference
+
+
+def _is_variant_id(name: str) -> str:
+    if name == PLAIN_VARIANT or not re.fullmatch(r"\w[\w.-]*", name):
+        raise ValueError(
+            f"name a variant with letters, digits, dots and dashes, and not {PLAIN_VARIANT!r}"
+        )
+    return name
+
+
+def _is_split(command: Any) -> Any:
+    if isinstance(command, str):
+        raise ValueError('write the command as a list, like [python, server.py, "{world}"]')
+    return command
+
+
+Command = Annotated[list[str], Field(min_length=1), BeforeValidator(_is_split)]
 
 
 class McpConfig(Strict):
-    command: list[str] | None = None
-    url: str | None = None
+    """An MCP server. `${NAME}` in any value stands for that environment variable."""
+
+    command: Command | None = Field(
+        None, description="Starts a stdio server for each attempt. `{world}` is its empty folder."
+    )
+    cwd: str | None = Field(None, description="The folder in which the command starts.")
+    env: dict[str, str] = Field({}, description="Environment variables for the command.")
+    url: Annotated[str, AfterValidator(_is_address)] | None = Field(
+        None, description="A running server that speaks streamable HTTP."
+    )
+    headers: dict[str, str] = Field({}, description="Sent with every request to `url`.")
+    functions: list[str] | None = Field(
+        None, min_length=1, description="Offer the model only these of the server's functions."
+    )
+
+    def mismatch(self) -> str | None:
+        """What keeps these keys from describing one server."""
+        if (self.command is None) == (self.url is None):
+            return "give `mcp` either a `command` or a `url`"
+        if self.url is not None and (self.env or self.cwd):
+            return "`env` and `cwd` are for a `command`. With a `url`, use `headers`"
+        if self.command is not None and self.headers:
+            return "`headers` are for a `url`. With a `command`, use `env`"
+        return None
+
+    def changed_by(self, change: "McpConfig") -> "McpConfig":
+        changes = change.model_dump(exclude_unset=True)
+        merged = {"env": self.env | change.env, "headers": self.headers | change.headers}
+        return self.model_copy(update=changes | merged)
+
+
+class VariantConfig(Strict):
+    """A change to a tool, which `--variant` runs beside the plain one."""
+
+    description: str | None = Field(None, description="For a tool with one function.")
+    descriptions: dict[str, str] = Field({}, description="Other descriptions, by function.")
+    options: dict[str, JsonValue] = Field({}, description="Laid over the tool's options.")
+    mcp: McpConfig | None = Field(None, description="Laid over the tool's `mcp`.")
 
 
 class ToolConfig(Strict):
+    """Your own tool. Without `mcp` and `python`, it adds to a built-in or installed one."""
+
     mcp: McpConfig | None = None
-    python: str | None = None
-    trials: str | None = None
+    python: Annotated[str, AfterValidator(_is_reference)] | None = Field(
+        None, description="A typed function or a Tool class, as module:name."
+    )
+    options: dict[str, JsonValue] = Field({}, description="Keyword arguments for a Python tool.")
+    timeout: float | None = Field(
+        None, gt=0, description="Seconds that a start or a call may take. The default is 60."
+    )
+    trials: str | list[str] = Field([], description="Trial files, relative to this file.")
+    variants: dict[Annotated[str, AfterValidator(_is_variant_id)], VariantConfig] = {}
+
+    @model_validator(mode="after")
+    def _is_one_tool(self) -> Self:
+        variants = self.variants.values()
+        if self.mcp is None:
+            if any(variant.mcp for variant in variants):
+                raise ValueError("a variant has `mcp`, but the tool has not. Use `options`")
+            return self
+        if self.python is not None:
+            raise ValueError("give either `mcp` or `python`")
+        if self.options or any(variant.options for variant in variants):
+            raise ValueError("an MCP server takes no `options`. Change its `command` or `env`")
+        for variant, server in self.servers.items():
+            if mismatch := server.mismatch():
+                where = "" if variant == PLAIN_VARIANT else f"in the variant {variant!r}, "
+                raise ValueError(where + mismatch)
+        return self
+
+    @property
+    def servers(self) -> dict[str, McpConfig]:
+        """The plain MCP server, and that of each variant which changes it."""
+        if self.mcp is None:
+            return {}
+        changes = {name: variant.mcp for name, variant in self.variants.items() if variant.mcp}
+        changed = {name: self.mcp.changed_by(change) for name, change in changes.items()}
+        return {PLAIN_VARIANT: self.mcp, **changed}
+
+    @property
+    def trial_files(self) -> list[str]:
+        return [self.trials] if isinstance(self.trials, str) else self.trials
