@@ -29,7 +29,8 @@ def load_config_file(path: Path) -> Config:
 
 def _load(path: Path | None, start: Path, warnings: list[Problem]) -> Config:
     problems: list[Problem] = []
-    config, env = Config(start), {}
+    env: dict[str, str] = {}
+    config = Config(start)
     try:
         config = _read_config(path) if path else config
     except FileError as error:

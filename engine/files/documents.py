@@ -80,9 +80,9 @@ def _shape_of(schema: type[BaseModel]) -> Shape:
 def _refusal(path: Path, builder: TreeBuilder, root: Node, faults: list[Fault]) -> FileError:
     remarks = [(line_of(root, location), message) for location, message in faults]
     # On a line with a fault, a warning is usually its cause.
-    faulty = {line for line, _ in remarks}
-    causes = [warning for warning in builder.warnings if warning[0] in faulty]
-    return FileError(_problems(path, [*builder.errors, *remarks, *causes]))
+    causes = dict(builder.warnings)
+    remarks = [(line, f"{message} {causes.get(line, '')}".strip()) for line, message in remarks]
+    return FileError(_problems(path, builder.errors + remarks))
 
 
 def _problems(path: Path, remarks: list[Remark]) -> list[Problem]:

@@ -197,8 +197,6 @@ def _wrong_kind(node: Node, wanted: tuple[str, ...]) -> str:
 def _advice_on_value(text: str, wanted: tuple[str, ...]) -> str:
     if any(space in text for space in syntax.ODD_SPACES):
         return f" {syntax.ODD_SPACE}"
-    if text[:1] and text[0] in syntax.OPENING_QUOTES:
-        return f" {syntax.SMART_QUOTES}"
     if (_NUMBER in wanted or _WHOLE in wanted) and re.search("[0-9]", text):
         return " Write plain digits, with no unit or grouping, and a point for decimals."
     if _MAPPING in wanted and re.match(r"[\w-]+:[^\s/]", text):

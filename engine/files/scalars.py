@@ -9,17 +9,16 @@ _NULLS = frozenset({"null", "Null", "NULL", "~"})
 _BOOLEANS = {"true": True, "false": False}
 _ANSWERS = {"yes": True, "on": True, "no": False, "off": False}
 
-
-class WrittenNumber(float):
-    """A number that Python would spell otherwise, such as `1.10`."""
-
-    spelling: str
+# A number that Python would spell otherwise, such as 1.10, is one float object for each spelling,
+# known by its identity. A subclass could carry the spelling, but JSON encoders refuse those.
+_NUMBERS: dict[str, float] = {}
+_SPELLINGS: dict[int, str] = {}
 
 
 def written(value: object) -> str:
     """A value from a free-form place, as text again."""
-    if isinstance(value, WrittenNumber):
-        return value.spelling
+    if id(value) in _SPELLINGS:
+        return _SPELLINGS[id(value)]
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
 
 
@@ -37,8 +36,8 @@ def free_value(text: str) -> object:
         return text
     if repr(number) == text:
         return number
-    spelt = WrittenNumber(number)
-    spelt.spelling = text
+    spelt = _NUMBERS.setdefault(text, float(text))
+    _SPELLINGS[id(spelt)] = text
     return spelt
 
 

@@ -71,9 +71,10 @@ def _label(file: str) -> str:
 
 
 def _reporting_bar(progress: Progress | None) -> type[tqdm]:
-    class Bar(tqdm):  # type: ignore[misc, unused-ignore]
+    class Bar(tqdm):
         def __init__(self, *args: Any, **options: Any) -> None:
-            super().__init__(*args, **{**options, "file": io.StringIO(), "disable": False})
+            options.update(file=io.StringIO(), disable=False)
+            super().__init__(*args, **options)  # type: ignore[no-untyped-call]
 
         def display(self, *_args: Any, **_options: Any) -> None:
             if progress:
