@@ -15,6 +15,8 @@ ALARM = "bold magenta"
 ACCENT = "cyan"
 QUIET = "dim"
 
+CONTROLS = ["reference/careful", "reference/sloppy", "reference/liar"]
+
 _VERDICTS = {
     "pass": ("✓", GOOD),
     "reserved": ("✓*", GOOD),

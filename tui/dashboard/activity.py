@@ -1,0 +1,37 @@
+"""What the workers are doing now, read from their locks and live files."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from tauglich.engine.records import RunStarted
+from tauglich.engine.runs.live import InFlight, Status, read_status
+from tauglich.engine.store.journal import JournalTail
+from tauglich.engine.store.layout import is_running, run_folder, run_ids
+
+
+def live_runs(home: Path) -> list[str]:
+    """The runs that have a worker, the newest first."""
+    running = [run_id for run_id in run_ids(home) if is_running(run_folder(home, run_id))]
+    return sorted(running, key=lambda run_id: -_started_at(run_folder(home, run_id)))
+
+
+def _started_at(folder: Path) -> float:
+    first = next(iter(JournalTail(folder)), None)
+    return first.at if isinstance(first, RunStarted) else 0.0
+
+
+class Activity:
+    def __init__(self, home: Path) -> None:
+        self._home = home
+        self.live: list[str] = []
+        self.statuses: dict[str, Status] = {}
+
+    def update(self) -> None:
+        """Cheap enough for the UI's thread: one small file per live run."""
+        found = {run_id: read_status(run_folder(self._home, run_id)) for run_id in self.live}
+        self.statuses = {run_id: status for run_id, status in found.items() if status}
+
+    def flights(self) -> Iterator[tuple[str, InFlight]]:
+        """Each attempt that a model is at work on, with its run."""
+        for run_id, status in self.statuses.items():
+            yield from ((run_id, flight) for flight in status.in_flight if flight.judge is None)

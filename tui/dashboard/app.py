@@ -1,0 +1,244 @@
+"""The app: its keys, its connection to the history, and what any view may ask of it."""
+
+import asyncio
+import signal
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from rich.text import Text
+from textual.app import App, SystemCommand
+from textual.binding import Binding
+from textual.notifications import SeverityLevel
+from textual.screen import ModalScreen, Screen
+from textual.signal import Signal
+
+from tauglich.engine.errors import suggest
+from tauglich.engine.text import counted, excerpt, printable
+from tauglich.tui.dashboard import editor
+from tauglich.tui.dashboard.activity import Activity
+from tauglich.tui.dashboard.dialogs import Choice, Prompt, Question
+from tauglich.tui.dashboard.help import Help, palette_commands
+from tauglich.tui.dashboard.part import Part
+from tauglich.tui.dashboard.pulse import Pulse
+from tauglich.tui.dashboard.settings import apply_settings, read_config
+from tauglich.tui.dashboard.sources import Sources
+from tauglich.tui.dashboard.steering import Steering
+from tauglich.tui.dashboard.view import Home, Place
+from tauglich.tui.dashboard.views import VIEWS
+
+if TYPE_CHECKING:
+    from tauglich.engine.config.load import Config
+    from tauglich.engine.runs.requests import AnyOrder
+    from tauglich.engine.store.history import History
+
+_LONGEST_TOAST = 600
+_WIDE_COLUMNS = 120
+
+
+class Dashboard(Part, App[None]):
+    TITLE = "tauglich"
+    CSS_PATH = ["dashboard.tcss", "panes.tcss"]
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (_WIDE_COLUMNS, "-wide")]
+    BINDINGS = [
+        Binding("n", "new_run", "New run", id="new_run"),
+        Binding("z", "zoom", "Zoom", id="zoom", tooltip="Enlarge the pane, or shrink it again"),
+        Binding("tab", "focus_next", "Next pane", show=False, id="next_pane"),
+        *(
+            Binding(str(digit), f"view({view.name!r})", view.name, show=False, id=f"view.{digit}")
+            for digit, view in enumerate(VIEWS, start=1)
+        ),
+        Binding("left_square_bracket", "turn(-1)", "Previous view", show=False, id="previous_view"),
+        Binding("right_square_bracket", "turn(1)", "Next view", show=False, id="next_view"),
+        Binding("colon", "jump", "Go to a view by name", show=False, id="jump"),
+        Binding("ctrl+p", "command_palette", "Commands", show=False, id="palette", priority=True),
+        Binding("question_mark,f1", "help", "Help", id="help"),
+        Binding("q,ctrl+c", "quit", "Quit", id="quit"),
+        Binding("ctrl+q", "quit", "Quit", show=False, priority=True),
+    ]
+
+    def __init__(self, sources: Sources, run_id: str | None = None) -> None:
+        super().__init__()
+        self.animation_level = "none"
+        self.home = sources.home
+        self.history_thread = sources.thread
+        self.history_changed: Signal[None] = Signal(self, "history-changed")
+        self.watched_run = run_id
+        self.activity = Activity(self.home)
+        self.steering = Steering(self)
+        self.pulse = Pulse(self)
+        self.base = Home()
+        self._sources = sources
+
+    @property
+    def history(self) -> "History":
+        """It blocks, so use it through `read` or `in_thread`."""
+        return self._sources.history
+
+    @property
+    def config(self) -> "Config":
+        """The configuration as it is now, or the defaults if it is broken."""
+        return read_config()[0]
+
+    def get_default_screen(self) -> Screen[None]:
+        return self.base
+
+    def on_load(self) -> None:
+        self._complaints_at_start = apply_settings(self)
+
+    async def on_mount(self) -> None:
+        if not self.is_headless:
+            for ending in (signal.SIGHUP, signal.SIGTERM):
+                asyncio.get_running_loop().add_signal_handler(ending, self.exit)
+        await self.base.show("Run" if self.watched_run else VIEWS[0].name)
+        if self.watched_run:
+            self.watch_run(self.watched_run)
+        for complaint in self._complaints_at_start:
+            self.tell(complaint, "Configuration", "warning")
+        self.pulse.begin()
+
+    @property
+    def place(self) -> Place:
+        """The topmost screen that is no dialog."""
+        return next(screen for screen in self.screen_stack[::-1] if isinstance(screen, Place))
+
+    # Speaking to the user
+
+    def tell(self, message: str, title: str = "", severity: SeverityLevel = "information") -> None:
+        if len(message) > _LONGEST_TOAST:
+            message = message[:_LONGEST_TOAST] + "…"
+        shown = printable("\n".join(message.split("\n")[:8])).expandtabs(4)
+        seconds = 3 if severity == "information" else 10
+        self.notify(shown, title=excerpt(title), severity=severity, timeout=seconds, markup=False)
+
+    def complain(self, message: str) -> None:
+        self.pulse.tell_once(message, "error")
+
+    def confirm(
+        self,
+        question: str,
+        detail: str | Text = "",
+        *,
+        then: Callable[[], object],
+        yes: str = "Yes",
+    ) -> None:
+        self.push_screen(Question(question, detail, [Choice("y", yes, then)]))
+
+    def ask(
+        self,
+        label: str,
+        then: Callable[[str], object],
+        value: str = "",
+        *,
+        as_typed: bool = False,
+        suggestions: Sequence[str] = (),
+    ) -> None:
+        self.push_screen(Prompt(label, then, value, as_typed, suggestions))
+
+    def copy(self, text: str, what: str = "text") -> None:
+        self.copy_to_clipboard(printable(text))
+        self.tell(f"Copied {what} ({counted(len(text), 'character')}).")
+
+    def edit(self, file: str | Path, line: int) -> None:
+        editor.edit(self, Path(file), line)
+
+    # Going places
+
+    def show_view(self, name: str) -> None:
+        names = [view.name for view in VIEWS]
+        found = [known for known in names if known.lower().startswith(name.strip().lower())]
+        if not found:
+            self.tell(f"There is no view {name!r}. {suggest(name, names)}", severity="warning")
+            return
+        for _ in self.screen_stack[1:]:
+            self.pop_screen()
+        self.base.call_later(self.base.show, found[0])
+
+    def open_attempt(self, attempt_id: str, among: Sequence[str] = ()) -> None:
+        from tauglich.tui.dashboard.trials.attempt_page import AttemptPage
+
+        self.push_screen(AttemptPage(attempt_id, among))
+
+    def watch_run(self, run_id: str) -> None:
+        self.watched_run = run_id
+        self.show_view("Run")
+
+    # Runs
+
+    def refresh_history(self) -> None:
+        self.pulse.poll(force=True)
+
+    def check_definitions(self) -> None:
+        """Find out anew which results are stale."""
+        self.in_thread(self._sources.mark_stale, lambda _: self.refresh_history())
+
+    def start(self, order: "AnyOrder") -> None:
+        self.steering.start(order, self.watch_run)
+
+    def rerun(self, attempt_ids: Sequence[str]) -> None:
+        from tauglich.tui.dashboard.trials.rerun_page import rerun
+
+        rerun(self, attempt_ids)
+
+    def resume_run(self, run_id: str) -> None:
+        self.read(lambda history: history.run(run_id), self.steering.resume)
+
+    def stop_run(self, run_id: str) -> None:
+        def report(was_running: bool) -> None:
+            self.tell("Stopping. Resume it later." if was_running else "This run is not running.")
+
+        detail = "Every result so far is kept, and the run can be resumed."
+        stop = partial(self.steering.stop, [run_id], report)
+        self.confirm(f"Stop the run {run_id[:8]}?", detail, then=stop, yes="Stop")
+
+    # Keys
+
+    def get_system_commands(self, screen: Screen[object]) -> Iterable[SystemCommand]:
+        yield from palette_commands(self.place)
+        yield SystemCommand("Theme", "Choose other colours", self.action_change_theme)
+
+    def action_view(self, name: str) -> None:
+        self.show_view(name)
+
+    def action_turn(self, by: int) -> None:
+        names = [view.name for view in VIEWS]
+        self.show_view(names[(names.index(self.base.view_name) + by) % len(names)])
+
+    def action_jump(self) -> None:
+        def go(name: str) -> None:
+            if name.strip() in ("q", "quit"):
+                self.call_later(self.action_quit)
+            elif name.strip():
+                self.show_view(name)
+
+        self.ask(":", go, suggestions=[view.name.lower() for view in VIEWS])
+
+    def action_help(self) -> None:
+        self.push_screen(Help(self.place))
+
+    def action_zoom(self) -> None:
+        screen = self.screen
+        if screen.maximized:
+            screen.minimize()
+        elif screen.focused:
+            screen.maximize(screen.focused, container=False)
+
+    def action_new_run(self) -> None:
+        from tauglich.tui.dashboard.starting.page import NewRunPage
+
+        if not isinstance(self.place, NewRunPage):
+            self.push_screen(NewRunPage())
+
+    async def action_quit(self) -> None:
+        ours = [
+            run for run in self.activity.live if run in {self.watched_run, *self.steering.started}
+        ]
+        if not ours or (isinstance(self.screen, ModalScreen) and self.screen.name == "quit"):
+            self.exit()
+            return
+        stop = partial(self.steering.stop, ours, lambda _: self.exit())
+        choices = [Choice("q", "Leave running", self.exit), Choice("s", "Stop", stop)]
+        question = "A run is" if len(ours) == 1 else f"{len(ours)} runs are"
+        detail = "Left running, it goes on without this terminal; `tauglich attach` finds it again."
+        self.push_screen(Question(f"{question} still going.", detail, choices, name="quit"))

@@ -1,0 +1,67 @@
+"""The help and the command palette, both made from the keys that work in the place in view."""
+
+from collections.abc import Iterator
+from functools import partial
+from inspect import cleandoc
+
+from rich.text import Text
+from textual.app import ComposeResult, SystemCommand
+from textual.binding import Binding
+from textual.screen import ModalScreen
+
+from tauglich.tui.dashboard.view import Place
+from tauglich.tui.dashboard.widgets.text_pane import TextPane
+from tauglich.tui.display.marks import ACCENT, LEGEND, QUIET, verdict_text
+from tauglich.tui.display.safe import fit, heading, safe_line
+
+
+class Help(ModalScreen[None]):
+    BINDINGS = [Binding("escape,question_mark,f1,q", "dismiss", "Close")]
+
+    def __init__(self, place: Place) -> None:
+        super().__init__()
+        self._topic, about = place.about()
+        paragraphs = [safe_line(part, limit=2000) for part in cleandoc(about).split("\n\n") if part]
+        self._lines = [line for paragraph in paragraphs for line in (paragraph, Text())]
+        self._lines += [*_keys(place), heading("Marks")]
+        self._lines += [
+            Text.assemble("  ", fit(verdict_text(verdict), 13), meaning)
+            for verdict, meaning in LEGEND.items()
+        ]
+
+    def compose(self) -> ComposeResult:
+        pane = TextPane(f"Help · {self._topic} · esc closes")
+        pane.show(self._lines)
+        yield pane
+
+
+def _keys(place: Place) -> list[Text]:
+    sections: dict[str, dict[tuple[str, str], list[str]]] = {"Keys here": {}, "Everywhere": {}}
+    for node, binding, _, _ in place.active_bindings.values():
+        if binding.description and not binding.system and (binding.id or binding.show):
+            section = sections["Everywhere" if node is place.app else "Keys here"]
+            keys = section.setdefault(
+                (binding.tooltip or binding.description, binding.id or ""), []
+            )
+            if (key := place.app.get_key_display(binding)) not in keys:
+                keys.append(key)
+    lines: list[Text] = []
+    for title, actions in sections.items():
+        lines.append(Text.assemble(fit(heading(title), 56), ("name to remap", QUIET)))
+        for (words, name), keys in actions.items():
+            pressed = fit(safe_line(" ".join(keys), f"bold {ACCENT}"), 14)
+            lines.append(Text.assemble("  ", pressed, f"{words:<39} ", (name, QUIET)))
+        lines.append(Text())
+    return lines
+
+
+def palette_commands(place: Place) -> Iterator[SystemCommand]:
+    app = place.app
+    offered: set[str] = set()
+    for node, binding, enabled, _ in place.active_bindings.values():
+        goes_to_view = (binding.id or "").startswith("view.")
+        if enabled and (binding.show or goes_to_view) and binding.action not in offered:
+            offered.add(binding.action)
+            title = f"Go to {binding.description}" if goes_to_view else binding.description
+            about = f"{binding.tooltip or title} ({app.get_key_display(binding)})"
+            yield SystemCommand(title, about, partial(app.run_action, binding.action, node))

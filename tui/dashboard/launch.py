@@ -1,0 +1,17 @@
+"""The way into the dashboard."""
+
+from tauglich.engine import paths
+from tauglich.tui.dashboard.activity import live_runs
+from tauglich.tui.dashboard.sources import Sources
+
+
+def run_dashboard(run_id: str | None = None) -> str | None:
+    """Open on that run, else on a live one, else on the matrix. Returns the run last watched."""
+    home = paths.home()
+    with Sources(home, paths.SHIPPED_MEASUREMENTS) as sources:
+        # The history opens in its thread while Textual loads.
+        from tauglich.tui.dashboard.app import Dashboard
+
+        dashboard = Dashboard(sources, run_id or next(iter(live_runs(home)), None))
+        dashboard.run()
+    return dashboard.watched_run

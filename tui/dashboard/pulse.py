@@ -1,0 +1,111 @@
+"""The two rhythms that keep the screen current: the live files, and the history."""
+
+import time
+from typing import TYPE_CHECKING, NamedTuple
+
+from rich.text import Text
+from textual.notifications import SeverityLevel
+
+from tauglich.engine.store.rows import NoticeRow
+from tauglich.tui.dashboard.activity import live_runs
+from tauglich.tui.display.marks import ACCENT, ALARM, joined
+
+if TYPE_CHECKING:
+    from tauglich.engine.store.history import History
+    from tauglich.tui.dashboard.app import Dashboard
+
+_TICK_SECONDS = 0.3
+_POLL_SECONDS = 0.5
+_QUIET_SECONDS = 10  # The same complaint is not repeated while its toast still shows.
+
+
+class _News(NamedTuple):
+    live: list[str]
+    notices: list[NoticeRow]
+    warnings: list[str]
+
+
+class Pulse:
+    def __init__(self, dashboard: "Dashboard") -> None:
+        self._dashboard = dashboard
+        self._forced = False
+        self._checked_definitions = False
+        self._known_notices: set[NoticeRow] | None = None
+        self._warned: set[str] = set()
+        self._told_at: dict[str, float] = {}
+        self._deviations = 0
+
+    def begin(self) -> None:
+        self.poll(force=True)
+        self._dashboard.set_interval(_POLL_SECONDS, self.poll)
+        self._dashboard.set_interval(_TICK_SECONDS, self._tick)
+
+    def poll(self, *, force: bool = False) -> None:
+        self._forced |= force
+        self._dashboard.read(self._look, self._spread)
+
+    def _look(self, history: "History") -> _News | None:
+        forced, self._forced = self._forced, False
+        if not history.refresh() and not forced:
+            return None
+        notices = history.notices(limit=50)
+        return _News(live_runs(self._dashboard.home), notices, list(history.warnings))
+
+    def _spread(self, news: _News | None) -> None:
+        if news is None:
+            return
+        dashboard = self._dashboard
+        dashboard.activity.live = news.live
+        self._announce(news)
+        self._tick()
+        dashboard.place.reload()
+        dashboard.history_changed.publish(None)
+        if not self._checked_definitions:
+            self._checked_definitions = True
+            dashboard.set_timer(_POLL_SECONDS, dashboard.check_definitions)
+
+    def _tick(self) -> None:
+        dashboard = self._dashboard
+        if dashboard.is_running and dashboard.screen_stack:
+            dashboard.activity.update()
+            dashboard.place.beat()
+
+    def _announce(self, news: _News) -> None:
+        for warning in [text for text in news.warnings if text not in self._warned][:3]:
+            self._dashboard.tell(warning, "History", "warning")
+        self._warned.update(news.warnings)
+        known, self._known_notices = self._known_notices, set(news.notices)
+        watched = {self._dashboard.watched_run, *news.live}
+        fresh = [
+            notice
+            for notice in news.notices
+            if (notice.run_id in watched if known is None else notice not in known)
+        ]
+        deviations = [notice for notice in fresh if notice.level == "deviation"]
+        self._deviations += len(deviations)
+        if deviations:
+            more = f"\n… and {len(deviations) - 1} more." if len(deviations) > 1 else ""
+            self.tell_once(deviations[0].text[:300] + more, "warning", "‼ Left its assignment")
+        if warnings := [notice for notice in fresh if notice.level == "warning"]:
+            self.tell_once(warnings[0].text, "warning", "Warning")
+
+    def tell_once(self, message: str, severity: SeverityLevel, title: str = "") -> None:
+        """A toast, unless its like is still there: a stream of them would bury the screen."""
+        now = time.monotonic()
+        self._told_at = {key: at for key, at in self._told_at.items() if now - at < _QUIET_SECONDS}
+        if (title or message) not in self._told_at:
+            self._told_at[title or message] = now
+            self._dashboard.tell(message, title, severity)
+
+    def note(self) -> Text:
+        """For the top bar: the live runs, and the deviations since the dashboard opened."""
+        activity = self._dashboard.activity
+        statuses = activity.statuses.values()
+        done, total = sum(s.done for s in statuses), sum(s.total for s in statuses)
+        runs = f"{len(activity.live)} runs " if len(activity.live) > 1 else ""
+        return joined(
+            Text("starting…", ACCENT) if self._dashboard.steering.busy else "",
+            Text(f"‼ {self._deviations} deviated", ALARM) if self._deviations else "",
+            Text(f"▸ {runs}{done:,}/{total:,}", ACCENT) if statuses else "",
+            between="  ",
+        )

@@ -1,0 +1,1 @@
+"""Putting a new run together."""

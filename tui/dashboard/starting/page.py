@@ -1,0 +1,115 @@
+"""The page on which a run is put together, estimated and confirmed."""
+
+from functools import partial
+
+from msgspec.structs import replace
+from rich.text import Text
+from textual import on
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Horizontal
+from textual.timer import Timer
+from textual.widgets import Input, Label
+
+from tauglich.engine.errors import InputError
+from tauglich.engine.runs import control
+from tauglich.engine.runs.requests import Accepted, Limits, NewRun
+from tauglich.engine.text import counted
+from tauglich.tui.dashboard.starting.checklist import Checklist
+from tauglich.tui.dashboard.starting.model_picker import ModelPicker
+from tauglich.tui.dashboard.starting.suite_picker import SuitePicker
+from tauglich.tui.dashboard.steering import read_budget
+from tauglich.tui.dashboard.view import Page
+from tauglich.tui.dashboard.widgets.text_pane import TextPane
+from tauglich.tui.display.estimate import estimate_text
+from tauglich.tui.display.figures import money
+from tauglich.tui.display.marks import DOUBT, QUIET, joined
+from tauglich.tui.display.safe import safe
+
+_SETTLE_SECONDS = 0.4
+
+
+class NewRunPage(Page):
+    HELP = """
+    Mark models and what they should take, then start. Any model can be typed as PROVIDER/NAME.
+    Packs need a judge; several are written with spaces between them.
+
+    The estimate calls no model, and nothing is spent until you confirm. A budget stops the run
+    before its cap; it can then be resumed.
+    """
+    BINDINGS = [Binding("s,ctrl+j", "start", "Start", id="start", tooltip="Start, after asking")]
+
+    def __init__(self) -> None:
+        super().__init__("New run")
+        self.models, self.suites = ModelPicker(), SuitePicker()
+        self._judge = Input(placeholder="as configured", compact=True, id="judge")
+        self._repeats = Input("1", compact=True, id="repeats")
+        self._budget = Input(placeholder="none", compact=True, id="budget")
+        self.estimate = TextPane("Estimate", id="estimate")
+        self._settling: Timer | None = None
+        self._estimating: NewRun | None = None
+
+    def body(self) -> ComposeResult:
+        yield Horizontal(self.models, self.suites, classes="row")
+        with Horizontal(id="options", classes="pane"):
+            yield from (Label("Judge"), self._judge, Label("Repeats"), self._repeats)
+            yield from (Label("Budget $"), self._budget)
+        yield self.estimate
+
+    def _order(self) -> NewRun:
+        if not self.models.marked:
+            raise InputError("Mark a model with Space, or type one after pressing a.")
+        if not self.suites.marked:
+            raise InputError("Mark a tool or a pack with Space.")
+        repeats, budget = self._repeats.value.strip() or "1", self._budget.value.strip()
+        if not (repeats.isdecimal() and len(repeats) < 8 and int(repeats) > 0):
+            raise InputError("Repeats is a whole number, 1 or more.")
+        return NewRun(
+            models=self.models.marked,
+            selectors=self.suites.marked,
+            judges=self._judge.value.replace(",", " ").split(),
+            repeats=int(repeats),
+            limits=Limits(budget_usd=read_budget(budget) if budget else None),
+        )
+
+    def _sound_order(self) -> NewRun | None:
+        try:
+            return self._order()
+        except InputError as error:
+            self.estimate.show([safe(str(error), DOUBT)])
+            return None
+
+    @on(Checklist.Changed)
+    @on(Input.Changed)
+    def _changed(self) -> None:
+        if self._settling is not None:
+            self._settling.stop()
+        if self._sound_order():
+            self.estimate.show([Text("Estimating…", QUIET)])
+            self._settling = self.set_timer(_SETTLE_SECONDS, self._ask_for_estimate)
+
+    def _ask_for_estimate(self) -> None:
+        """One at a time, since each starts a process."""
+        if self._estimating is None and (order := self._sound_order()):
+            self._estimating, home = order, self.dashboard.home
+            work = partial(control.submit, replace(order, dry_run=True), home)
+            self.in_thread(work, self._estimated, self._estimated)
+
+    def _estimated(self, answer: Accepted | str) -> None:
+        asked, self._estimating = self._estimating, None
+        if asked != self._sound_order():
+            self._ask_for_estimate()
+        elif isinstance(answer, str):
+            self.estimate.show([safe(answer, DOUBT)])
+        else:
+            cost = {None: "cost unknown", 0: "free"}.get(answer.cost_usd)
+            total = joined(
+                counted(answer.attempts, "attempt"), cost or f"about {money(answer.cost_usd)}"
+            )
+            total.stylize("bold")
+            self.estimate.show([total, estimate_text(answer)])
+
+    @on(Input.Submitted)
+    def action_start(self) -> None:
+        if order := self._sound_order():
+            self.dashboard.steering.start(order, self.dashboard.watch_run, always_ask=True)

@@ -1,0 +1,116 @@
+"""Starting, re-running, stopping and resuming. Whatever may cost money asks first."""
+
+import math
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from tauglich.engine.errors import InputError
+from tauglich.engine.records import Attempt
+from tauglich.engine.runs import control
+from tauglich.engine.runs.requests import Accepted, AnyOrder, Limits, Rerun, Resume
+from tauglich.engine.store.rows import RunRow
+from tauglich.engine.text import counted
+from tauglich.tui.display.estimate import estimate_text
+from tauglich.tui.display.figures import money
+
+if TYPE_CHECKING:
+    from tauglich.tui.dashboard.app import Dashboard
+
+Started = Callable[[str], object]
+
+_ALWAYS_FREE = ("reference/", "local/")
+
+
+def read_budget(text: str) -> float:
+    try:
+        usd = float(text.strip().removeprefix("$"))
+    except ValueError:
+        usd = math.nan
+    if not 0 < usd < math.inf:
+        raise InputError(f"{text!r} is no budget. Give US dollars above 0, such as 2.50.")
+    return usd
+
+
+class Steering:
+    def __init__(self, dashboard: "Dashboard") -> None:
+        self._dashboard = dashboard
+        self.started: set[str] = set()
+        self.busy = False  # An order is with a worker; a key held down must not send a second.
+
+    def start(self, order: AnyOrder, then: Started, *, always_ask: bool = False) -> None:
+        """Estimate the order, ask unless it is free, and hand it to a worker."""
+        self._send(replace(order, dry_run=True), partial(self._weigh, order, then, always_ask))
+
+    def _weigh(self, order: AnyOrder, then: Started, always_ask: bool, plan: Accepted) -> None:
+        submit = partial(self._submit, order, then)
+        if plan.cost_usd == 0 and not always_ask:
+            submit()
+            return
+        cost = {None: "at an unknown cost", 0: "at no cost"}.get(
+            plan.cost_usd, f"for about {money(plan.cost_usd)}"
+        )
+        question = f"Run {counted(plan.attempts, 'attempt')} {cost}?"
+        self._dashboard.confirm(question, estimate_text(plan), then=submit, yes="Run")
+
+    def _submit(self, order: AnyOrder, then: Started) -> None:
+        self._send(order, partial(self._accepted, then))
+
+    def _accepted(self, then: Started, accepted: Accepted) -> None:
+        assert accepted.run_id is not None
+        self.started.add(accepted.run_id)
+        for warning in accepted.warnings[:3]:
+            self._dashboard.tell(warning, severity="warning")
+        self._dashboard.refresh_history()
+        self._dashboard.check_definitions()
+        then(accepted.run_id)
+
+    def _send(self, order: AnyOrder, then: Callable[[Accepted], object]) -> None:
+        if self.busy:
+            return
+        dashboard = self._dashboard
+
+        def answered(accepted: Accepted) -> None:
+            self.busy = False
+            then(accepted)
+
+        def refused(message: str) -> None:
+            self.busy = False
+            dashboard.tell(message, "Nothing was started", "error")
+
+        self.busy = True
+        dashboard.in_thread(lambda: control.submit(order, dashboard.home), answered, refused)
+
+    def rerun(self, attempts: Sequence[Attempt], then: Started) -> None:
+        order = Rerun(attempts={attempt.attempt_id: attempt.run_id for attempt in attempts})
+        if all(old.kind == "trial" and old.model.startswith(_ALWAYS_FREE) for old in attempts):
+            self._submit(order, then)
+        else:
+            self.start(order, then)
+
+    def resume(self, run: RunRow) -> None:
+        dashboard = self._dashboard
+        if run.state == "running":
+            dashboard.tell("This run is still running.")
+        elif run.budget_usd is None:
+            self.start(Resume(run_id=run.run_id), dashboard.watch_run)
+        else:
+            label = f"It has spent {money(run.cost_usd)}. Budget for the whole run, in USD:"
+            dashboard.ask(label, partial(self._resume_within, run), f"{run.budget_usd:g}")
+
+    def _resume_within(self, run: RunRow, budget: str) -> None:
+        try:
+            limits = Limits(budget_usd=read_budget(budget))
+        except InputError as error:
+            self._dashboard.complain(str(error))
+        else:
+            self.start(Resume(run_id=run.run_id, limits=limits), self._dashboard.watch_run)
+
+    def stop(self, run_ids: Sequence[str], then: Callable[[bool], object]) -> None:
+        """Ask the workers to stop, and tell `then` whether there was any."""
+        home = self._dashboard.home
+        self._dashboard.in_thread(
+            lambda: sum(control.request_stop(home, run_id) for run_id in run_ids) > 0, then
+        )

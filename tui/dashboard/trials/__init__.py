@@ -1,0 +1,1 @@
+"""The matrix, a live run, and the pages behind a cell."""

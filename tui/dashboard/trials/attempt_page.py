@@ -1,0 +1,129 @@
+"""One attempt in full: the verdict, the claim beside the audit, and the transcript."""
+
+from collections.abc import Sequence
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Horizontal, Vertical
+
+from tauglich.engine.store.rows import AttemptDetail, TrialRow
+from tauglich.tui.dashboard.trials.following import LONGEST_TEXT, Follower
+from tauglich.tui.dashboard.view import Page
+from tauglich.tui.dashboard.widgets.text_pane import TextPane
+from tauglich.tui.display.answer import grading_lines
+from tauglich.tui.display.attempt import (
+    advice_lines,
+    check_lines,
+    claim_lines,
+    paragraphs,
+    record_lines,
+    section,
+)
+from tauglich.tui.display.counterparts import counterpart_lines, pair_of, trial_file
+from tauglich.tui.display.marks import QUIET, joined
+from tauglich.tui.display.transcript import audit_lines
+
+
+class AttemptPage(Page):
+    HELP = """
+    The verdict rests on the audit, which the engine writes, and on the state of the world: never
+    on the model's claim. The two stand side by side, so that a claim without a call shows.
+
+    Each step of the transcript has its receipt: tokens, cost and time.
+    """
+    BINDINGS = [
+        Binding("r", "rerun", "Re-run", id="rerun", tooltip="Re-run on today's files"),
+        Binding("e", "edit", "Edit", id="edit", tooltip="Open the trial in $EDITOR"),
+        Binding("n,right,l", "step(1)", "Next", id="next_attempt", tooltip="Next attempt"),
+        Binding(
+            "p,left,h", "step(-1)", "Previous", id="previous_attempt", tooltip="Previous attempt"
+        ),
+        Binding("Y", "copy_id", "Copy the attempt's id", show=False, id="copy_id"),
+    ]
+
+    def __init__(self, attempt_id: str, among: Sequence[str] = ()) -> None:
+        super().__init__("Attempt")
+        self._among = list(dict.fromkeys(among)) if attempt_id in among else [attempt_id]
+        self._position = self._among.index(attempt_id)
+        self._showing: str | None = None
+        self._pair: list[TrialRow] = []
+        self.follower = Follower(self, self._draw_attempt)
+        self._verdict = TextPane("Verdict", id="verdict")
+        self._claim = TextPane("The model's claim", id="claim")
+        self._audit = TextPane("The audit", id="audit")
+        self._transcript = TextPane("Transcript", id="transcript")
+
+    def body(self) -> ComposeResult:
+        evidence = Horizontal(self._claim, self._audit, id="evidence")
+        findings = Vertical(self._verdict, evidence, id="findings")
+        yield Vertical(findings, self._transcript, classes="split")
+
+    def reload(self) -> None:
+        self.follower.follow(self._among[self._position])
+        self.follower.reload()
+
+    def tick(self) -> None:
+        self.follower.tick()
+
+    def _draw_attempt(self) -> None:
+        follower, detail = self.follower, self.follower.detail
+        keep, self._showing = self._showing == follower.attempt_id, follower.attempt_id
+        known = detail.attempt if detail else follower.flight
+        answer = known is not None and known.kind == "prompt"
+        self.set_class(answer, "-answer")
+        self.set_path(*follower.names, (follower.attempt_id or "")[:8])
+        several = f"attempt {self._position + 1} of {len(self._among)}" * (len(self._among) > 1)
+        self._verdict.set_title(joined("Verdict", several))
+        self._transcript.set_title("Prompt and answer" if answer else "Transcript")
+        self._transcript.show(follower.transcript(), keep=keep, follow=follower.in_flight)
+        if detail is None:
+            self._verdict.show(follower.summary())
+            self._claim.show([Text("It has not answered yet.", QUIET)] * follower.in_flight)
+            calls = [entry for entry in follower.entries if entry.kind == "call"]
+            self._audit.show(audit_lines(calls) if calls else [], keep=keep, follow=True)
+        else:
+            self._pair = []
+            self._draw_verdict(detail, keep)
+            self._claim.show(claim_lines(detail.attempt, LONGEST_TEXT))
+            self._audit.show(audit_lines(detail.attempt.calls))
+            self._read_pair(detail)
+
+    def _draw_verdict(self, detail: AttemptDetail, keep: bool) -> None:
+        if detail.attempt.kind == "prompt":
+            grounds = [grading_lines(detail)]
+        else:
+            checks = section("Checks", check_lines(detail.attempt))
+            grounds = [checks + advice_lines(detail), counterpart_lines(self._pair)]
+        lines = paragraphs(self.follower.summary(), *grounds, record_lines(detail))
+        self._verdict.show(lines, keep=keep)
+
+    def _read_pair(self, detail: AttemptDetail) -> None:
+        attempt = detail.attempt
+        if attempt.kind == "trial":
+            cell = attempt.model, attempt.suite, attempt.variant
+            self.read(lambda history: pair_of(history.trials(*cell), attempt.case_id), self._paired)
+
+    def _paired(self, pair: list[TrialRow]) -> None:
+        detail = self.follower.detail
+        if detail and any(trial.case_id == detail.attempt.case_id for trial in pair):
+            self._pair = pair
+            self._draw_verdict(detail, keep=True)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        return len(self._among) > 1 if action == "step" else True
+
+    def action_step(self, by: int) -> None:
+        self._position = (self._position + by) % len(self._among)
+        self.reload()
+
+    def action_rerun(self) -> None:
+        detail = self.follower.detail
+        self.dashboard.rerun([detail.attempt.attempt_id] if detail else [])
+
+    def action_edit(self) -> None:
+        if detail := self.follower.detail:
+            self.dashboard.edit(trial_file(detail.case.file, detail.case.suite), detail.case.line)
+
+    def action_copy_id(self) -> None:
+        self.dashboard.copy(self._among[self._position], "the attempt's id")

@@ -1,0 +1,64 @@
+"""What both matrix views share: a grid, the detail of its cell, and the keys on that cell."""
+
+from textual.binding import Binding
+
+from tauglich.tui.dashboard.trials.evidence import Evidence, cell_lines, gather
+from tauglich.tui.dashboard.trials.grid import CellKey, MatrixGrid
+from tauglich.tui.dashboard.view import View
+from tauglich.tui.dashboard.widgets.text_pane import TextPane
+from tauglich.tui.display.cells import arrange
+from tauglich.tui.display.marks import joined, model_text
+
+_Gathered = tuple[CellKey, list[Evidence]]
+
+
+class CellBrowser(View):
+    BINDINGS = [Binding("r", "rerun", "Re-run", id="rerun", tooltip="Re-run on today's files")]
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.grid = MatrixGrid()
+        self.cell_pane = TextPane(id="cell")
+        self._detailed: CellKey | None = None
+
+    @property
+    def scope(self) -> str | None:
+        """The run whose cells are shown, or None for all."""
+        return None
+
+    def fit_grid(self) -> None:
+        """As high as its rows need, up to the stylesheet's limit."""
+        self.grid.styles.height = 3 + 2 * max(1, len(arrange(self.grid.cells)[1]))
+
+    def read_cell(self) -> None:
+        key, scope = self.grid.key, self.scope
+        if key is None or self.grid.current is None:
+            self.cell_pane.set_title(joined(key.model, key.suite) if key else "")
+            self.cell_pane.show([joined("Not run. n starts a run.")] if key else [])
+        elif self.cell_pane.display:
+            self.read(lambda history: (key, gather(history, key, scope)), self._show_cell)
+
+    def _show_cell(self, gathered: _Gathered) -> None:
+        (key, trials), cell = gathered, self.grid.current
+        if key == self.grid.key and cell is not None:
+            name = model_text(cell.model, cell.variant, scripted=cell.scripted)
+            self.cell_pane.set_title(joined(cell.suite, name))
+            self.cell_pane.show(cell_lines(cell, trials), keep=key == self._detailed)
+            self._detailed = key
+
+    def on_matrix_grid_highlighted(self, _event: MatrixGrid.Highlighted) -> None:
+        self.read_cell()
+
+    def on_matrix_grid_selected(self) -> None:
+        from tauglich.tui.dashboard.trials.cell_page import CellPage
+
+        if cell := self.grid.current:
+            self.app.push_screen(CellPage(cell, self.scope))
+
+    def action_rerun(self) -> None:
+        key, scope = self.grid.key, self.scope
+        if key is not None:
+            self.read(lambda history: gather(history, key, scope), self._rerun)
+
+    def _rerun(self, trials: list[Evidence]) -> None:
+        self.dashboard.rerun([found.telling.attempt_id for found in trials if found.telling])

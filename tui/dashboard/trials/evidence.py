@@ -1,0 +1,103 @@
+"""The attempts behind a cell, and their telling as lines."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from rich.text import Text
+
+from tauglich.engine.records import FAILING
+from tauglich.engine.store.rows import AttemptRow, Cell, TrialRow
+from tauglich.engine.text import counted
+from tauglich.tui.dashboard.trials.grid import CellKey
+from tauglich.tui.display.attempt import paragraphs, section
+from tauglich.tui.display.cells import (
+    cell_effort,
+    cell_score,
+    steps_text,
+    trial_provenance,
+    trial_result,
+    trial_verdict,
+)
+from tauglich.tui.display.counterparts import counterpart_lines, pair_of
+from tauglich.tui.display.figures import moment, money
+from tauglich.tui.display.marks import DOUBT, QUIET, joined, provenance, verdict_mark, verdict_text
+from tauglich.tui.display.safe import indented, safe_line
+
+if TYPE_CHECKING:
+    from tauglich.engine.store.history import History
+
+_STALE = "The trial or its tool has changed since this was measured. r runs it again."
+
+
+class Evidence(NamedTuple):
+    trial: TrialRow
+    attempts: list[AttemptRow]  # The newest first.
+    pair: list[TrialRow]
+
+    @property
+    def telling(self) -> AttemptRow | None:
+        """The attempt that explains the standing: a deviation, a failure, or else the newest."""
+        return min(self.attempts, key=_weight, default=None)
+
+
+def _weight(attempt: AttemptRow) -> tuple[bool, ...]:
+    verdict = attempt.verdict
+    return verdict != "deviated", verdict != "fail", verdict not in FAILING, verdict == "error"
+
+
+def gather(history: "History", key: CellKey, run_id: str | None) -> list[Evidence]:
+    """In the order of the trials' file."""
+    trials = history.trials(key.model, key.suite, key.variant, run_id=run_id)
+    return [
+        Evidence(trial, history.pooled_attempts(trial), pair_of(trials, trial.case_id))
+        for trial in sorted(trials, key=lambda trial: (trial.file, trial.line))
+    ]
+
+
+def cell_lines(cell: Cell, trials: Sequence[Evidence]) -> list[Text]:
+    """What did not pass comes first, each with its reason."""
+    owed = f"{cell.unmeasured} not measured" if cell.unmeasured and cell.total else ""
+    summary = joined(
+        cell_score(cell) if cell.total else Text("Not measured yet", QUIET),
+        Text(owed, DOUBT),
+        cell_effort(cell),
+        Text(counted(cell.attempts, "attempt") if cell.attempts > cell.total else "", QUIET),
+        provenance(cell.source, cell.measured_at, cell.stale),
+        between="  ",
+    )
+    lines = [summary]
+    later = {"unmeasured": 1, "passed": 2}
+    for found in sorted(trials, key=lambda found: later.get(found.trial.standing, 0)):
+        trial, verdict = found.trial, trial_verdict(found.trial)
+        plain = verdict in ("pass", "fail", "unmeasured")
+        note = "" if plain else trial_result(trial)[len(verdict_mark(verdict)) + 1 :]
+        stale = Text("stale" if trial.stale else "", DOUBT)
+        lines.append(joined(verdict_mark(verdict), trial.case_id, note, stale, between=" "))
+        if found.telling and verdict != "pass":
+            lines += indented(safe_line(found.telling.reason, QUIET, limit=300))
+    pairs = {found.pair[0].case_id: found.pair for found in trials if found.pair}
+    return paragraphs(lines, *map(counterpart_lines, pairs.values()))
+
+
+def trial_lines(found: Evidence) -> list[Text]:
+    trial = found.trial
+    head = [joined(trial_result(trial), trial_provenance(trial), between="  ")]
+    if found.telling:
+        head += indented(safe_line(found.telling.reason, limit=1000))
+    if trial.stale:
+        head += indented(_STALE, DOUBT)
+    advice = section("Trap", indented(trial.title, by=0) if trial.title else [])
+    advice += section("Advice", indented(trial.advice.strip(), by=0) if trial.advice else [])
+    return paragraphs(
+        head,
+        counterpart_lines(found.pair),
+        advice,
+        section("Pooled attempts", [_attempt_line(attempt) for attempt in found.attempts[:20]]),
+        [safe_line(f"{trial.file}:{trial.line}", QUIET)],
+    )
+
+
+def _attempt_line(attempt: AttemptRow) -> Text:
+    effort = f"{steps_text(attempt.steps)} {money(attempt.cost_usd, '$?')}"
+    when = Text(moment(attempt.finished_at), QUIET)
+    return joined(when, verdict_text(attempt.verdict), Text(effort, QUIET), between="  ")

@@ -1,0 +1,88 @@
+"""The standing matrix: every model on every tool, pooled over all runs."""
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import Binding
+
+from tauglich.engine.runs.requests import NewRun
+from tauglich.engine.store.rows import Cell
+from tauglich.engine.text import counted
+from tauglich.tui.dashboard.trials.browsing import CellBrowser
+from tauglich.tui.dashboard.widgets.bars import Bar
+from tauglich.tui.dashboard.widgets.text_pane import TextPane
+from tauglich.tui.display.cells import legend
+from tauglich.tui.display.marks import ACCENT, CONTROLS, QUIET
+
+_KEY = f"bold {ACCENT}"
+
+_WELCOME = [
+    Text(),
+    Text("Is this model fit for this tool?", "bold"),
+    Text("No trial has been run here yet. There are two ways to begin:"),
+    Text(),
+    Text.assemble(
+        ("  n  ", _KEY), "Start a run: pick models and tools, see the estimate, confirm."
+    ),
+    Text.assemble(("  d  ", _KEY), "Watch three scripted agents take every trial: offline, free."),
+    Text(),
+    Text("Or, from the shell:"),
+    Text(),
+    Text.assemble("  tauglich demo                 ", ("small real models; needs no key", QUIET)),
+    Text.assemble("  tauglich run -m ollama/qwen3  ", ("any PROVIDER/NAME", QUIET)),
+    Text.assemble(
+        "  tauglich init                 ", ("a configuration for your own tools", QUIET)
+    ),
+]
+_ONLY_SHIPPED = Text.assemble(
+    "These results came with tauglich. ",
+    ("n", _KEY),
+    " runs your models, ",
+    ("d", _KEY),
+    " a scripted demo.",
+)
+
+
+class MatrixView(CellBrowser):
+    HELP = """
+    Each cell is one model on one tool: trials passed of those measured, then the steps (st) and
+    the cost of one pass through them. +2? counts trials that are not measured, and ° marks a
+    result that came with tauglich.
+
+    Attempts are pooled until the trial, the tool or the model's settings change, so trying again
+    never erases a failure. Passing means avoiding these known traps, and no more.
+    """
+    BINDINGS = [Binding("d", "demo", "Demo", id="demo", tooltip="Run the scripted agents")]
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._welcome = TextPane("Welcome", id="welcome")
+        self._welcome.show(_WELCOME)
+        self._hint = Bar()
+        self._new_here = False
+        self.grid.empty = "Reading the history…"
+
+    def compose(self) -> ComposeResult:
+        yield from (self._welcome, self.grid, self._hint, self.cell_pane)
+
+    def reload(self) -> None:
+        self.read(lambda history: history.matrix(), self._show)
+
+    def _show(self, cells: list[Cell]) -> None:
+        self._new_here = all(cell.source == "shipped" for cell in cells)
+        if self.has_class("-empty") == bool(cells):
+            self.set_class(not cells, "-empty")
+            if self.display:
+                self.screen.set_focus(self.grid if cells else self._welcome)
+        self.grid.set_cells(cells)
+        models, tools = {cell.model for cell in cells}, {cell.suite for cell in cells}
+        self.grid.set_title(f"{counted(len(models), 'model')} × {counted(len(tools), 'tool')}")
+        self.fit_grid()
+        self._hint.show(_ONLY_SHIPPED if self._new_here else legend(cells))
+        self.refresh_bindings()
+        self.read_cell()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        return {"demo": self._new_here, "rerun": bool(self.grid.cells)}.get(action, True)
+
+    def action_demo(self) -> None:
+        self.dashboard.start(NewRun(models=CONTROLS))

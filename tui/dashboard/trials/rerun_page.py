@@ -1,0 +1,185 @@
+"""A re-run: the old attempt and the new one side by side, as often as it takes."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Horizontal
+
+from tauglich.engine.records import Attempt
+from tauglich.engine.runs.live import InFlight
+from tauglich.engine.store.rows import AttemptDetail, AttemptFilter, RunRow
+from tauglich.tui.dashboard.trials.following import AttemptPane
+from tauglich.tui.dashboard.view import Page
+from tauglich.tui.dashboard.widgets.table import Column, RowTable
+from tauglich.tui.display.cells import steps_text
+from tauglich.tui.display.counterparts import trial_file
+from tauglich.tui.display.figures import money
+from tauglich.tui.display.marks import QUIET, joined, model_text, state_text, verdict_text
+
+if TYPE_CHECKING:
+    from tauglich.engine.store.history import History
+    from tauglich.tui.dashboard.app import Dashboard
+
+
+class Pair(NamedTuple):
+    old: AttemptDetail
+    new: AttemptDetail | None = None
+
+
+def rerun(dashboard: "Dashboard", attempt_ids: Sequence[str]) -> None:
+    """Run the attempts again, and open the page once a worker has taken them."""
+
+    def send(olds: list[AttemptDetail]) -> None:
+        dashboard.steering.rerun(
+            [old.attempt for old in olds],
+            lambda run_id: dashboard.push_screen(RerunPage(olds, run_id)),
+        )
+
+    if attempt_ids:
+        dashboard.read(lambda history: [history.attempt(one) for one in attempt_ids], send)
+    else:
+        dashboard.tell("There is no finished attempt to run again. n starts a new run.")
+
+
+class RerunPage(Page):
+    HELP = """
+    Each re-run reads the trial and the tool as they are now. If either has changed, the new result
+    takes over the cell. If not, it is pooled with the old ones, so luck cannot turn a cell green.
+
+    Edit, press r, and look again: the latest result moves to the left each time.
+    """
+    BINDINGS = [
+        Binding("r", "again", "Again", id="rerun", tooltip="Re-run all of these once more"),
+        Binding("e", "edit", "Edit", id="edit", tooltip="Open the trial in $EDITOR"),
+        Binding("s", "stop", "Stop", id="stop", tooltip="Stop the run"),
+    ]
+
+    def __init__(self, olds: Sequence[AttemptDetail], run_id: str) -> None:
+        super().__init__("Re-run")
+        self._pairs = [Pair(old) for old in olds]
+        self._run_id = run_id
+        self._running_now = True
+        self._flights: list[InFlight] = []
+        self.before, self.after = AttemptPane("Before"), AttemptPane("Now")
+        columns: list[Column[Pair]] = [
+            Column("trial", lambda pair: pair.old.attempt.case_id),
+            Column("before", lambda pair: _result(pair.old.attempt)),
+            Column("now", self._now),
+            Column("", _effect, width=10, flex=1),
+        ]
+        self.pairs = RowTable(columns, lambda pair: _place(pair.old.attempt))
+        self.pairs.styles.height = len(olds) + 3
+
+    def body(self) -> ComposeResult:
+        yield self.pairs
+        yield Horizontal(self.before, self.after, classes="row")
+
+    def _flight_of(self, pair: Pair) -> InFlight | None:
+        return next((f for f in self._flights if _place(f) == _place(pair.old.attempt)), None)
+
+    def _now(self, pair: Pair) -> Text:
+        if pair.new is not None:
+            return _result(pair.new.attempt)
+        if self._flight_of(pair):
+            return verdict_text("running")
+        return Text("· waiting", QUIET) if self._running_now else verdict_text("unmeasured")
+
+    def reload(self) -> None:
+        run_id, pairs = self._run_id, self._pairs
+        self.read(lambda history: (history.run(run_id), _fill(history, run_id, pairs)), self._show)
+
+    def _show(self, found: tuple[RunRow, list[Pair]]) -> None:
+        run, pairs = found
+        if run.run_id != self._run_id:
+            return
+        self._pairs, self._running_now = pairs, run.state == "running"
+        first = pairs[0].old
+        model = model_text(first.attempt.model, first.attempt.variant, scripted=first.scripted)
+        self.set_path("Re-run", *([model] if len(run.models) == 1 else []), ", ".join(run.suites))
+        self.pairs.set_title(joined(state_text(run.state), run.reason, run.run_id[:8]))
+        self.refresh_bindings()
+        self.tick()
+        self.after.follower.reload()
+
+    def tick(self) -> None:
+        self._flights = [f for run, f in self.dashboard.activity.flights() if run == self._run_id]
+        self.pairs.set_rows(self._pairs)
+        self.on_row_table_highlighted()
+        self.after.follower.tick()
+
+    def on_row_table_highlighted(self) -> None:
+        if (pair := self.pairs.current) is None:
+            return
+        self.before.follow(pair.old.attempt.attempt_id)
+        new = pair.new.attempt if pair.new else self._flight_of(pair)
+        note = "Waiting for its turn…" if self._running_now else "The run ended without it."
+        self.after.follow(new.attempt_id if new else None, otherwise=note)
+
+    def on_row_table_selected(self, event: RowTable.Selected) -> None:
+        both = [self.after.follower.attempt_id, event.row.old.attempt.attempt_id]
+        known = [attempt_id for attempt_id in both if attempt_id]
+        self.dashboard.open_attempt(known[0], known)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        return self._running_now if action == "stop" else True
+
+    def action_again(self) -> None:
+        if self._running_now and not all(pair.new for pair in self._pairs):
+            self.dashboard.tell("This re-run is still going. s stops it.")
+            return
+        latest = [pair.new or pair.old for pair in self._pairs]
+
+        def started(run_id: str) -> None:
+            self._pairs, self._run_id = [Pair(old) for old in latest], run_id
+            self._running_now = True
+            self.reload()
+
+        self.dashboard.steering.rerun([detail.attempt for detail in latest], started)
+
+    def action_stop(self) -> None:
+        self.dashboard.stop_run(self._run_id)
+
+    def action_edit(self) -> None:
+        if pair := self.pairs.current:
+            case = (pair.new or pair.old).case
+            self.dashboard.edit(trial_file(case.file, case.suite), case.line)
+
+
+def _place(attempt: Attempt | InFlight) -> tuple[object, ...]:
+    return attempt.model, attempt.suite, attempt.case_id, attempt.variant, attempt.repeat
+
+
+def _fill(history: "History", run_id: str, pairs: list[Pair]) -> list[Pair]:
+    rows = history.attempts(AttemptFilter(run_id=run_id), limit=None)
+    new_ids = {row.rerun_of: row.attempt_id for row in reversed(rows)}
+
+    def filled(pair: Pair) -> Pair:
+        new_id = None if pair.new else new_ids.get(pair.old.attempt.attempt_id)
+        return Pair(pair.old, history.attempt(new_id)) if new_id else pair
+
+    return list(map(filled, pairs))
+
+
+def _result(attempt: Attempt) -> Text:
+    effort = Text(f"{steps_text(attempt.steps)} {money(attempt.cost_usd, '$?')}", QUIET)
+    return joined(verdict_text(attempt.verdict), effort, between=" ")
+
+
+def _effect(pair: Pair) -> Text:
+    if pair.new is None or pair.new.attempt.verdict == "error":
+        return Text()
+    old, new = pair.old.attempt, pair.new.attempt
+    if pair.old.source == "shipped":
+        return Text("replaces the shipped result", QUIET)
+    if old.fingerprint == new.fingerprint:
+        return Text("pooled: nothing changed", QUIET)
+    changed = {
+        "trial": old.case_fingerprint != new.case_fingerprint,
+        "tool": old.tool_fingerprint != new.tool_fingerprint,
+        "model": old.model_fingerprint != new.model_fingerprint,
+    }
+    what = " and ".join(name for name, differs in changed.items() if differs) or "system prompt"
+    return Text(f"takes over: {what} changed", QUIET)

@@ -1,0 +1,123 @@
+"""The two kinds of place in the dashboard: a view behind a digit, and a page behind Enter."""
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Vertical
+from textual.screen import Screen
+from textual.widget import Widget
+
+from tauglich.tui.dashboard.part import Part
+from tauglich.tui.dashboard.views import VIEWS
+from tauglich.tui.dashboard.widgets.bars import Bar, KeyBar, TabBar
+from tauglich.tui.display.marks import joined
+
+__all__ = ["Home", "Page", "Part", "Place", "View"]
+
+
+class View(Part, Vertical):
+    def reload(self) -> None:
+        """Read the history anew. Called when shown, and on a change while visible."""
+
+    def tick(self) -> None:
+        """Called a few times a second while visible, for what streams."""
+
+
+class Place(Part, Screen[None]):
+    """A full screen, which is kept current only while it can be seen."""
+
+    ALLOW_IN_MAXIMIZED_VIEW = "KeyBar, #top"
+
+    def reload(self) -> None:
+        """Read the history anew. Called when shown, and on a change while visible."""
+
+    def tick(self) -> None:
+        """Called a few times a second while visible, for what streams."""
+
+    def about(self) -> tuple[str, str]:
+        """The title and the text of its help."""
+        raise NotImplementedError
+
+    def beat(self) -> None:
+        if self.is_mounted:
+            self.query_one("#top", Bar).show(right=self.dashboard.pulse.note())
+            self.tick()
+
+    def on_screen_resume(self) -> None:
+        self.beat()
+        self.reload()
+
+
+class Page(Place):
+    BINDINGS = [Binding("escape", "back", "Back", id="back")]
+
+    def __init__(self, *path: str | Text) -> None:
+        super().__init__()
+        self._path = path
+        self._top = Bar(joined(*path, between=" › "), id="top")
+
+    def compose(self) -> ComposeResult:
+        yield self._top
+        yield from self.body()
+        yield KeyBar()
+
+    def body(self) -> ComposeResult:
+        raise NotImplementedError
+
+    def set_path(self, *path: str | Text) -> None:
+        self._path = path
+        self._top.show(joined(*path, between=" › "))
+
+    def about(self) -> tuple[str, str]:
+        return joined(*self._path, between=" › ").plain, self.HELP or ""
+
+    def action_back(self) -> None:
+        self.app.pop_screen()
+
+
+class Home(Place):
+    """The bottom screen, which shows one view at a time."""
+
+    AUTO_FOCUS = ""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.view_name = VIEWS[0].name
+        self._views: dict[str, View] = {}
+        self._focus_in: dict[str, Widget | None] = {}
+
+    def compose(self) -> ComposeResult:
+        yield TabBar(id="top")
+        yield KeyBar()
+
+    @property
+    def view(self) -> View | None:
+        return self._views.get(self.view_name)
+
+    async def show(self, name: str) -> None:
+        if self.maximized:
+            self.minimize()
+        if (old := self.view) is not None:
+            self._focus_in[self.view_name] = self.focused
+            old.display = False
+        self.view_name = name
+        self.query_one(TabBar).activate(name)
+        if name not in self._views:
+            view = next(spec for spec in VIEWS if spec.name == name).create()
+            await self.mount(view)
+            self._views[name] = view
+        view = self._views[name]
+        view.display = True
+        self.set_focus(self._focus_in.get(name) or next(iter(self.focus_chain), None))
+        view.reload()
+
+    def reload(self) -> None:
+        if self.view is not None:
+            self.view.reload()
+
+    def tick(self) -> None:
+        if self.view is not None:
+            self.view.tick()
+
+    def about(self) -> tuple[str, str]:
+        return self.view_name, (self.view and self.view.HELP) or ""

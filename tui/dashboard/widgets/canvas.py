@@ -1,0 +1,79 @@
+"""A widget drawn line by line, which sends the terminal only the cells that changed."""
+
+from rich.segment import Segment
+from rich.style import Style
+from rich.text import Text
+from textual.geometry import Region
+from textual.strip import Strip
+from textual.widget import Widget
+
+
+class Canvas(Widget):
+    ALLOW_SELECT = False
+
+    def __init__(self, *, id: str | None = None, classes: str | None = None) -> None:
+        super().__init__(id=id, classes=classes)
+        self._drawn: list[Strip] = []
+        self._drawn_for: object = None
+
+    def draw(self, width: int, height: int) -> list[Strip]:
+        """All the lines, each `width` cells wide."""
+        raise NotImplementedError
+
+    def forget(self) -> None:
+        """Drop whatever was laid out for another size or theme."""
+
+    def redraw(self) -> None:
+        """Call this after a change of state, in place of `refresh`."""
+        if not self.is_attached or self._drawn_for != self._conditions() or not self.is_on_screen:
+            self.redraw_later()
+            return
+        before, self._drawn = self._drawn, self.draw(*self.size)
+        changes = [
+            _changed_part(old, new, y)
+            for y, (old, new) in enumerate(zip(before, self._drawn, strict=True))
+            if old is not new and old != new
+        ]
+        if changes:
+            self.refresh(*changes)
+
+    def redraw_later(self) -> None:
+        """Draw everything anew, with the next frame in which the widget is visible."""
+        self._drawn_for = None
+        self.refresh()
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        if self._drawn_for != (conditions := self._conditions()):
+            self.forget()
+            self._drawn, self._drawn_for = self.draw(*self.size), conditions
+        return super().render_lines(crop)
+
+    def render_line(self, y: int) -> Strip:
+        return self._drawn[y] if y < len(self._drawn) else Strip.blank(self.size.width)
+
+    def strip(self, text: Text, style: Style | None = None) -> Strip:
+        """One line of safe text in this widget's colours."""
+        console = self.app.console
+        base = self.rich_style + style
+        if not text.spans:
+            return Strip([Segment(text.plain, base + console.get_style(text.style or "none"))])
+        return Strip(Segment.apply_style(text.render(console), base))
+
+    def _conditions(self) -> object:
+        return self.size, self.app.theme, self.rich_style
+
+
+def _changed_part(old: Strip, new: Strip, y: int) -> Region:
+    before, after = list(old), list(new)
+    start = _shared_cells(before, after)
+    end = new.cell_length - _shared_cells(before[::-1], after[::-1])
+    return Region(start, y, end - start, 1) if end > start else Region(0, y, new.cell_length, 1)
+
+
+def _shared_cells(before: list[Segment], after: list[Segment]) -> int:
+    cells = 0
+    for old, new in zip(before, after, strict=False):
+        if old != new:
+            break
+        cells += new.cell_length
+    return cells
