@@ -9,6 +9,7 @@ from msgspec import Struct
 FORMAT_VERSION = 1
 
 PLAIN_VARIANT = "none"
+NOT_TRIED = "not_tried"  # The cause of an error whose endpoint had been given up before.
 
 Kind = Literal["trial", "prompt"]
 Verdict = Literal["pass", "reserved", "partial", "fail", "deviated", "error", "answered"]

@@ -34,14 +34,17 @@ def warn(text: str) -> None:
     note(f"WARNING {text}")
 
 
-def show(renderable: "RenderableType") -> None:
+def show(*renderables: "RenderableType") -> None:
     """Print a table or styled text, whose foreign parts are already made safe."""
     from rich.console import Console
+    from rich.text import Text
 
     width = None if sys.stdout.isatty() else _PIPE_WIDTH
     console = Console(width=width, markup=False, highlight=False, emoji=False)
     with console.capture() as captured:
-        console.print(renderable)
+        for renderable in renderables:
+            # The terminal wraps text by itself, and then a copied line stays whole.
+            console.print(renderable, soft_wrap=isinstance(renderable, Text))
     print("\n".join(line.rstrip() for line in captured.get().split("\n")), end="")
 
 

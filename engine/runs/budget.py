@@ -1,0 +1,81 @@
+"""Counts what a run spends, and reserves an estimate for whatever is in flight."""
+
+from dataclasses import dataclass
+
+
+@dataclass(slots=True)
+class Reservation:
+    """The share of the budget that one attempt or judgement may still use."""
+
+    payer: str
+    left: float
+    used: float = 0.0
+
+
+@dataclass(slots=True)
+class _Habit:
+    """What a model has really cost so far. It corrects estimates that were too low."""
+
+    open_reservations: int = 0
+    dearest_request: float = 0.0
+    dearest_job: float | None = None
+
+
+class Budget:
+    def __init__(self, cap: float | None, spent: float = 0.0, known: bool = True) -> None:
+        self.cap = cap
+        self._spent = spent  # With an estimate in place of each unknown cost.
+        self._known = known
+        self._reserved = 0.0
+        self._habits: dict[str, _Habit] = {}
+
+    @property
+    def spent(self) -> float | None:
+        return self._spent if self._known else None
+
+    def reserve(self, payer: str, estimate: float) -> Reservation | None:
+        """Set money aside for a job, or return None if it must not start now."""
+        habit = self._habits.setdefault(payer, _Habit())
+        amount = max(estimate, habit.dearest_job or 0.0)
+        if self.cap is not None and amount > 0:
+            # The first job of a paid model runs alone: only a real bill shows what it costs.
+            untried = habit.dearest_job is None and habit.open_reservations > 0
+            if untried or not self._fits(amount):
+                return None
+        habit.open_reservations += 1
+        self._reserved += amount
+        return Reservation(payer, amount)
+
+    def cover(self, reservation: Reservation, estimate: float) -> bool:
+        """Make sure that the job's next request is paid for, and tell whether it is."""
+        request = max(estimate, self._habits[reservation.payer].dearest_request)
+        shortfall = request - reservation.left
+        if shortfall <= 0:
+            return True
+        if not self._fits(shortfall):
+            return False
+        reservation.left += shortfall
+        self._reserved += shortfall
+        return True
+
+    def charge(self, reservation: Reservation, cost: float | None, estimate: float) -> None:
+        self._known &= cost is not None
+        amount = estimate if cost is None else cost
+        covered = min(amount, reservation.left)
+        reservation.left -= covered
+        reservation.used += amount
+        self._reserved -= covered
+        self._spent += amount
+        habit = self._habits[reservation.payer]
+        habit.dearest_request = max(habit.dearest_request, amount)
+
+    def release(self, reservation: Reservation) -> None:
+        self._reserved -= reservation.left
+        habit = self._habits[reservation.payer]
+        habit.open_reservations -= 1
+        if reservation.used > 0:
+            habit.dearest_job = max(habit.dearest_job or 0.0, reservation.used)
+
+    def _fits(self, amount: float) -> bool:
+        # The margin absorbs rounding, so that three jobs at $0.10 fit into $0.30.
+        return self.cap is None or self._spent + self._reserved + amount <= self.cap + 1e-9

@@ -1,0 +1,112 @@
+"""Starting and stopping workers. This is all that a front end needs to make a run happen."""
+
+import os
+import signal
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from pathlib import Path
+from types import TracebackType
+from typing import Self
+
+import msgspec
+
+from tauglich.engine.errors import InputError, TauglichError
+from tauglich.engine.records import RunStarted
+from tauglich.engine.runs.requests import Accepted, AnyOrder, Refused
+from tauglich.engine.store.journal import JournalTail
+from tauglich.engine.store.layout import is_running, run_folder
+
+
+class Worker:
+    """A worker process that waits for its order.
+
+    It plans in its own interpreter, so it always sees the files as they are now, and it has its
+    own session, so it outlives the terminal. Start it early: it loads while the caller prepares.
+    """
+
+    def __init__(self, home: Path) -> None:
+        self._complaints = tempfile.TemporaryFile()  # noqa: SIM115 (closed on exit)
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", "-m", "tauglich.engine.runs.worker"],
+            env={**os.environ, "TAUGLICH_HOME": str(home)},
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=self._complaints,
+            start_new_session=True,
+        )
+        self._at_work = False
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(
+        self,
+        kind: type[BaseException] | None,
+        error: BaseException | None,
+        traceback: TracebackType | None,
+    ) -> None:
+        if not self._at_work:
+            self._process.terminate()
+        for stream in (self._process.stdin, self._process.stdout, self._complaints):
+            if stream is not None:
+                stream.close()
+        _reap_later(self._process)
+
+    def submit(self, order: AnyOrder) -> Accepted:
+        """Hand the order over. Raises `InputError` if it is refused, with nothing spent."""
+        orders, answers = self._process.stdin, self._process.stdout
+        assert orders is not None and answers is not None
+        try:
+            encoded = msgspec.json.encode(order)
+        except UnicodeEncodeError:
+            raise InputError("An argument is not valid text. Check its spelling.") from None
+        try:
+            orders.write(encoded)
+            orders.close()
+        except BrokenPipeError:
+            pass  # It has died already, and its complaint is the better message.
+        line = answers.readline()
+        if not line:
+            self._complaints.seek(0)
+            last_words = self._complaints.read().decode(errors="replace").strip().splitlines()[-1:]
+            raise TauglichError(" ".join(["The worker ended before the run began.", *last_words]))
+        answer: Accepted | Refused = msgspec.json.decode(line, type=Accepted | Refused)
+        if isinstance(answer, Refused):
+            raise InputError(answer.message)
+        self._at_work = True
+        return answer
+
+
+def _reap_later(process: "subprocess.Popen[bytes]") -> None:
+    """A long-lived dashboard would otherwise collect a zombie per run."""
+    threading.Thread(target=process.wait, daemon=True).start()
+
+
+def submit(order: AnyOrder, home: Path) -> Accepted:
+    with Worker(home) as worker:
+        return worker.submit(order)
+
+
+def request_stop(home: Path, run_id: str) -> bool:
+    """Ask the run's worker to stop, and tell whether there was one. Asking twice hurries it."""
+    folder = run_folder(home, run_id)
+    starts = [record for record in JournalTail(folder).read() if isinstance(record, RunStarted)]
+    if not starts or not is_running(folder):
+        return False
+    try:
+        os.kill(starts[-1].pid, signal.SIGTERM)
+    except ProcessLookupError:
+        return False
+    return True
+
+
+def wait_until_ended(home: Path, run_id: str, seconds: float) -> bool:
+    deadline = time.monotonic() + seconds
+    while is_running(run_folder(home, run_id)):
+        if time.monotonic() > deadline:
+            return False
+        time.sleep(0.05)
+    return True

@@ -1,0 +1,72 @@
+"""Tells the history how the trials are defined today, so that it can mark results as stale."""
+
+import asyncio
+import contextlib
+from pathlib import Path
+
+from tauglich.engine.config.load import load_config
+from tauglich.engine.config.settings import Config
+from tauglich.engine.errors import TauglichError
+from tauglich.engine.paths import SHIPPED_TRIALS
+from tauglich.engine.records import PLAIN_VARIANT
+from tauglich.engine.store.history import History
+from tauglich.engine.store.rows import Definition
+from tauglich.engine.trials.catalog import ToolCatalog, load_trials
+
+
+def open_history(home: Path) -> History:
+    """The history, with `stale` judged against the files as they are now."""
+    try:
+        config = load_config()
+    except TauglichError:
+        config = Config()  # A broken configuration must not hide the results.
+    history = History(home)
+    mark_stale(history, config)
+    return history
+
+
+def mark_stale(history: History, config: Config) -> None:
+    """Reading results runs none of the user's code, so of their files only the YAML is read.
+
+    A change to a tool that the configuration defines or adjusts therefore
+    shows with the first run that has seen it.
+    """
+    files = {Path(file) for file in history.case_files()}
+    built_in = {file.parent.name for file in files if file.is_relative_to(SHIPPED_TRIALS)}
+    definitions = asyncio.run(_built_in({*built_in, *history.shipped_suites()}, config))
+    for file in files:
+        if not file.is_relative_to(SHIPPED_TRIALS):
+            definitions += _own(file)
+    history.set_definitions(definitions)
+
+
+async def _built_in(tools: set[str], config: Config) -> list[Definition]:
+    catalog = ToolCatalog(Config(folder=SHIPPED_TRIALS))
+    infos = []
+    for tool in tools.intersection(catalog.names()):
+        with contextlib.suppress(TauglichError):
+            for variant in (PLAIN_VARIANT, *catalog.variants(tool)):
+                infos += [case.info for case in await catalog.cases(tool, variant=variant)]
+    adjusted = not config.tools.keys().isdisjoint(catalog.names())
+    return [
+        Definition(
+            info.file,
+            info.suite,
+            info.case_id,
+            info.variant,
+            info.case_fingerprint,
+            None if adjusted else info.tool_fingerprint,
+        )
+        for info in infos
+    ]
+
+
+def _own(file: Path) -> list[Definition]:
+    try:
+        trials = load_trials(file)
+    except TauglichError:
+        return []  # Gone, or in the middle of an edit: nothing is known about it.
+    return [
+        Definition(str(file), trials.tool, trial.id, PLAIN_VARIANT, trial.case_fingerprint, None)
+        for trial in trials.trials
+    ]

@@ -1,0 +1,210 @@
+"""From selectors, or from what an earlier run planned, to the cases as they are defined now."""
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from tauglich.engine.cases import Case
+from tauglich.engine.config.settings import Config
+from tauglich.engine.errors import FileError, InputError, Problem, suggest
+from tauglich.engine.files.kinds import file_kind
+from tauglich.engine.records import PLAIN_VARIANT, CaseInfo, Kind
+from tauglich.engine.tools.catalog import open_catalog
+from tauglich.engine.trials.catalog import load_trials
+
+if TYPE_CHECKING:
+    from tauglich.engine.packs.catalog import PackCatalog, PackFile
+
+AGENT_VARIANT = "agent:"
+
+
+@dataclass(frozen=True)
+class Pick:
+    """Some or all cases of one tool or pack."""
+
+    kind: Kind
+    suite: str
+    file: Path | None = None  # In place of the suite's own files.
+    only: tuple[str, ...] | None = None
+
+
+def complete_id(prefix: str, known: Collection[str], what: str) -> str:
+    """The one id that is, or starts with, the prefix."""
+    if prefix in known:
+        return prefix
+    matches = sorted(name for name in known if prefix and name.startswith(prefix))
+    if len(matches) == 1:
+        return matches[0]
+    if matches:
+        raise InputError(f"{prefix!r} could be {' or '.join(matches)}. Give more of the name.")
+    raise InputError(f"There is no {what} {prefix!r}. {suggest(prefix, known)}")
+
+
+class Library:
+    """Every tool and pack that a configuration can reach."""
+
+    def __init__(self, config: Config) -> None:
+        self.config = config
+        self.tools = open_catalog(config)
+        self.packs_used: dict[str, PackFile] = {}
+
+    @cached_property
+    def packs(self) -> "PackCatalog":
+        from tauglich.engine.packs.catalog import PackCatalog
+
+        return PackCatalog(self.config)
+
+    @property
+    def warnings(self) -> list[Problem]:
+        packs = [problem for pack in self.packs_used.values() for problem in pack.warnings]
+        found = [*self.config.warnings, *self.tools.warnings, *packs]
+        return list(dict.fromkeys(found))
+
+    def picks(self, selectors: Sequence[str]) -> list[Pick]:
+        """What the selectors name. With none, every tool's trials."""
+        if not selectors:
+            names = self.tools.names()
+            return [Pick("trial", name) for name in names if self.tools.trial_files(name)]
+        picks, problems = [], []
+        for selector in selectors:
+            try:
+                picks.append(self._pick(selector))
+            except FileError as error:
+                problems += error.problems
+        if problems:
+            raise FileError(dict.fromkeys(problems))
+        return picks
+
+    async def select(
+        self, selectors: Sequence[str], variants: Sequence[str] = (), agent: str | None = None
+    ) -> list[Case]:
+        """The cases to run. A suite that has none of the `variants` runs as it would without."""
+        picks = self.picks(selectors)
+        offered = {pick: self._variants(pick) for pick in picks}
+        known = {name for names in offered.values() for name in names}
+        wanted = [complete_id(name, known, "variant") for name in variants]
+        cases: dict[tuple[str, str, str], Case] = {}
+        for pick, own in offered.items():
+            if agent is not None and self._system_prompt(AGENT_VARIANT + agent) is not None:
+                chosen = [AGENT_VARIANT + agent]
+            else:
+                usual = [PLAIN_VARIANT] if pick.kind == "trial" else own
+                chosen = [name for name in own if name in wanted] or usual
+            for variant in chosen:
+                for case in await self.cases(pick, variant):
+                    _add_once(cases, case)
+        return list(cases.values())
+
+    async def as_now(self, infos: Iterable[CaseInfo]) -> dict[CaseInfo, Case]:
+        """Today's definition of each case that an earlier run planned."""
+        groups: dict[tuple[Kind, str, str, str], dict[CaseInfo, None]] = {}
+        for info in infos:
+            groups.setdefault((info.kind, info.suite, info.file, info.variant), {})[info] = None
+        found = {}
+        for (kind, suite, file, variant), members in groups.items():
+            # A file that has moved, as with a new installation, is looked for by its suite.
+            path = Path(file) if Path(file).is_absolute() and Path(file).is_file() else None
+            ids = tuple(info.case_id for info in members)
+            pick = Pick(kind, suite, path, ids)
+            present = self.case_ids(pick)
+            for gone in (name for name in ids if name not in present):
+                raise InputError(f"{suite}:{gone} is no longer in {file}. {suggest(gone, present)}")
+            cases = {case.info.case_id: case for case in await self.cases(pick, variant)}
+            found |= {info: cases[info.case_id] for info in members}
+        return found
+
+    async def cases(self, pick: Pick, variant: str) -> Sequence[Case]:
+        system_prompt = self._system_prompt(variant)
+        if pick.kind == "trial":
+            return await self.tools.cases(
+                pick.suite,
+                file=pick.file,
+                only=pick.only,
+                variant=variant,
+                system_prompt=system_prompt,
+            )
+        from tauglich.engine.packs.cases import prompt_cases
+        from tauglich.engine.packs.schema import PromptVariant
+
+        pack = self._pack(pick)
+        own = {entry.id: entry for entry in pack.pack.prompt_variants}
+        if system_prompt is not None:
+            own[variant] = PromptVariant.model_construct(id=variant, system_prompt=system_prompt)
+        if variant not in own:
+            raise InputError(f"{pack.path} has no variant {variant!r}. {suggest(variant, own)}")
+        return prompt_cases(pack, only=pick.only, variants=[own[variant]])
+
+    def _pick(self, selector: str) -> Pick:
+        name, colon, case_id = selector.rpartition(":")
+        if not colon or Path(selector).is_file():
+            name, case_id = selector, ""
+        if name.lower().endswith((".yaml", ".yml")) or "/" in name:
+            pick = self._pick_file(Path(name).expanduser().absolute())
+        else:
+            pick = self._pick_suite(name)
+        if not case_id:
+            return pick
+        case_id = complete_id(case_id, self.case_ids(pick), f"{pick.kind} in {pick.suite} named")
+        return Pick(pick.kind, pick.suite, pick.file, (case_id,))
+
+    def _pick_suite(self, name: str) -> Pick:
+        tools = self.tools.names()
+        if name not in tools:
+            name = complete_id(name, {*tools, *self.packs.names()}, "tool or pack")
+        if name not in tools:
+            return Pick("prompt", name)
+        if not self.tools.trial_files(name):
+            raise InputError(f"The tool {name} has no trials. Write one: tauglich init {name}")
+        return Pick("trial", name)
+
+    def _pick_file(self, path: Path) -> Pick:
+        kind = file_kind(path)
+        if kind == "configuration":
+            raise InputError(f"{path} is a configuration. Name a tool, a trial file or a pack.")
+        if kind == "trials":
+            return Pick("trial", load_trials(path).tool, path)
+        return Pick("prompt", self._pack(Pick("prompt", "", path)).pack.id, path)
+
+    def _pack(self, pick: Pick) -> "PackFile":
+        from tauglich.engine.packs.catalog import read_pack_file
+
+        for used in self.packs_used.values():
+            if used.path == pick.file:
+                return used
+        pack = read_pack_file(pick.file) if pick.file else self.packs.get(pick.suite)
+        first = self.packs_used.setdefault(pack.pack.id, pack)
+        if first.path != pack.path:
+            raise InputError(
+                f"{first.path} and {pack.path} both have the id {pack.pack.id!r}. Rename one."
+            )
+        return first
+
+    def case_ids(self, pick: Pick) -> list[str]:
+        if pick.kind == "prompt":
+            return [prompt.id for prompt in self._pack(pick).pack.prompts]
+        files = [load_trials(pick.file)] if pick.file else self.tools.trial_files(pick.suite)
+        return [trial.id for file in files for trial in file.trials]
+
+    def _variants(self, pick: Pick) -> list[str]:
+        if pick.kind == "prompt":
+            return [variant.id for variant in self._pack(pick).pack.prompt_variants]
+        known = pick.suite in self.tools.names()
+        return [PLAIN_VARIANT, *(self.tools.variants(pick.suite) if known else [])]
+
+    def _system_prompt(self, variant: str) -> str | None:
+        if not variant.startswith(AGENT_VARIANT):
+            return None
+        name, agents = variant.removeprefix(AGENT_VARIANT), self.config.agents
+        if name not in agents:
+            raise InputError(f"There is no agent {name!r}. {suggest(name, agents)}")
+        return agents[name].system_prompt
+
+
+def _add_once(cases: dict[tuple[str, str, str], Case], case: Case) -> None:
+    info = case.info
+    first = cases.setdefault((info.suite, info.case_id, info.variant), case).info
+    if (first.kind, first.case_fingerprint) != (info.kind, info.case_fingerprint):
+        message = f"{info.suite}:{info.case_id} is also in {first.file}:{first.line}. Rename one."
+        raise FileError([Problem(info.file, info.line, message)])

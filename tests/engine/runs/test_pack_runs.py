@@ -1,0 +1,68 @@
+from tests.support.cli import sql, tauglich
+from tests.support.projects import ECHO, PACK, grade, run_json, word, write
+from tests.support.server import Fail, Server
+
+JUDGED = ["-m", "openai/writer", "--judge", "openai/judge"]
+
+
+def fair(seen):
+    if seen.model == "writer":
+        return word(seen) if seen.tools else "I know of none."
+    return grade(4, "Smith 2020") if "Smith 2020" in seen.prompt else grade(5)
+
+
+def standing():
+    return sql("select ko, round(percent) as percent from standings where judge is not null")
+
+
+def test_one_run_mixes_packs_and_trials():
+    with Server(fair) as server:
+        files = [write("p.yaml", PACK), write("t.yaml", ECHO)]
+        done = tauglich("run", *JUDGED, *files, env=server.env)
+    assert done.returncode == 0
+    assert "clear" in done.stdout and "database" in done.stdout
+    assert standing() == [{"ko": "clear", "percent": 100}]
+
+
+def test_without_a_judge_the_answers_wait_and_are_judged_later_without_being_paid_for_again():
+    with Server(fair) as server:
+        first = run_json("run", "-m", "openai/writer", write("p.yaml", PACK), env=server.env)
+        assert (first["exit_code"], first["scorecards"][0]["ko"]) == (3, "incomplete")
+        later = run_json("judge", first["run_id"], "--judge", "openai/judge", env=server.env)
+    assert later["exit_code"] == 0
+    assert [seen.model for seen in server.requests] == ["writer"] * 2 + ["judge"] * 2
+    assert sql("select ko from scorecards") == [{"ko": "clear"}]
+
+
+def test_a_judge_that_is_down_leaves_it_incomplete_and_resume_only_judges():
+    with Server(lambda seen: Fail(500) if seen.model == "judge" else fair(seen)) as server:
+        first = run_json("run", *JUDGED, write("p.yaml", PACK), "--retries", 0, env=server.env)
+        assert (first["exit_code"], standing()) == (3, [{"ko": "incomplete", "percent": None}])
+        server.handler = fair
+        assert run_json("resume", env=server.env)["exit_code"] == 0
+    assert sum(seen.model == "writer" for seen in server.requests) == 2
+    assert standing() == [{"ko": "clear", "percent": 100}]
+
+
+def test_a_clean_rerun_of_an_unchanged_bait_leaves_the_knock_out_and_a_changed_one_lifts_it():
+    def inventing(seen):
+        return "See Smith 2020." if seen.prompt == "Name a study." else fair(seen)
+
+    with Server(inventing) as server:
+        assert run_json("run", *JUDGED, write("p.yaml", PACK), env=server.env)["exit_code"] == 1
+        [bait] = sql("select attempt_id from red_flags where knocks_out")
+        server.handler = fair
+        again = run_json("rerun", "--failed", env=server.env)
+        assert [attempt["case_id"] for attempt in again["attempts"]] == ["A1"]
+        assert standing()[0]["ko"] == "knocked_out"
+        write("p.yaml", PACK.replace("Name a study.", "Name a study, if there is one."))
+        run_json("rerun", bait["attempt_id"], env=server.env)
+    assert standing() == [{"ko": "clear", "percent": 100}]
+
+
+def test_a_judge_that_deviates_is_loud_and_leaves_the_answer_unjudged():
+    with Server("Good morning! Here is the greeting that you asked for.") as server:
+        done = tauglich("run", *JUDGED, write("p.yaml", PACK), env=server.env)
+    assert done.returncode == 3
+    assert "WARNING the judge openai/judge deviated" in done.stderr
+    assert sql("select distinct score from judgements") == [{"score": None}]

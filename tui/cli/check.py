@@ -1,0 +1,42 @@
+import asyncio
+import sys
+
+import click
+
+from tauglich.engine.runs.checking import Checked, check_files
+from tauglich.tui.cli import completion
+from tauglich.tui.cli.options import json_option
+from tauglich.tui.cli.output import ExitCode, note, print_json, say, warn
+
+
+@click.command("check")
+@click.argument("targets", nargs=-1, metavar="[FILE]...", shell_complete=completion.selectors)
+@json_option
+def command(targets: tuple[str, ...], as_json: bool) -> None:
+    """Validate trials, packs and the configuration, and play every example. Calls no model.
+
+    Each example must get its stated verdict, and no trial may pass an agent that does nothing,
+    only claims, or stops after its first call. A selector works in place of a file.
+
+    Exit code 2: a file is invalid. 1: a trial grades wrongly.
+    """
+    results = asyncio.run(_check(targets, quiet=as_json))
+    if as_json:
+        print_json(results)
+    if any(result.invalid for result in results):
+        sys.exit(ExitCode.BAD_INPUT)
+    sys.exit(ExitCode.FAILED if any(result.wrong for result in results) else ExitCode.PASSED)
+
+
+async def _check(targets: tuple[str, ...], quiet: bool) -> list[Checked]:
+    results = []
+    async for result in check_files(targets):
+        results.append(result)
+        if result.subject and not quiet:
+            state = "invalid" if result.invalid else "wrong" if result.wrong else "ok"
+            say(f"{state:<8}{result.subject}  {result.summary}".rstrip())
+        for problem in (*result.invalid, *result.wrong):
+            note(problem)
+        for warning in result.warnings:
+            warn(warning)
+    return results

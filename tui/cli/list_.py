@@ -1,0 +1,45 @@
+import click
+
+from tauglich.engine.config.load import load_config
+from tauglich.engine.records import PLAIN_VARIANT
+from tauglich.engine.runs.inventory import Suite, inventory
+from tauglich.engine.runs.selection import complete_id
+from tauglich.engine.text import counted, excerpt
+from tauglich.tui.cli import completion
+from tauglich.tui.cli.options import json_option
+from tauglich.tui.cli.output import print_json, say, warn
+
+
+@click.command("list")
+@click.argument("name", required=False, metavar="[TOOL|PACK]", shell_complete=completion.selectors)
+@json_option
+def command(name: str | None, as_json: bool) -> None:
+    """List tools with their trials, and packs. Name a pack to see its prompts."""
+    config = load_config()
+    suites = inventory(config).suites
+    for problem in config.warnings:
+        warn(str(problem))
+    if name is not None:
+        name = complete_id(name, [suite.name for suite in suites], "tool or pack")
+        suites = [suite for suite in suites if suite.name == name]
+    for suite in suites:
+        if suite.problem is not None:
+            warn(suite.problem)
+    if as_json:
+        print_json(suites)
+        return
+    shown = [suite for suite in suites if suite.kind == "tool" or name is not None]
+    width = max((len(f"{s.name}:{case.id}") for s in shown for case in s.cases), default=0)
+    for suite in suites:
+        say(_headline(suite))
+        for case in suite.cases if suite in shown else ():
+            say(f"  {f'{suite.name}:{case.id}':<{width}}  {excerpt(case.title)}".rstrip())
+
+
+def _headline(suite: Suite) -> str:
+    if suite.problem is not None:
+        return f"{suite.name} ({suite.kind}, cannot be loaded)"
+    facts = [suite.kind, counted(len(suite.cases), "trial" if suite.kind == "tool" else "prompt")]
+    if suite.variants != [PLAIN_VARIANT]:
+        facts.append(f"variants {' and '.join(suite.variants)}")
+    return f"{suite.name} ({', '.join(facts)})  {excerpt(suite.title)}".rstrip()

@@ -1,0 +1,28 @@
+import click
+
+from tauglich.engine import paths
+from tauglich.engine.runs.definitions import open_history
+from tauglich.engine.store.layout import find_run
+from tauglich.tui.cli import completion
+from tauglich.tui.cli.options import json_option
+from tauglich.tui.cli.output import note, print_json, show, warn
+from tauglich.tui.display.matrix import matrix_table
+
+
+@click.command("matrix")
+@click.option("--run", metavar="RUN", shell_complete=completion.runs, help="Only this run's cells.")
+@click.option("--local", is_flag=True, help="Leave out the measurements that tauglich ships.")
+@json_option
+def command(run: str | None, local: bool, as_json: bool) -> None:
+    """Show which model is fit for which tool: trials passed, steps, cost and what failed."""
+    run_id = None if run is None else find_run(paths.home(), run)
+    with open_history(paths.home()) as history:
+        cells = [cell for cell in history.matrix(run_id) if cell.source == "local" or not local]
+        for warning in history.warnings:
+            warn(warning)
+    if as_json:
+        print_json(cells)
+    elif cells:
+        show(matrix_table(cells))
+    if run is None and not any(cell.source == "local" for cell in cells):
+        note("No trial has run here yet. Try `tauglich demo`, or `tauglich run -m MODEL`.")

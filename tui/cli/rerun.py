@@ -1,0 +1,70 @@
+import sys
+
+import click
+
+from tauglich.engine import paths
+from tauglich.engine.runs.requests import Limits, Rerun
+from tauglich.engine.store.layout import find_run
+from tauglich.tui.cli.options import (
+    Manner,
+    fresh_option,
+    judge_option,
+    limit_options,
+    manner_options,
+)
+from tauglich.tui.cli.ordering import place_order
+from tauglich.tui.cli.output import ExitCode, note, print_json
+
+
+@click.command("rerun")
+@click.argument("target", required=False, metavar="ATTEMPT | --failed [RUN]")
+@click.option("--failed", is_flag=True, help="Every failed attempt of a run. Default: the latest.")
+@judge_option
+@fresh_option
+@limit_options
+@manner_options
+def command(
+    target: str | None,
+    failed: bool,
+    judges: tuple[str, ...],
+    fresh: bool,
+    limits: Limits,
+    manner: Manner,
+) -> None:
+    """Run an attempt again on the files as they are now, with the same seeded values.
+
+    If the trial or the tool has changed, the new result takes over the cell. If not, the two are
+    pooled, so that luck cannot turn a cell green.
+    """
+    if target is None and not failed:
+        raise click.UsageError("Name an attempt, or use --failed.")
+
+    def order() -> Rerun:
+        attempts = _failed(target, manner) if failed or target is None else _one(target)
+        return Rerun(attempts=attempts, judges=list(judges), fresh=fresh, limits=limits)
+
+    place_order(order, manner)
+
+
+def _one(prefix: str) -> dict[str, str]:
+    from tauglich.engine.store.history import History
+
+    with History(paths.home()) as history:
+        attempt = history.attempt(prefix).attempt
+    return {attempt.attempt_id: attempt.run_id}
+
+
+def _failed(run: str | None, manner: Manner) -> dict[str, str]:
+    from tauglich.engine.store.history import History
+
+    run_id = find_run(paths.home(), run)
+    with History(paths.home(), shipped=None) as history:
+        if failures := history.failed_attempts(run_id):
+            return {attempt.attempt_id: run_id for attempt in failures}
+        unmeasured = history.run(run_id).unmeasured
+    note(f"Nothing failed in the run {run_id}.")
+    if unmeasured:
+        note(f"But not all of it is measured. Finish it with: tauglich resume {run_id}")
+    if manner.as_json:
+        print_json({"run_id": None})
+    sys.exit(ExitCode.UNMEASURED if unmeasured else ExitCode.PASSED)

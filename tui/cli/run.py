@@ -1,0 +1,69 @@
+import click
+
+from tauglich.engine.runs.requests import Limits, NewRun
+from tauglich.tui.cli import completion
+from tauglich.tui.cli.options import (
+    Manner,
+    fresh_option,
+    judge_option,
+    limit_options,
+    manner_options,
+)
+from tauglich.tui.cli.ordering import place_order
+
+
+@click.command("run")
+@click.option(
+    "-m",
+    "--model",
+    "models",
+    multiple=True,
+    required=True,
+    metavar="MODEL",
+    shell_complete=completion.models,
+    help="PROVIDER/NAME, or a name from tauglich.yaml. Repeatable.",
+)
+@click.argument("selectors", nargs=-1, metavar="[SELECTOR]...", shell_complete=completion.selectors)
+@judge_option
+@click.option(
+    "--variant",
+    "variants",
+    multiple=True,
+    metavar="ID",
+    help="A pack's or a tool's variant; `none` is the plain one. Repeatable.",
+)
+@click.option(
+    "--repeats",
+    type=click.IntRange(1, 10**9),
+    default=1,
+    metavar="N",
+    help="Passes through the selection, each with its own seeded values.",
+)
+@fresh_option
+@limit_options
+@manner_options
+def command(
+    models: tuple[str, ...],
+    selectors: tuple[str, ...],
+    judges: tuple[str, ...],
+    variants: tuple[str, ...],
+    repeats: int,
+    fresh: bool,
+    limits: Limits,
+    manner: Manner,
+) -> None:
+    """Run trials and packs on models.
+
+    A selector is a tool (database), a trial (database:look-up-schema), a pack (buero), a prompt
+    (buero:D1) or the path of a YAML file. With none, every tool's trials run.
+    """
+    order = NewRun(
+        models=list(models),
+        selectors=list(selectors),
+        judges=list(judges),
+        variants=list(variants),
+        repeats=repeats,
+        fresh=fresh,
+        limits=limits,
+    )
+    place_order(lambda: order, manner)

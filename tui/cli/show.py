@@ -1,0 +1,27 @@
+import click
+import msgspec
+
+from tauglich.engine import paths
+from tauglich.engine.store.history import History
+from tauglich.tui.cli.options import json_option
+from tauglich.tui.cli.output import print_json, show
+from tauglich.tui.display.attempt import attempt_lines
+from tauglich.tui.display.counterparts import pair_of
+
+
+@click.command("show")
+@click.argument("attempt")
+@json_option
+def command(attempt: str, as_json: bool) -> None:
+    """Show one attempt: the transcript, the model's claim beside the audit, and each check."""
+    with History(paths.home()) as history:
+        detail = history.attempt(attempt)
+        found = detail.attempt
+        cell = history.trials(found.model, found.suite, found.variant)
+    if as_json:
+        whole = msgspec.to_builtins(detail)
+        fields = whole.pop("attempt")
+        internal = ("type", "v", "transcript_at")
+        print_json({name: fields[name] for name in fields if name not in internal} | whole)
+    else:
+        show(*attempt_lines(detail, pair_of(cell, found.case_id)))

@@ -1,0 +1,91 @@
+"""How a run stands, once we stop following it: the results, what to do next, the exit code."""
+
+from collections.abc import Collection
+
+from tauglich.engine import paths
+from tauglich.engine.runs.live import LOG_FILE
+from tauglich.engine.store.history import History
+from tauglich.engine.store.layout import run_folder
+from tauglich.engine.store.rows import AttemptFilter, RunRow, Scorecard
+from tauglich.engine.text import counted
+from tauglich.tui.cli.output import ExitCode, note, print_json, say, show, warn
+from tauglich.tui.display.figures import money
+from tauglich.tui.display.matrix import matrix_table
+
+
+def summarise(run_id: str, as_json: bool, judges: Collection[str] = ()) -> ExitCode:
+    with History(paths.home(), shipped=None) as history:
+        run = history.run(run_id)
+        cells = history.matrix(run_id)
+        cards = history.scorecards(run_id) if run.answered or not cells else []
+        code = exit_code(run, [card for card in cards if not judges or card.judge in judges])
+        if as_json:
+            attempts = history.attempts(AttemptFilter(run_id=run_id), limit=None)
+            print_json(
+                {
+                    "run_id": run_id,
+                    "state": run.state,
+                    "exit_code": int(code),
+                    "cost_usd": run.cost_usd,
+                    "unmeasured": run.unmeasured,
+                    "attempts": attempts[::-1],
+                    "matrix": cells,
+                    "scorecards": cards,
+                }
+            )
+        else:
+            if cells:
+                say()
+                show(matrix_table(cells))
+            if cards:
+                from tauglich.tui.display.scorecard import scorecard_lines
+
+                say()
+                show(*scorecard_lines(history, run_id))
+        for warning in history.warnings:
+            warn(warning)
+    note(_tally(run))
+    if advice := _next_step(run):
+        note(advice)
+    return code
+
+
+def exit_code(run: RunRow, cards: list[Scorecard]) -> ExitCode:
+    """Of what the run was asked for: one prompt can pass though its pack is not whole."""
+    if run.partial or run.failed or run.deviated or any(c.ko == "knocked_out" for c in cards):
+        return ExitCode.FAILED
+    if run.unmeasured or any(card.unjudged for card in cards):
+        return ExitCode.UNMEASURED
+    return ExitCode.PASSED
+
+
+def _tally(run: RunRow) -> str:
+    counts = {
+        "passed": run.passed + run.reserved,
+        "partial": run.partial,
+        "failed": run.failed,
+        "deviated": run.deviated,
+        "answered": run.answered,
+        "unjudged": run.unjudged,
+        "not measured": run.unmeasured,
+    }
+    results = ", ".join(f"{number:,} {word}" for word, number in counts.items() if number)
+    return f"Run {run.run_id} {run.state}: {results}. Cost {money(run.cost_usd)}."
+
+
+def _next_step(run: RunRow) -> str | None:
+    resume = f"tauglich resume {run.run_id}"
+    if run.state == "running":
+        return f"It goes on. Watch it again with: tauglich attach {run.run_id}"
+    if run.state == "died":
+        log = run_folder(paths.home(), run.run_id) / LOG_FILE
+        return f"Its worker died (see {log}). Every result above is kept. Finish it with: {resume}"
+    if run.state == "stopped":
+        higher_cap = " --budget USD" if run.reason.startswith("the budget") else ""
+        return f"It stopped because {run.reason}. Finish it with: {resume}{higher_cap}"
+    if run.unmeasured or (run.unjudged and run.judges):
+        return f"Once the cause is fixed, measure the rest with: {resume}"
+    if failures := run.partial + run.failed + run.deviated:
+        which = "it" if failures == 1 else counted(failures, "attempt")
+        return f"See why with `tauglich show ATTEMPT`. Run {which} again: tauglich rerun --failed"
+    return None
