@@ -29,7 +29,7 @@ from tauglich.tui.dashboard.view import Home, Place
 from tauglich.tui.dashboard.views import VIEWS
 
 if TYPE_CHECKING:
-    from tauglich.engine.config.load import Config
+    from tauglich.engine.config.settings import Config
     from tauglich.engine.runs.requests import AnyOrder
     from tauglich.engine.store.history import History
 
@@ -68,7 +68,7 @@ class Dashboard(Part, App[None]):
         self.activity = Activity(self.home)
         self.steering = Steering(self)
         self.pulse = Pulse(self)
-        self.base = Home()
+        self.base = Home("Run" if run_id else VIEWS[0].name)
         self._sources = sources
 
     @property
@@ -87,13 +87,10 @@ class Dashboard(Part, App[None]):
     def on_load(self) -> None:
         self._complaints_at_start = apply_settings(self)
 
-    async def on_mount(self) -> None:
+    def on_mount(self) -> None:
         if not self.is_headless:
             for ending in (signal.SIGHUP, signal.SIGTERM):
                 asyncio.get_running_loop().add_signal_handler(ending, self.exit)
-        await self.base.show("Run" if self.watched_run else VIEWS[0].name)
-        if self.watched_run:
-            self.watch_run(self.watched_run)
         for complaint in self._complaints_at_start:
             self.tell(complaint, "Configuration", "warning")
         self.pulse.begin()

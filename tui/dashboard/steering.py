@@ -12,8 +12,7 @@ from tauglich.engine.records import Attempt
 from tauglich.engine.runs import control
 from tauglich.engine.runs.requests import Accepted, AnyOrder, Limits, Rerun, Resume
 from tauglich.engine.store.rows import RunRow
-from tauglich.engine.text import counted
-from tauglich.tui.display.estimate import estimate_text
+from tauglich.tui.display.estimate import estimate_summary, estimate_text
 from tauglich.tui.display.figures import money
 
 if TYPE_CHECKING:
@@ -49,10 +48,7 @@ class Steering:
         if plan.cost_usd == 0 and not always_ask:
             submit()
             return
-        cost = {None: "at an unknown cost", 0: "at no cost"}.get(
-            plan.cost_usd, f"for about {money(plan.cost_usd)}"
-        )
-        question = f"Run {counted(plan.attempts, 'attempt')} {cost}?"
+        question = f"Run {estimate_summary(plan)}?"
         self._dashboard.confirm(question, estimate_text(plan), then=submit, yes="Run")
 
     def _submit(self, order: AnyOrder, then: Started) -> None:

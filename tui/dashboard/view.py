@@ -80,15 +80,18 @@ class Home(Place):
 
     AUTO_FOCUS = ""
 
-    def __init__(self) -> None:
+    def __init__(self, view_name: str) -> None:
         super().__init__()
-        self.view_name = VIEWS[0].name
+        self.view_name = view_name
         self._views: dict[str, View] = {}
         self._focus_in: dict[str, Widget | None] = {}
 
     def compose(self) -> ComposeResult:
         yield TabBar(id="top")
         yield KeyBar()
+
+    async def on_mount(self) -> None:
+        await self.show(self.view_name)
 
     @property
     def view(self) -> View | None:

@@ -9,6 +9,15 @@ from tauglich.tui.display.marks import DOUBT, QUIET, model_text
 from tauglich.tui.display.safe import safe_line
 
 
+def estimate_summary(plan: Accepted) -> str:
+    work = counted(plan.attempts, "attempt")
+    if judgements := sum(estimate.attempts for estimate in plan.estimates if estimate.judge):
+        work += f" and {counted(judgements, 'judgement')}"
+    if plan.cost_usd is None:
+        return f"{work} at an unknown cost"
+    return f"{work} for about {money(plan.cost_usd)}" if plan.cost_usd else f"{work} at no cost"
+
+
 def estimate_text(plan: Accepted) -> Text:
     lines = [_line(estimate) for estimate in plan.estimates]
     lines += [safe_line(f"! {warning}", DOUBT) for warning in plan.warnings]

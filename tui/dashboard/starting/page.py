@@ -21,10 +21,10 @@ from tauglich.tui.dashboard.starting.suite_picker import SuitePicker
 from tauglich.tui.dashboard.steering import read_budget
 from tauglich.tui.dashboard.view import Page
 from tauglich.tui.dashboard.widgets.text_pane import TextPane
-from tauglich.tui.display.estimate import estimate_text
+from tauglich.tui.display.estimate import estimate_summary, estimate_text
 from tauglich.tui.display.figures import money
 from tauglich.tui.display.marks import DOUBT, QUIET, joined
-from tauglich.tui.display.safe import safe
+from tauglich.tui.display.safe import heading, safe
 
 _SETTLE_SECONDS = 0.4
 
@@ -102,12 +102,7 @@ class NewRunPage(Page):
         elif isinstance(answer, str):
             self.estimate.show([safe(answer, DOUBT)])
         else:
-            cost = {None: "cost unknown", 0: "free"}.get(answer.cost_usd)
-            total = joined(
-                counted(answer.attempts, "attempt"), cost or f"about {money(answer.cost_usd)}"
-            )
-            total.stylize("bold")
-            self.estimate.show([total, estimate_text(answer)])
+            self.estimate.show([heading(estimate_summary(answer)), estimate_text(answer)])
 
     @on(Input.Submitted)
     def action_start(self) -> None:

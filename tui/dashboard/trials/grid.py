@@ -49,7 +49,7 @@ class MatrixGrid(Pane):
         self.empty = ""
         self._suites: list[str] = []
         self._row = self._column = self._first_column = 0
-        self._running: Collection[CellKey] = ()
+        self._busy_cells: Collection[CellKey] = ()
         self._pending = False
         self._laid_out: Layout | None = None
         self._strips: dict[tuple[object, ...], list[Strip]] = {}
@@ -72,8 +72,8 @@ class MatrixGrid(Pane):
 
     def set_progress(self, running: Collection[CellKey], pending: bool) -> None:
         """`pending`: what is not measured yet is still to come."""
-        if (running, pending) != (self._running, self._pending):
-            self._running, self._pending = running, pending
+        if (running, pending) != (self._busy_cells, self._pending):
+            self._busy_cells, self._pending = running, pending
             self.redraw()
 
     def apply_filter(self) -> None:
@@ -164,7 +164,7 @@ class MatrixGrid(Pane):
     ) -> list[Strip]:
         row, suite, layout = self.rows[index], self._suites[column], self._layout_now
         cell, width = row.cells.get(suite), layout.columns[column]
-        running = (row.model, suite, row.variant) in self._running
+        running = (row.model, suite, row.variant) in self._busy_cells
         state = "running" if running else "unmeasured" if self._pending else None
         key = (repr(cell), state, layout.form, width)
         if key not in known:
