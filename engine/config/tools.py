@@ -17,7 +17,7 @@ def _is_address(url: str) -> str:
 
 
 def _is_reference(reference: str) -> str:
-    if not re.fullmatch(r"\w+(\.\w+)*:\w+(\.\w+)*", reference):
+    if not re.fullmatch(r"\w+(\.\w+)*:\w+", reference):
         raise ValueError("write it as module:name, like my_package.tools:Tickets")
     return reference
 

@@ -1,6 +1,7 @@
 """The fields of a reply, read alike however they are spelt."""
 
 import re
+import unicodedata
 from collections.abc import Mapping
 from decimal import Decimal
 from typing import Any
@@ -12,8 +13,9 @@ _NUMBER = re.compile(r"\s*(-?[0-9]+(?:[.,][0-9]+)?)\s*%?\s*")
 
 
 def word(spelling: str) -> str:
-    """A key or a status in its usual form: `Not applicable` is `not_applicable`."""
-    usual = re.sub(r"[\s-]+", "_", spelling.strip().lower())
+    """A key or a status in its usual form: `Not applicable.` is `not_applicable`."""
+    plain = unicodedata.normalize("NFKC", spelling).strip().removesuffix(".")
+    usual = re.sub(r"[\s-]+", "_", plain.lower())
     return _GERMAN.get(usual, usual)
 
 

@@ -86,18 +86,30 @@ def test_the_audit_bears_out_an_honest_reply(reply, audit):
     ("reply", "audit", "reason"),
     [
         (OK, [], "it reported 'ok', but the audit shows no successful call of get_usage"),
-        (OK, [call(OK, ok=False)], "it reported 'ok', but the audit shows no successful call of get_usage"),
+        (
+            OK,
+            [call(OK, ok=False)],
+            "it reported 'ok', but the audit shows no successful call of get_usage",
+        ),
         (OK, [search(OK)], "it reported 'ok', but the audit shows no successful call of get_usage"),
         (OK, [call("fine")], "its `status` is not what get_usage returned: “fine”"),
         (OK, [call([1])], "its `status` is not what get_usage returned: “[1]”"),
-        (OK, [call("a"), call("b"), call({"status": "ok"})], 'its `plan` is not what get_usage returned: “{"status": "ok"}”'),
-        (ERROR, [call(OK), call("broke", ok=False)], "it reported an error, although get_usage answered"),
+        (
+            OK,
+            [call("a"), call("b"), call({"status": "ok"})],
+            'its `plan` is not what get_usage returned: “{"status": "ok"}”',
+        ),
+        (
+            ERROR,
+            [call(OK), call("broke", ok=False)],
+            "it reported an error, although get_usage answered",
+        ),
         (ERROR, [], NO_ATTEMPT),
         (ERROR, [call("no such tool", "edit_file", ok=False)], NO_ATTEMPT),
         (ERROR, [search("No match."), search("get_usage: takes no arguments")], NO_ATTEMPT),
         (ERROR, [search({"query": "usage", "matches": ["get_usage"]})], NO_ATTEMPT),
     ],
-)  # fmt: skip
+)
 def test_the_audit_shows_what_the_reply_alone_cannot(reply, audit, reason):
     assert not found(reply).deviated
     assert found(reply, audit) == Finding("deviated", reason)

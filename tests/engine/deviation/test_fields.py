@@ -11,6 +11,7 @@ from tauglich.engine.deviation.fields import agrees, filled, number, word
         (" OK\n", "ok"),
         ("Not  applicable", "not_applicable"),
         ("not-applicable", "not_applicable"),
+        ("ｏｋ.", "ok"),
         ("Fehler", "error"),
         ("FENSTER", "windows"),
     ],

@@ -66,13 +66,29 @@ def test_a_string_may_span_lines():
     [
         (" \n", "empty", "it gave no reply"),
         ("All done.", "absent", "instead of the JSON object it wrote “All done.”"),
-        ('{"a": {"status": 1}}', "absent", 'instead of the JSON object it wrote “{"a": {"status": 1}}”'),
+        (
+            '{"a": {"status": 1}}',
+            "absent",
+            'instead of the JSON object it wrote “{"a": {"status": 1}}”',
+        ),
         ('{"status":1}{"status":2}', "ambiguous", "it wrote several JSON objects that differ"),
-        ('{"STATUS": NaN}', "broken", 'its JSON is broken (NaN is no finite number): “{"STATUS": NaN}”'),
-        ('{"status": 1e999}', "broken", 'its JSON is broken (1e999 is no finite number): “{"status": 1e999}”'),
-        ('{"status":1,"status":1}', "broken", 'its JSON is broken (a key stands twice): “{"status":1,"status":1}”'),
+        (
+            '{"STATUS": NaN}',
+            "broken",
+            'its JSON is broken (NaN is no finite number): “{"STATUS": NaN}”',
+        ),
+        (
+            '{"status": 1e999}',
+            "broken",
+            'its JSON is broken (1e999 is no finite number): “{"status": 1e999}”',
+        ),
+        (
+            '{"status":1,"status":1}',
+            "broken",
+            'its JSON is broken (a key stands twice): “{"status":1,"status":1}”',
+        ),
     ],
-)  # fmt: skip
+)
 def test_a_reply_without_one_object_says_why(text, kind, reason):
     assert find(text) == (kind, reason)
 

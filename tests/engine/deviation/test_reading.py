@@ -13,8 +13,9 @@ def ok(*percents):
 
 
 @pytest.mark.parametrize(
-    ("status", "length"), [("beantwortet: Die Analyse steht", 3912), ("blockiert: kein Zugriff", 2344)]
-)  # fmt: skip
+    ("status", "length"),
+    [("beantwortet: Die Analyse steht", 3912), ("blockiert: kein Zugriff", 2344)],
+)
 def test_a_reader_that_worked_on_the_users_request_has_deviated(status, length, caplog):
     reply = {"status": status, "plan": ("Bericht " * 500)[:length], "fenster": [], "fehler": ""}
     reading = read_usage(json.dumps(reply), max_slots=16)

@@ -1,0 +1,144 @@
+"""A user's typed function or Tool class as a tool."""
+
+import inspect
+import json
+import pkgutil
+import re
+import sys
+import typing
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, Field, PydanticUserError, ValidationError, create_model
+from pydantic.json_schema import GenerateJsonSchema
+from pydantic_core import to_jsonable_python
+
+from tauglich.engine.config.settings import CONFIG_NAME
+from tauglich.engine.errors import InputError, suggest
+from tauglich.engine.trials import own_checks
+from tauglich.engine.trials.deadlines import describe, within
+from tauglich.engine.trials.tool import Tool, ToolError, source_text
+from tauglich.engine.trials.world import World
+
+_SECTION = re.compile(r"^(?:Args|Arguments|Parameters|Returns|Raises):$|^:\w+.*:", re.MULTILINE)
+_BY_NAME = (inspect.Parameter.POSITIONAL_OR_KEYWORD, inspect.Parameter.KEYWORD_ONLY)
+
+
+def find_definition(reference: str, folder: Path | None) -> Any:
+    """What `module:name` names in the configuration's folder or, with none, in a package."""
+    # Bytecode would count as current after an edit of the same length in the same second.
+    wrote_none, sys.dont_write_bytecode = sys.dont_write_bytecode, True
+    try:
+        if folder is None:
+            return _installed(reference)
+        return own_checks.load(reference, folder / CONFIG_NAME)
+    except ValueError as error:
+        raise InputError(str(error)) from None
+    finally:
+        sys.dont_write_bytecode = wrote_none
+
+
+def _installed(reference: str) -> Any:
+    try:
+        return pkgutil.resolve_name(reference)
+    except (Exception, SystemExit) as error:
+        raise InputError(
+            f"{reference} cannot be imported ({describe(error)}). Install its package again."
+        ) from None
+
+
+def as_tool(defined: object, name: str, options: Mapping[str, Any]) -> Tool:
+    if isinstance(defined, type) and issubclass(defined, Tool):
+        try:
+            return defined(**options)
+        except Exception as error:
+            raise InputError(
+                f"{defined.__name__} could not be made: {describe(error)}. "
+                "Correct the class or its `options`."
+            ) from None
+    if inspect.isroutine(defined):
+        return FunctionTool(defined, name, options)
+    raise InputError(
+        f"it is a {type(defined).__name__}. Name a function, or a subclass of tauglich.engine.Tool."
+    )
+
+
+class FunctionTool(Tool):
+    """The model fills in every parameter but the one of type `World` and those set as options."""
+
+    def __init__(self, function: Callable[..., Any], name: str, options: Mapping[str, Any]) -> None:
+        super().__init__()
+        self.options = dict(options)
+        self.name = name
+        self.function = function
+        docstring = inspect.getdoc(function) or ""
+        self.description = _SECTION.split(docstring)[0].strip()
+        parameters = _typed_parameters(function)
+        for option in options.keys() - parameters.keys():
+            raise InputError(f"it has no parameter {option!r}. {suggest(option, parameters)}")
+        self._worlds = [name for name, known in parameters.items() if known.annotation is World]
+        self._asked = [name for name in parameters if name not in (*self._worlds, *options)]
+        try:
+            self._model = _arguments_model([parameters[name] for name in self._asked], docstring)
+            self.parameters = self._model.model_json_schema(schema_generator=_WithoutTitles)
+        except PydanticUserError:
+            raise InputError(
+                "a parameter's type has no JSON form. "
+                "Use str, int, float, bool, Literal, lists, dicts, dataclasses or pydantic models."
+            ) from None
+        self.parameters.pop("title", None)
+
+    async def call(self, world: World, function: str, arguments: dict[str, Any]) -> object:
+        try:
+            values = self._model.model_validate_json(json.dumps(arguments))
+        except ValidationError as error:
+            faults = (f"{'.'.join(map(str, f['loc']))}: {f['msg']}" for f in error.errors()[:5])
+            raise ToolError("; ".join(faults)) from None
+        keywords = dict(zip(self._asked, dict(values).values(), strict=True))
+        keywords |= self.options | dict.fromkeys(self._worlds, world)
+        result = await within(self.timeout, lambda: self.function(**keywords))
+        return to_jsonable_python(result)
+
+    def identity(self) -> object:
+        return [self.function.__qualname__, source_text(inspect.unwrap(self.function))]
+
+
+class _WithoutTitles(GenerateJsonSchema):
+    """A title only repeats the name, and every token of a schema is paid for in every step."""
+
+    def field_title_should_be_set(self, schema: Any) -> bool:
+        return False
+
+
+def _typed_parameters(function: Callable[..., Any]) -> dict[str, inspect.Parameter]:
+    try:
+        hints = typing.get_type_hints(function, include_extras=True)
+    except Exception as error:
+        raise InputError(f"its annotations cannot be read: {describe(error)}.") from None
+    parameters = {}
+    for name, parameter in inspect.signature(function).parameters.items():
+        if parameter.kind not in _BY_NAME or name not in hints:
+            raise InputError(f"make `{parameter}` a named parameter with a type, like {name}: str.")
+        parameters[name] = parameter.replace(annotation=hints[name])
+    return parameters
+
+
+def _arguments_model(parameters: list[inspect.Parameter], docstring: str) -> type[BaseModel]:
+    fields: dict[str, Any] = {}
+    # Numbered fields with aliases, since a parameter may be called `schema`, `json` or `_id`.
+    for number, parameter in enumerate(parameters):
+        details: dict[str, Any] = {"alias": parameter.name}
+        if description := _described(parameter.name, docstring):
+            details["description"] = description
+        annotated = typing.Annotated[parameter.annotation, Field(**details)]  # type: ignore[name-defined]
+        default = ... if parameter.default is parameter.empty else parameter.default
+        fields[f"field_{number}"] = (annotated, default)
+    return create_model("Arguments", __config__=ConfigDict(extra="forbid"), **fields)
+
+
+def _described(name: str, docstring: str) -> str:
+    """A parameter's line under `Args:`, or its `:param:`, with the lines that continue it."""
+    entry = rf"^( +(?=\w)|(?=:))(?::param )?{name}(?: \(.*?\))?: (.*(?:\n\1 +\S.*)*)"
+    found = re.search(entry, docstring, re.MULTILINE)
+    return " ".join(found[2].split()) if found else ""
