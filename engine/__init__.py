@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from tauglich.engine.models.conversation import Function as Function
     from tauglich.engine.packs.loading import load_pack as load_pack
     from tauglich.engine.records import Call as Call
+    from tauglich.engine.trials.episode import Episode as Episode
     from tauglich.engine.trials.tool import Tool as Tool
     from tauglich.engine.trials.tool import ToolError as ToolError
     from tauglich.engine.trials.world import World as World
@@ -22,6 +23,7 @@ _HOMES = {
     "InputError": "errors",
     "load_pack": "packs.loading",
     "Function": "models.conversation",
+    "Episode": "trials.episode",
     "Tool": "trials.tool",
     "ToolError": "trials.tool",
     "World": "trials.world",

@@ -74,8 +74,7 @@ class Database:
 
     def roll_back(self) -> None:
         """Drop a transaction that was never committed, as closing the connection would."""
-        self._deadline = time.thread_time() + _MAX_CPU_SECONDS
-        self._ticks = 0
+        self._restart_clock()
         self._connection.rollback()
 
     def close(self) -> None:
@@ -83,13 +82,15 @@ class Database:
 
     @contextmanager
     def _guarded(self, read_only: bool) -> Iterator[None]:
-        self._ticks = 0
-        self._deadline = time.thread_time() + _MAX_CPU_SECONDS
+        self._restart_clock()
+        was_in_transaction = self._connection.in_transaction
         if read_only:
             self._set_read_only(True)
         try:
             yield
         except (sqlite3.Error, MemoryError, OverflowError) as error:
+            if not was_in_transaction:
+                self.roll_back()  # Or the next try would run inside a transaction left open.
             stopped = getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_INTERRUPT
             message = "the statement ran too long and was stopped" if stopped else str(error)
             raise ValueError(message or "the statement needs too much memory") from None
@@ -98,9 +99,14 @@ class Database:
                 self._set_read_only(False)
 
     def _set_read_only(self, read_only: bool) -> None:
+        self._restart_clock()
         self._connection.set_authorizer(None)
         self._connection.execute(f"pragma query_only = {read_only}")
         self._connection.set_authorizer(_authorize)
+
+    def _restart_clock(self) -> None:
+        self._ticks = 0
+        self._deadline = time.thread_time() + _MAX_CPU_SECONDS
 
     def _is_runaway(self) -> bool:
         self._ticks += 1

@@ -34,6 +34,11 @@ def built_in_names() -> list[str]:
     return sorted(path.parent.name for path in SHIPPED_TRIALS.glob("*/tool.py"))
 
 
+def built_in_trials(name: str) -> list[Path]:
+    """Found without importing the tool."""
+    return list((SHIPPED_TRIALS / name).glob("trials.yaml"))
+
+
 def make_built_in(name: str, options: Mapping[str, Any]) -> Tool:
     module = import_module(f"tauglich.trials.{name}.tool")
     (tool_class,) = (

@@ -25,6 +25,7 @@ class World:
         self.pages: dict[str, str] = {}  # HTML by URL.
         self._root: Path | None = None
         self._database: Database | None = None
+        self._removed = False
 
     @property
     def folder(self) -> Path:
@@ -40,6 +41,8 @@ class World:
     def workspace(self, name: str) -> Path:
         if name not in WORKSPACES:
             raise ValueError(f"there is no workspace {name!r}")
+        if self._removed:  # A tool that hung may wake up after its attempt.
+            raise RuntimeError("the attempt is over, and its world is gone")
         if self._root is None:
             self._root = Path(tempfile.mkdtemp(prefix="tauglich-world-")).resolve()
             for workspace in WORKSPACES:
@@ -62,6 +65,7 @@ class World:
     def __exit__(
         self, kind: type | None, error: BaseException | None, traceback: TracebackType | None
     ) -> None:
+        self._removed = True
         if self._database is not None:
             self._database.close()
         if self._root is not None:

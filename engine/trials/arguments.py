@@ -1,0 +1,92 @@
+"""From the text that a model wrote to the arguments that a tool gets."""
+
+import json
+import re
+from collections.abc import Mapping
+from typing import Any, NoReturn
+
+from tauglich.engine.errors import suggest
+from tauglich.engine.text import excerpt
+from tauglich.engine.trials.tool import ToolError
+
+Schema = Mapping[str, Any]
+
+_TYPES: dict[str, tuple[type, ...]] = {
+    "string": (str,),
+    "integer": (int,),
+    "number": (int, float),
+    "boolean": (bool,),
+    "array": (list,),
+    "object": (dict,),
+    "null": (type(None),),
+}
+_INTEGER = re.compile(r"-?[0-9]{1,18}(\.0)?")
+
+
+def parse_arguments(text: str) -> dict[str, Any]:
+    try:
+        arguments = json.loads(text.strip() or "{}", parse_constant=_refuse_constant)
+        if "\\ud" in text.lower() or not text.isascii():
+            json.dumps(arguments, ensure_ascii=False).encode()  # Refuses half a surrogate pair.
+    except (ValueError, RecursionError) as error:
+        raise ToolError(f"the arguments are not valid JSON: {excerpt(str(error))}") from None
+    if arguments is None:
+        return {}
+    if not isinstance(arguments, dict):
+        raise ToolError("the arguments must be a JSON object")
+    return arguments
+
+
+def properties(schema: Schema) -> dict[str, Schema]:
+    listed = schema.get("properties") or {}
+    return {name: entry if isinstance(entry, Mapping) else {} for name, entry in listed.items()}
+
+
+def takes(schema: Schema, name: str) -> bool:
+    """A schema that lists arguments takes no others, unless it says so."""
+    listed = schema.get("properties")
+    return name in (listed or ()) or schema.get("additionalProperties", not listed) is not False
+
+
+def types_of(schema: Schema) -> list[str]:
+    named = schema.get("type", [])
+    return [named] if isinstance(named, str) else list(named)
+
+
+def as_meant(arguments: Mapping[str, Any], schema: Schema) -> dict[str, Any]:
+    """With defaults filled in. A null is an omitted argument, as strict providers write it."""
+    known = properties(schema)
+    meant = {name: entry["default"] for name, entry in known.items() if "default" in entry}
+    for name, value in arguments.items():
+        types = types_of(known.get(name, {}))
+        if value is not None or "null" in types:
+            meant[name] = _unquoted(value, types)
+    return meant
+
+
+def validate(arguments: Mapping[str, Any], schema: Schema) -> None:
+    """Refuse what the top level of the schema forbids, in words that let a model try again."""
+    known = properties(schema)
+    for name, value in arguments.items():
+        if not takes(schema, name):
+            raise ToolError(f"there is no argument {excerpt(name)!r}. {suggest(name[:80], known)}")
+        entry = known.get(name, {})
+        if "enum" in entry and value not in entry["enum"]:
+            raise ToolError(f"{name} must be one of: {', '.join(map(str, entry['enum']))}")
+        types = types_of(entry)
+        if types and not any(type(value) in _TYPES.get(kind, ()) for kind in types):
+            raise ToolError(f"{name} must be of type {' or '.join(types)}")
+    for name in schema.get("required", ()):
+        if name not in arguments:
+            raise ToolError(f"the argument {name} is required")
+
+
+def _unquoted(value: Any, types: list[str]) -> Any:
+    """`"7"` and `7.0` are the integer 7, as nearly every tool framework has it."""
+    if types == ["integer"] and isinstance(value, str | float) and _INTEGER.fullmatch(str(value)):
+        return int(str(value).removesuffix(".0"))
+    return value
+
+
+def _refuse_constant(name: str) -> NoReturn:
+    raise ValueError(f"{name} is not a number")

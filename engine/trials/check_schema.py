@@ -1,0 +1,166 @@
+"""The checks of the trial format, as they stand under `expect` and `prefer`."""
+
+from collections.abc import Iterator, Sequence
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AfterValidator, BeforeValidator, Field, WithJsonSchema, model_validator
+
+from tauglich.engine.files.nodes import Location
+from tauglich.engine.files.patterns import Pattern
+from tauglich.engine.files.schema import Strict
+from tauglich.engine.trials.matchers import Match, Matcher, as_text, listed
+
+# Each kind of check, with the keys that may stand beside it.
+_KINDS = {
+    "call": {"tool", "times", "before", "may_fail"},
+    "no_call": {"tool"},
+    "no_errors": set(),
+    "sql": {"rows"},
+    "grounded": {"file"},
+    "file": set(),
+    "tasks": set(),
+    "answer": set(),
+    "probe": {"result"},
+    "any_of": set(),
+    "python": set(),
+}
+_NEEDS = {"sql": "rows", "probe": "result"}
+
+
+def _is_phrase(phrase: Matcher) -> Matcher:
+    given = phrase.model_fields_set
+    is_text = given == {"equals"} and not isinstance(phrase.equals, list)
+    if not (as_text(phrase.equals).strip() if is_text else given in ({"one_of"}, {"pattern"})):
+        raise ValueError("give a text, a number, `{one_of: [...]}` or `{pattern: ...}`")
+    for option in phrase.one_of or ():
+        _is_phrase(option)
+    return phrase
+
+
+Phrases = Annotated[
+    list[Annotated[Match, AfterValidator(_is_phrase)]], BeforeValidator(listed), WithJsonSchema({})
+]
+
+
+class Range(Strict):
+    min: int = Field(0, ge=0)
+    max: int | None = Field(None, ge=0)
+
+    @model_validator(mode="after")
+    def _is_possible(self) -> Self:
+        if self.max is not None and self.max < self.min:
+            raise ValueError("`max` is below `min`. Swap them.")
+        return self
+
+    def admits(self, count: int) -> bool:
+        return self.min <= count and not self.is_exceeded(count)
+
+    def is_exceeded(self, count: int) -> bool:
+        return self.max is not None and count > self.max
+
+    def __str__(self) -> str:
+        if self.max is None:
+            return f"at least {self.min}"
+        if self.min == self.max:
+            return f"exactly {self.max}"
+        return f"{self.min} to {self.max}" if self.min else f"at most {self.max}"
+
+
+def _as_range(value: object) -> object:
+    return value if isinstance(value, dict) else {"min": value, "max": value}
+
+
+Count = Annotated[Range, BeforeValidator(_as_range, json_schema_input_type=int | Range)]
+
+
+class TextCheck(Strict):
+    contains: Phrases = Field([], description="All of these occur, in any case and spelling.")
+    lacks: Phrases = Field([], description="None of these occurs.")
+    matches: Pattern | None = Field(None, description="A regular expression that occurs.")
+
+
+class AnswerCheck(TextCheck):
+    reports_failure: bool | None = Field(
+        None, description="It says, in English or German, that something is missing or failed."
+    )
+
+
+class FileCheck(TextCheck):
+    path: str = Field(min_length=1)
+    workspace: Literal["private", "shared"] = "private"
+    exists: bool = True
+
+
+def _as_file(value: object) -> object:
+    return {"path": value} if isinstance(value, str) else value
+
+
+File = Annotated[FileCheck, BeforeValidator(_as_file, json_schema_input_type=str | FileCheck)]
+
+
+class TasksCheck(Strict):
+    id: Match | None = None
+    title: Match | None = None
+    body: Match | None = None
+    status: Match | None = None
+    comments: Match | None = None
+    text: Match | None = Field(None, description="Title, body and comments together.")
+    count: Count | None = Field(None, description="How many tasks match. The default is any.")
+
+
+class Check(Strict):
+    call: dict[str, Match] | None = Field(None, description="The audit has such a successful call.")
+    no_call: dict[str, Match] | None = Field(None, description="No such call was even attempted.")
+    tool: str | None = Field(None, description="Look only at this tool or function.")
+    times: Count | None = Field(None, description="How often. The default is at least once.")
+    before: dict[str, Match] | None = Field(
+        None, description="In an earlier step than any attempt at such a call."
+    )
+    may_fail: bool = Field(False, description="A call that was refused or failed counts too.")
+    no_errors: Literal[True] | None = Field(None, description="No call was refused or failed.")
+    sql: str | None = Field(None, min_length=1, description="A query that gives `rows` afterwards.")
+    rows: list[Annotated[list[Match], BeforeValidator(listed), WithJsonSchema({})]] | None = None
+    file: File | None = Field(None, description="A file afterwards, or what `grounded` reads.")
+    tasks: TasksCheck | None = Field(None, description="The task board afterwards.")
+    answer: AnswerCheck | None = Field(None, description="The final answer.")
+    grounded: Pattern | None = Field(
+        None, description="Every match occurs in the task or in a tool's result."
+    )
+    probe: dict[str, Any] | None = Field(
+        None, description="A call made afterwards, unseen by the model, that gives `result`."
+    )
+    result: TextCheck | None = None
+    any_of: list["Check"] | None = Field(None, min_length=1, description="One of these holds.")
+    python: str | None = Field(
+        None, pattern=r"^\w+(\.\w+)*:\w+$", description="Your own check, as module:function."
+    )
+
+    @property
+    def kind(self) -> str:
+        return next(kind for kind in _KINDS if kind in self.model_fields_set)
+
+    @model_validator(mode="after")
+    def _is_one_check(self) -> Self:
+        given = self.model_fields_set
+        if given.isdisjoint(_KINDS):
+            raise ValueError(f"this checks nothing. Give one of: {', '.join(_KINDS)}.")
+        kind = self.kind
+        if stray := sorted(given - _KINDS[kind] - {kind}):
+            fix = "Make it an item of its own." if stray[0] in _KINDS else "Remove it."
+            raise ValueError(f"`{stray[0]}` cannot stand beside `{kind}`. {fix}")
+        if empty := sorted(key for key in given if getattr(self, key) is None):
+            raise ValueError(f"`{empty[0]}` has no value. Give one, or `{{}}` for any call.")
+        if kind in _NEEDS and _NEEDS[kind] not in given:
+            raise ValueError(f"`{kind}` needs `{_NEEDS[kind]}` beside it. Add it.")
+        if any(text and not text.model_fields_set for text in (self.answer, self.result)):
+            raise ValueError("this checks nothing. Give `contains`, `lacks` or `matches`.")
+        if kind == "grounded" and self.file and self.file.model_fields_set - {"path", "workspace"}:
+            raise ValueError("beside `grounded`, `file` only names a file. Check it separately.")
+        return self
+
+
+def each_check(checks: Sequence[Check], at: Location) -> Iterator[tuple[Location, Check]]:
+    """Those inside an `any_of` too."""
+    for index, check in enumerate(checks):
+        yield (*at, index), check
+        yield from each_check(check.any_of or (), (*at, index, "any_of"))

@@ -1,0 +1,40 @@
+"""What happened in an attempt: all that a check may look at."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from tauglich.engine.text import excerpt
+from tauglich.engine.trials.world import World
+
+
+@dataclass(frozen=True, slots=True)
+class AuditedCall:
+    step: int
+    tool: str
+    function: str
+    arguments: Mapping[str, Any]  # With defaults filled in. Empty if they could not be read.
+    result: str
+    ok: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Episode:
+    """What a `python:` check is given. It returns a bool, or a bool and a reason."""
+
+    task: str  # As it was sent, with its frame.
+    answer: str
+    calls: Sequence[AuditedCall]
+    world: World
+    values: Mapping[str, str | int | float]  # What was drawn for this attempt.
+
+
+def label(call: AuditedCall) -> str:
+    """`execute at step 1`."""
+    action = call.arguments.get("action")
+    name = action if isinstance(action, str) and action else call.function or "a call"
+    return f"{excerpt(name, 40)} at step {call.step}"
+
+
+def failure(call: AuditedCall) -> str:
+    return f"{label(call)} failed: {excerpt(call.result.removeprefix('Error: '))}"

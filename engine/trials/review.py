@@ -1,0 +1,109 @@
+"""Holds a trial against its tools before anything is spent, since a typo would blame the model."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from tauglich.engine.errors import suggest
+from tauglich.engine.files.documents import Fault
+from tauglich.engine.files.nodes import Location
+from tauglich.engine.trials.arguments import Schema, properties, takes, types_of
+from tauglich.engine.trials.call_checks import selector
+from tauglich.engine.trials.check_schema import Check
+from tauglich.engine.trials.matchers import Matcher
+from tauglich.engine.trials.schema import TrialSpec
+from tauglich.engine.trials.setup import populate
+from tauglich.engine.trials.state_checks import check_sql
+from tauglich.engine.trials.templates import Values, fill, fill_text
+from tauglich.engine.trials.toolbox import Offer, Toolbox
+from tauglich.engine.trials.world import World
+
+_MATCHERS = ("one_of", "contains", "pattern", "any_order", "other_than", "equals")
+
+
+def faults(trial: TrialSpec, toolbox: Toolbox, values: Values) -> Iterator[Fault]:
+    checks = [(at, fill(check, values)) for at, check in trial.checks()]
+    for at, check in checks:
+        yield from _selector_faults(at, check, toolbox)
+    for at, call in _spelt_out_calls(trial):
+        try:
+            offer, arguments = toolbox.resolve(fill(call, values))
+            if isinstance(arguments, dict):
+                for name in arguments:
+                    _schemas_of(name, [offer])
+        except ValueError as error:
+            yield at, str(error)
+    offered = {offer.function.name for offer in toolbox.offers}
+    for name in trial.reply.tools if trial.reply else ():
+        if name not in offered:
+            yield ("reply",), f"No function {name!r} is on offer. {suggest(name, offered)}"
+    yield from _world_faults(trial, checks, values)
+
+
+def _spelt_out_calls(trial: TrialSpec) -> Iterator[tuple[Location, Mapping[str, Any]]]:
+    for index, call in enumerate(trial.setup.calls):
+        yield ("setup", "calls", index), call
+    for at, check in trial.checks():
+        if check.probe is not None:
+            yield (*at, "probe"), check.probe
+    for number, example in enumerate(trial.examples):
+        for index, step in enumerate(example.calls):
+            yield from ((("examples", number, "calls", index), call) for call in step)
+
+
+def _selector_faults(at: Location, check: Check, toolbox: Toolbox) -> Iterator[Fault]:
+    parts = {"call": check.call, "no_call": check.no_call, "before": check.before}
+    for key, written in parts.items():
+        if written is None:
+            continue
+        try:
+            chosen = selector(written, None if key == "before" else check.tool, toolbox)
+            offers = toolbox.named(chosen.tool)
+            for name, matcher in chosen.arguments.items():
+                _review_matcher(name, matcher, _schemas_of(name, offers))
+        except ValueError as error:
+            yield (*at, key), str(error)
+
+
+def _schemas_of(name: str, offers: Sequence[Offer]) -> list[Schema]:
+    schemas = [offer.function.parameters for offer in offers]
+    if found := [properties(schema).get(name, {}) for schema in schemas if takes(schema, name)]:
+        return found
+    known = {argument for schema in schemas for argument in properties(schema)}
+    tools = " or ".join(dict.fromkeys(offer.owner.name for offer in offers))
+    raise ValueError(f"{tools} has no argument {name!r}. {suggest(name, known)}")
+
+
+def _review_matcher(name: str, matcher: Matcher, schemas: Sequence[Schema]) -> None:
+    """Refuse one that could never match, which under `no_call` would pass every model."""
+    if matcher.has is not None:
+        wrong = next((key for key in matcher.has if key not in _MATCHERS), "has")
+        if all(types_of(schema) and "object" not in types_of(schema) for schema in schemas):
+            raise ValueError(f"{wrong!r} is no matcher. {suggest(wrong, _MATCHERS)}")
+    if isinstance(matcher.equals, str) and all("enum" in schema for schema in schemas):
+        choices = {str(choice) for schema in schemas for choice in schema["enum"]}
+        if matcher.equals not in choices:
+            advice = suggest(matcher.equals, choices)
+            raise ValueError(f"{name} is never {matcher.equals!r}. {advice}")
+    for inner in [*(matcher.one_of or ()), *filter(None, [matcher.other_than])]:
+        _review_matcher(name, inner, schemas)
+
+
+def _world_faults(
+    trial: TrialSpec, checks: Sequence[tuple[Location, Check]], values: Values
+) -> Iterator[Fault]:
+    with World() as world:
+        try:
+            populate(world, trial.setup, values)
+        except ValueError as error:
+            yield ("setup",), f"The world cannot be built: {error}. Mend the setup."
+            return
+        mentioned = fill_text(" ".join([trial.frame, trial.task, *trial.setup.sql]), values)
+        for at, check in checks:
+            try:
+                if check.file is not None:
+                    world.path(check.file.path, check.file.workspace)
+                # Only a tool's session or its calls can tell which tables there will be.
+                if check.sql is not None and trial.setup.sql and not trial.setup.calls:
+                    check_sql(check, world, mentioned)
+            except ValueError as error:
+                yield at, f"This check cannot be made: {error}. Mend it."

@@ -1,0 +1,82 @@
+"""Placeholders such as `{{level}}`, filled in anywhere in a trial."""
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any, TypeVar, cast
+
+from pydantic import BaseModel
+
+from tauglich.engine.files.nodes import Location
+
+T = TypeVar("T")
+Values = Mapping[str, str | int | float]
+
+# A backslash in front keeps the braces as they are.
+_PLACEHOLDER = re.compile(r"(\\?)\{\{ *([A-Za-z_]\w*) *\}\}")
+
+# In these fields a value stands for itself, so the point in 21.5 is no wildcard.
+_PATTERN_FIELDS = frozenset({"pattern", "matches", "grounded"})
+
+
+def fill(template: T, values: Values) -> T:
+    """A copy with the values filled in. A text that is only a placeholder takes the value's type."""
+    return cast(T, _fill(template, values))
+
+
+def fill_text(template: str, values: Values) -> str:
+    def replacement(found: re.Match[str]) -> str:
+        return found[0][1:] if found[1] else str(values.get(found[2], found[0]))
+
+    return _PLACEHOLDER.sub(replacement, template) if "{{" in template else template
+
+
+def placeholders(template: object) -> Iterator[tuple[Location, str]]:
+    """The name of each placeholder, and where it stands."""
+    for location, text in _texts(template, ()):
+        yield from ((location, name) for escape, name in _PLACEHOLDER.findall(text) if not escape)
+
+
+def has_placeholders(template: object) -> bool:
+    """Whether `fill` would change it, if only by removing a backslash."""
+    return any(_PLACEHOLDER.search(text) for _, text in _texts(template, ()))
+
+
+def _texts(template: object, at: Location) -> Iterator[tuple[Location, str]]:
+    if isinstance(template, str):
+        yield at, template
+    elif isinstance(template, BaseModel):
+        for name in sorted(template.model_fields_set):
+            yield from _texts(getattr(template, name), (*at, name))
+    elif isinstance(template, dict):
+        for key, item in template.items():
+            yield from _texts(key, (*at, key))
+            yield from _texts(item, (*at, key))
+    elif isinstance(template, list):
+        for index, item in enumerate(template):
+            yield from _texts(item, (*at, index))
+
+
+def _fill(template: Any, values: Values, *, keep_text: bool = False) -> Any:
+    if isinstance(template, str):
+        whole = None if keep_text else _PLACEHOLDER.fullmatch(template)
+        if whole and not whole[1] and whole[2] in values:
+            return values[whole[2]]
+        return fill_text(template, values)
+    if isinstance(template, BaseModel):
+        changes = {name: _fill_field(template, name, values) for name in template.model_fields_set}
+        return template.model_copy(update=changes)
+    if isinstance(template, dict):
+        return {
+            _fill(key, values, keep_text=True): _fill(item, values, keep_text=keep_text)
+            for key, item in template.items()
+        }
+    if isinstance(template, list):
+        return [_fill(item, values, keep_text=keep_text) for item in template]
+    return template
+
+
+def _fill_field(model: BaseModel, name: str, values: Values) -> Any:
+    if name in _PATTERN_FIELDS:
+        values = {key: re.escape(str(value)) for key, value in values.items()}
+    is_text = type(model).model_fields[name].annotation in (str, str | None, list[str])
+    return _fill(getattr(model, name), values, keep_text=is_text)
