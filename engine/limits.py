@@ -11,6 +11,7 @@ MAX_ATTEMPTS = 1_000_000
 
 # As sent, and a stream wraps each token in some 250 bytes.
 MAX_REPLY_BYTES = 64_000_000
+MAX_REPLY_CHARS = 4_000_000
 MAX_TOOL_RESULT_CHARS = 200_000
 MAX_CALLS_PER_STEP = 128
 

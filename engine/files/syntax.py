@@ -57,6 +57,10 @@ def diagnose(error: yaml.MarkedYAMLError, lines: list[str]) -> tuple[int, str]:
     for slip, message in _SLIPS:
         if re.search(slip, lines[stopped][:500]):
             return stopped + 1, message
+    # A key that a special space has turned into text shows only where the next key comes.
+    for number in range(stopped, max(stopped - 5, -1), -1):
+        if re.match(rf"[\s-]*[\w.-]+:[{ODD_SPACES}]", lines[number][:500]):
+            return number + 1, ODD_SPACE
     if "flow" in complaint:
         return began + 1, (
             "The [ or { here is not closed properly. Close it, put commas between its items, "

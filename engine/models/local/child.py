@@ -46,6 +46,8 @@ def _exit_with_parent() -> None:
 
 
 def _start_server(path: Path, context: int, api_key: str) -> Any:
+    # By default idle threads spin for long, and on a busy machine starve the one they wait for.
+    os.environ.setdefault("GOMP_SPINCOUNT", "2000")
     import xllamacpp
 
     params = xllamacpp.CommonParams()
@@ -54,11 +56,17 @@ def _start_server(path: Path, context: int, api_key: str) -> Any:
     params.ui, params.offline, params.endpoint_slots = False, True, False
     # Requests that share a batch change each other's arithmetic, and with it their replies.
     params.n_ctx, params.n_parallel = context, 1
-    params.cache_ram_mib = 0
-    params.warmup = False
-    # llama.cpp's threads spin while they wait, which starves the one they wait for on a busy CPU.
-    params.cpuparams.poll = params.cpuparams_batch.poll = 0
+    # With flash attention, a reply also depends on how much of its prompt was cached.
+    params.flash_attn_type = xllamacpp.llama_flash_attn_type.LLAMA_FLASH_ATTN_TYPE_DISABLED
+    params.cache_ram_mib, params.warmup = 0, False
+    params.cpuparams.n_threads = params.cpuparams_batch.n_threads = _threads()
     return xllamacpp.Server(params)
+
+
+def _threads() -> int:
+    """All of a small machine. On a larger one half the CPUs are hyperthreads, which add nothing."""
+    cpus = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return max(min(cpus, 4), cpus // 2)
 
 
 if __name__ == "__main__":

@@ -121,6 +121,7 @@ def test_an_alias_is_typed_for_each_place_and_own_keys_beat_merged_ones():
         ("verdict: “pass”", "Typographic quotes"),
         ("\tsteps: 1", "tab"),
         ("\xa0\xa0steps: 1", "no-break"),
+        ("parts:\xa0\n  - task: x", "no-break"),
         ("task:x", "needs a space"),
         ("task = x", "Write key: value"),
         ("task: 'open\nsteps: 1", "never closed"),
@@ -141,6 +142,11 @@ def test_a_slip_gets_one_message_with_its_line_and_cause(text, message):
     found = problems(f"note: 'first'\n{text}\n")
     assert [line for line, _ in found] == [2], found
     assert message in found[0][1]
+
+
+def test_a_special_space_is_found_above_the_line_where_it_shows():
+    [(line, message)] = problems("vars:\n  a:\xa0b\n  c: d\n")
+    assert (line, "no-break" in message) == (2, True)
 
 
 def test_all_faults_come_at_once_in_the_order_of_the_file():
