@@ -1,6 +1,8 @@
 """Loads a YAML file against a schema, and reports all its faults at once, each with its line."""
 
-from collections.abc import Callable, Iterable
+import gc
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -11,7 +13,7 @@ from pydantic import BaseModel, ValidationError
 from tauglich.engine.errors import FileError, Problem
 from tauglich.engine.files.decoding import read_text
 from tauglich.engine.files.masking import masked
-from tauglich.engine.files.nodes import Location, Node, line_of
+from tauglich.engine.files.nodes import Location, Mapping, Node, line_of
 from tauglich.engine.files.parsing import Remark, TreeBuilder, Unreadable, leading_keys
 from tauglich.engine.files.shapes import Shape
 from tauglich.engine.files.values import plain_data
@@ -35,6 +37,18 @@ class Document(Generic[M]):
         return Problem(str(self.path), self.line(*location), masked(message))
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Loading makes many objects and no cycles, and searching them for cycles doubles its time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
 def load_yaml(
     path: Path, schema: type[M], cross_check: Callable[[M], Iterable[Fault]] | None = None
 ) -> Document[M]:
@@ -42,6 +56,7 @@ def load_yaml(
     return parse_yaml(read_text(path), path, schema, cross_check)
 
 
+@_collector_paused()
 def parse_yaml(
     text: str,
     path: Path,
@@ -78,6 +93,8 @@ def _shape_of(schema: type[BaseModel]) -> Shape:
 
 
 def _refusal(path: Path, builder: TreeBuilder, root: Node, faults: list[Fault]) -> FileError:
+    if isinstance(root, Mapping) and not root.entries:
+        faults = [((), "The file is empty."), *faults]
     remarks = [(line_of(root, location), message) for location, message in faults]
     # On a line with a fault, a warning is usually its cause.
     causes = dict(builder.warnings)

@@ -187,7 +187,7 @@ class TreeBuilder:
 
     def _check_depth(self, height: int, line: int) -> None:
         if len(self._open) - 1 + height > MAX_NESTING:
-            raise Unreadable(line, f"This is nested over {MAX_NESTING} levels deep. Flatten it.")
+            raise Unreadable(line, syntax.TOO_DEEP)
 
     def _count(self, nodes: int, chars: int, line: int) -> None:
         self._nodes += nodes

@@ -4,12 +4,15 @@ import re
 
 import yaml
 
+from tauglich.engine.limits import MAX_NESTING
+
 PLACEHOLDER = (
     'A value that starts with {{ is read as a mapping. Put it in quotes, as in "{{name}}".'
 )
 ODD_SPACE = "This line has a no-break or other special space. Replace it with ordinary spaces."
 SMART_QUOTES = "Typographic quotes do not quote in YAML. Use straight ones (\" or ')."
 SPECIAL_START = "A value cannot start with one of @ ` % * & ! ? | > unless it is in quotes."
+TOO_DEEP = f"This is nested over {MAX_NESTING} levels deep. Flatten it."
 ODD_SPACES = "\xa0\u2002\u2003\u2007\u2009\u200b\u202f\u3000"
 OPENING_QUOTES = "“„‘‚”«»"
 
@@ -50,6 +53,8 @@ def diagnose(error: yaml.MarkedYAMLError, lines: list[str]) -> tuple[int, str]:
             "Between double quotes a backslash starts an escape, and this one is not valid. "
             "Use single quotes, or double the backslash."
         )
+    if "depth" in complaint:
+        return stopped + 1, TOO_DEEP
     if "quoted scalar" in complaint:
         return began + 1, "The quote that opens here is never closed. Close it."
     if "simple key" in complaint:

@@ -149,6 +149,11 @@ def test_a_special_space_is_found_above_the_line_where_it_shows():
     assert (line, "no-break" in message) == (2, True)
 
 
+def test_an_empty_file_is_named_as_such():
+    with pytest.raises(FileError, match="The file is empty"):
+        parse_yaml("# nothing\n", Path("f.yaml"), Query)
+
+
 def test_all_faults_come_at_once_in_the_order_of_the_file():
     text = "tsak: x\nsteps: 1\nsteps: 2\nparts:\n  - cost: x\n    task: {{x}}\n  - strict: 7\n"
     assert [line for line, _ in problems(text)] == [1, 3, 5, 6, 7]
