@@ -68,10 +68,10 @@ def is_running(folder: Path) -> bool:
     return synced_length(folder) is not None
 
 
-def synced_length(folder: Path) -> int | None:
+def synced_length(folder: Path | str) -> int | None:
     """How much of the journal its worker has made durable. None if no worker has the run."""
     try:
-        lock = os.open(folder / LOCK, os.O_RDONLY)
+        lock = os.open(f"{folder}/{LOCK}", os.O_RDONLY)
     except OSError:
         return None
     try:

@@ -11,14 +11,14 @@ if TYPE_CHECKING:
 
 
 class Gap(Struct, frozen=True):
-    """An attempt that left a prompt without an answer, or an answer without a score."""
+    """Why a prompt lacks an answer, or an answer lacks a score."""
 
     model: str
     pack: str
     variant: str
     judge: str | None
     case_id: str
-    attempt_id: str
+    attempt_id: str | None
     kind: Literal["missing", "unjudged"]
     cause: str | None
     reason: str | None  # None where the judge has not seen the answer.
@@ -55,7 +55,36 @@ def _same_card(row: Gap | PromptCell | VariantEffect, card: Scorecard) -> bool:
 
 
 _GAPS = """
-"""
+    WITH wanted AS (
+        SELECT card, sheet, model, pack, variant, judge FROM part.cards
+        WHERE run_id IS NOT DISTINCT FROM $1 AND pack = coalesce($2, pack)
+    ),
+    unjudged AS (
+        SELECT card, case_id, attempt_id, 'unjudged' AS kind, cause, rationale AS reason
+        FROM wanted
+        JOIN part.card_answers AS answer USING (card)
+        LEFT JOIN judgements USING (attempt_id, judge)
+        WHERE answer.score IS NULL
+    ),
+    failed AS (
+        SELECT card, case_id, attempt_id, 'missing' AS kind, cause, reason
+        FROM wanted
+        JOIN part.sheet_sources USING (sheet)
+        JOIN stored.attempts USING (run_id, model, variant, case_id, fingerprint)
+        JOIN part.card_prompts USING (card, case_id)
+        WHERE suite = pack AND verdict = 'error' AND missing > 0 AND NOT superseded
+        QUALIFY row_number() OVER (PARTITION BY card, case_id ORDER BY finished_at DESC) = 1
+    ),
+    outdated AS (
+        SELECT card, case_id, NULL, 'missing', 'superseded',
+            'last run before the settings or the system prompt changed'
+        FROM part.card_prompts WHERE superseded
+    )
+    SELECT model, pack, variant, judge, gap.* EXCLUDE (card)
+    FROM (FROM unjudged UNION ALL FROM failed UNION ALL FROM outdated) AS gap
+    JOIN wanted USING (card)
+    JOIN part.card_prompts USING (card, case_id)
+    ORDER BY model, pack, variant, judge, position, attempt_id"""
 
 
 def pack_report(history: "History", run_id: str | None, pack: str | None) -> PackReport:
@@ -70,7 +99,7 @@ def pack_report(history: "History", run_id: str | None, pack: str | None) -> Pac
         run_id,
         scorecards,
         history.prompt_grid(run_id, pack),
-        history.rows(_GAPS, {"run": run_id, "pack": pack}, Gap) if has_gaps else [],
+        history.rows(_GAPS, [run_id, pack], Gap) if has_gaps else [],
         [row for row in agreements if len(row.judges) > 1],
         history.variant_effects(run_id, pack),
     )

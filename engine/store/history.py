@@ -1,0 +1,261 @@
+"""The questions that the dashboard and the commands ask of the history."""
+
+from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import asdict
+
+from tauglich.engine.errors import InputError
+from tauglich.engine.records import Attempt, CaseInfo
+from tauglich.engine.store.database import Database
+from tauglich.engine.store.journal import read_transcript
+from tauglich.engine.store.rows import (
+    AttemptDetail,
+    AttemptFilter,
+    AttemptRow,
+    Cell,
+    CostPoint,
+    JudgeAgreement,
+    JudgementRow,
+    NoticeRow,
+    PromptCell,
+    RunRow,
+    Scorecard,
+    TrendPoint,
+    TrialRow,
+    VariantEffect,
+)
+
+_ANY_ATTEMPT = AttemptFilter()
+_ATTEMPT_ROWS = f"""
+    SELECT {", ".join(name for name in AttemptRow.__struct_fields__ if name != "finished_at")},
+        to_timestamp(finished_at) AS finished_at
+    FROM stored.attempts AS attempt"""
+_IS_LOCAL = "run_id IN (SELECT run_id FROM stored.runs WHERE source = 'local')"
+_NEWEST_FIRST = "ORDER BY attempt.finished_at DESC, attempt_id"
+_SEARCHED = "concat_ws(' ', attempt_id, run_id, model, suite, case_id, variant, verdict, reason)"
+_CELLS_OF_RUN = """source = 'local' AND (model, suite, variant) IN (
+    SELECT (model, suite, variant) FROM stored.tallies WHERE run_id = ?)"""
+_OF_PACK = "run_id IS NOT DISTINCT FROM $1 AND pack = coalesce($2, pack)"
+
+
+class _Text(Struct):
+    text: str
+
+
+class _Count(Struct):
+    count: int
+
+
+class _Plan(CaseInfo, kw_only=True, frozen=True):
+    settings: str
+    scripted: bool
+
+
+class History(Database):
+    """Every query sees the journals as they are at that moment."""
+
+    @property
+    def warnings(self) -> list[str]:
+        """What could not be read, and is therefore missing from every view."""
+        return self._texts("SELECT DISTINCT text FROM stored.events WHERE type = 'problem'")
+
+    def case_files(self) -> list[str]:
+        """The files of the local trials in the matrix."""
+        return self._texts(
+            "SELECT DISTINCT file AS text FROM part.pools"
+            " WHERE kind = 'trial' AND source = 'local' AND file <> ''"
+        )
+
+    def shipped_suites(self) -> list[str]:
+        return self._texts(
+            "SELECT DISTINCT suite AS text FROM part.pools"
+            " WHERE kind = 'trial' AND source = 'shipped'"
+        )
+
+    def _texts(self, sql: str) -> list[str]:
+        return sorted(row.text for row in self.rows(sql, [], _Text))
+
+    def matrix(self, run_id: str | None = None) -> list[Cell]:
+        """The pooled cells: all of them, or the local ones that a run touches."""
+        where, values = (_CELLS_OF_RUN, [run_id]) if run_id else ("shown", [])
+        sql = f"FROM part.cells WHERE {where} ORDER BY model, suite, variant"
+        return self.rows(sql, values, Cell)
+
+    def trials(
+        self,
+        model: str | None = None,
+        suite: str | None = None,
+        variant: str | None = None,
+        *,
+        run_id: str | None = None,
+    ) -> list[TrialRow]:
+        """The trials under the cells of `matrix(run_id)`, in the order of their files."""
+        cells, values = (_CELLS_OF_RUN, [run_id]) if run_id else ("shown", [])
+        where, more = _equal(model=model, suite=suite, variant=variant)
+        order = "model, suite, variant, file, line, case_id"
+        sql = f"FROM part.trials WHERE {cells} AND {where} ORDER BY {order}"
+        return self.rows(sql, [*values, *more], TrialRow)
+
+    def pooled_attempts(self, trial: TrialRow, limit: int | None = 200) -> list[AttemptRow]:
+        """The attempts behind a trial's standing, errors included, the newest first."""
+        sql = f"""{_ATTEMPT_ROWS}
+            WHERE model = $1 AND suite = $2 AND variant = $3 AND case_id = $4 AND fingerprint = $5
+            AND run_id IN (
+                SELECT run.run_id
+                FROM part.runs AS run JOIN part.pools AS pool USING (source)
+                WHERE model = $1 AND suite = $2 AND variant = $3 AND case_id = $4
+                AND kind = 'trial' AND source = $6 AND NOT excluded AND run.rank >= since_rank)
+            {_NEWEST_FIRST} LIMIT $7"""
+        names = [trial.model, trial.suite, trial.variant, trial.case_id]
+        return self.rows(sql, [*names, trial.fingerprint, trial.source, limit], AttemptRow)
+
+    def runs(self, limit: int | None = None) -> list[RunRow]:
+        return self.rows("FROM runs ORDER BY started_at DESC, run_id DESC LIMIT ?", [limit], RunRow)
+
+    def run(self, run_id: str) -> RunRow:
+        for row in self.rows("FROM runs WHERE run_id = ?", [run_id], RunRow):
+            return row
+        raise InputError(f"There is no readable run {run_id!r}. `tauglich runs` lists them.")
+
+    def attempts(
+        self, where: AttemptFilter = _ANY_ATTEMPT, limit: int | None = 200, offset: int = 0
+    ) -> list[AttemptRow]:
+        """One page of the local attempts, the newest first."""
+        condition, values = _matching(where)
+        sql = f"{_ATTEMPT_ROWS} WHERE {condition} {_NEWEST_FIRST} LIMIT ? OFFSET ?"
+        return self.rows(sql, [*values, limit, offset], AttemptRow)
+
+    def count_attempts(self, where: AttemptFilter = _ANY_ATTEMPT) -> int:
+        condition, values = _matching(where)
+        sql = f"SELECT count(*) AS count FROM stored.attempts WHERE {condition}"
+        return self.rows(sql, values, _Count)[0].count
+
+    def failed_attempts(self, run_id: str) -> list[AttemptRow]:
+        """A run's trials that did not pass, and its answers with a flag that knocks out."""
+        sql = f"""{_ATTEMPT_ROWS}
+            WHERE run_id = ? AND (
+                verdict IN ('partial', 'fail', 'deviated')
+                OR attempt_id IN (SELECT attempt_id FROM part.judgements WHERE knocks_out))
+            ORDER BY model, suite, case_id, variant, repeat"""
+        return self.rows(sql, [run_id], AttemptRow)
+
+    def attempt(self, prefix: str) -> AttemptDetail:
+        """The one attempt, local or shipped, whose id starts with `prefix`."""
+        attempt = self._find_attempt(prefix)
+        run, plan = self._watcher.look()[attempt.run_id], self._plan_of(attempt)
+        case = CaseInfo(**{name: getattr(plan, name) for name in CaseInfo.__struct_fields__})
+        transcript = read_transcript(Path(run.folder), attempt)
+        judgements = self._judgements_of(attempt) if attempt.kind == "prompt" else []
+        return AttemptDetail(
+            attempt, case, plan.settings, plan.scripted, run.source, transcript, judgements
+        )
+
+    def _find_attempt(self, prefix: str) -> Attempt:
+        sql = """SELECT attempt_id AS text FROM stored.attempts
+            WHERE starts_with(attempt_id, ?) ORDER BY attempt_id LIMIT 5"""
+        usable = prefix and prefix.isprintable()
+        ids = [row.text for row in self.rows(sql, [prefix], _Text)] if usable else []
+        if not ids:
+            raise InputError(
+                f"No attempt's id starts with {prefix!r}. "
+                'List them with `tauglich sql "FROM attempts"`.'
+            )
+        if len(ids) > 1 and ids[0] != prefix:
+            raise InputError(
+                f"Several attempts start with {prefix!r} ({', '.join(ids)}). Give more of the id."
+            )
+        return self.rows("FROM stored.attempts WHERE attempt_id = ?", ids[:1], Attempt)[0]
+
+    def _plan_of(self, attempt: Attempt) -> _Plan:
+        names = ("run_id", "model", "kind", "suite", "case_id", "variant")
+        where, values = _equal(**{name: getattr(attempt, name) for name in names})
+        sql = f"""
+            SELECT kind, suite, case_id, variant, case_fingerprint, tool_fingerprint,
+                coalesce(COLUMNS(['system_fingerprint', 'file', 'title', 'advice']), ''),
+                coalesce(settings, '{{}}') AS settings,
+                coalesce(line, 0) AS line,
+                coalesce(scripted, false) AS scripted
+            FROM stored.tallies WHERE {where} ORDER BY planned DESC LIMIT 1"""
+        return self.rows(sql, values, _Plan)[0]
+
+    def _judgements_of(self, attempt: Attempt) -> list[JudgementRow]:
+        sql = """
+            SELECT counted.* REPLACE (coalesce(counted.dimensions, MAP {}) AS dimensions),
+                flags AS red_flags, rationale, cause, replies
+            FROM part.judgements AS counted JOIN stored.judgements AS given USING (run_id, seq)
+            WHERE counted.attempt_id = $1 AND given.attempt_id = $1 ORDER BY counted.judge"""
+        return self.rows(sql, [attempt.attempt_id], JudgementRow)
+
+    def trend(
+        self,
+        model: str | None = None,
+        suite: str | None = None,
+        variant: str | None = None,
+        last: int = 30,
+    ) -> list[TrendPoint]:
+        """Each cell in its last runs that measured it, the oldest first."""
+        where, values = _equal(model=model, suite=suite, variant=variant)
+        sql = f"""
+            SELECT model, suite, variant, run_id, to_timestamp(started) AS started_at,
+                sum(measured) AS attempts, sum(passes) AS passes,
+                sum(passes) / sum(measured) AS pass_rate, sum(steps) / sum(measured) AS steps,
+                known_sum(cost_usd) / sum(measured) AS cost_usd
+            FROM stored.tallies JOIN part.runs USING (run_id)
+            WHERE kind = 'trial' AND source = 'local' AND NOT excluded AND measured > 0 AND {where}
+            GROUP BY model, suite, variant, run_id, started, rank
+            QUALIFY row_number() OVER (PARTITION BY model, suite, variant ORDER BY rank DESC) <= ?
+            ORDER BY model, suite, variant, rank"""
+        return self.rows(sql, [*values, last], TrendPoint)
+
+    def cost_points(self, suite: str | None = None) -> list[CostPoint]:
+        """Cost against pass rate, over one tool or over all that a model was measured on."""
+        where, values = _equal(suite=suite)
+        sql = f"""
+            SELECT model, variant, sum(passed) AS passed, sum(total) AS total,
+                sum(passed) / sum(total) AS pass_rate, known_sum(cost_usd) AS cost_usd,
+                bool_or(scripted) AS scripted
+            FROM matrix AS cell WHERE cell.total > 0 AND {where}
+            GROUP BY model, variant ORDER BY model, variant"""
+        return self.rows(sql, values, CostPoint)
+
+    def scorecards(self, run_id: str | None = None, pack: str | None = None) -> list[Scorecard]:
+        """A run's scorecards, or else the standings. Under each judge, a K.-o. ranks last."""
+        sql = f"""FROM part.scorecards WHERE {_OF_PACK}
+            ORDER BY pack, judge, ko = 'knocked_out', ko = 'incomplete', "percent" DESC NULLS LAST,
+                model, variant"""
+        return self.rows(sql, [run_id, pack], Scorecard)
+
+    def prompt_grid(self, run_id: str | None = None, pack: str | None = None) -> list[PromptCell]:
+        sql = f"FROM prompt_scores WHERE {_OF_PACK} ORDER BY pack, judge, model, variant, position"
+        return self.rows(sql, [run_id, pack], PromptCell)
+
+    def judge_agreement(
+        self, run_id: str | None = None, pack: str | None = None
+    ) -> list[JudgeAgreement]:
+        sql = f"FROM judge_agreement WHERE {_OF_PACK} ORDER BY pack, model, variant"
+        return self.rows(sql, [run_id, pack], JudgeAgreement)
+
+    def variant_effects(
+        self, run_id: str | None = None, pack: str | None = None
+    ) -> list[VariantEffect]:
+        sql = f"FROM variant_effects WHERE {_OF_PACK} ORDER BY pack, judge, model, variant"
+        return self.rows(sql, [run_id, pack], VariantEffect)
+
+    def notices(self, run_id: str | None = None, limit: int | None = 200) -> list[NoticeRow]:
+        where, values = _equal(run_id=run_id)
+        sql = f"FROM notices WHERE {where} ORDER BY noted_at DESC LIMIT ?"
+        return self.rows(sql, [*values, limit], NoticeRow)
+
+
+def _equal(**wanted: str | None) -> tuple[str, list[str]]:
+    """A condition on the columns whose value is given, and its parameters."""
+    given = {column: value for column, value in wanted.items() if value is not None}
+    return " AND ".join(f"{column} = ?" for column in given) or "true", list(given.values())
+
+
+def _matching(wanted: AttemptFilter) -> tuple[str, list[str]]:
+    where, values = _equal(**asdict(wanted) | {"text": None})
+    words = (wanted.text or "").split()
+    searches = [f"contains(lower({_SEARCHED}), lower(?))"] * len(words)
+    return " AND ".join([_IS_LOCAL, where, *searches]), values + words

@@ -1,0 +1,134 @@
+"""Turns journal records into rows, for the index file and for the overlay in memory alike."""
+
+from collections import defaultdict
+from functools import lru_cache
+from hashlib import blake2b
+from pathlib import Path
+
+import msgspec
+from duckdb import DuckDBPyConnection
+from msgspec.structs import asdict
+
+from tauglich.engine.errors import StorageError
+from tauglich.engine.records import (
+    PASSING,
+    AnyRecord,
+    Attempt,
+    CaseInfo,
+    Judgement,
+    PackUsed,
+    Planned,
+    total,
+)
+from tauglich.engine.store.journal import JournalTail
+from tauglich.engine.store.tables import TABLES, Tally, insert
+
+_BATCH_BYTES = 8 << 20
+
+
+class Loader:
+    """Reads journals into the tables of one place, in batches that bound its memory."""
+
+    def __init__(self, connection: DuckDBPyConnection, place: str) -> None:
+        self._connection = connection
+        self._place = place
+        self._rows: defaultdict[str, list[object]] = defaultdict(list)
+        self._tallies: dict[tuple[str, ...], Tally] = {}
+        self._bytes = 0
+
+    def load(self, folder: Path, offset: int) -> int:
+        """Take a journal's records from `offset` on, and return where they ended."""
+        tail, run_id, strays = JournalTail(folder, offset), folder.name, 0
+        try:
+            for record in tail:
+                if record.run_id == run_id:
+                    self._add(record, tail.offset)
+                else:
+                    strays += 1
+                self._bytes += tail.offset - offset
+                offset = tail.offset
+                if self._bytes > _BATCH_BYTES:
+                    self.flush()
+        except StorageError as error:
+            tail.problems.append(str(error))
+        if strays:
+            tail.problems.append(
+                f"{folder} holds records of another run, which are left out. "
+                "Give the folder its own run's id as its name."
+            )
+        if problems := tail.problems:
+            more = f" Further lines left out: {len(problems) - 1:,}." if problems[1:] else ""
+            problem = {"run_id": run_id, "type": "problem", "text": problems[0] + more}
+            self._rows["events"].append(problem)
+        return tail.offset
+
+    def flush(self) -> None:
+        self._rows["tallies"] = list(self._tallies.values())
+        for name, row in TABLES.items():
+            insert(self._connection, f"{self._place}.{name}", row, self._rows.pop(name, []))
+        self._tallies.clear()
+        self._bytes = 0
+
+    def _add(self, record: AnyRecord, seq: int) -> None:
+        if isinstance(record, Attempt):
+            self._rows["attempts"].append(record)
+            _count(self._tally(record, record), record)
+        elif isinstance(record, Planned):
+            _plan(self._tally(record, record.case), record)
+        elif isinstance(record, Judgement):
+            self._rows["judgements"].append(asdict(record) | {"seq": seq})
+        elif isinstance(record, PackUsed):
+            self._rows["packs"].append(record)
+        else:
+            self._rows["events"].append(msgspec.to_builtins(record) | {"seq": seq})
+
+    def _tally(self, record: Attempt | Planned, case: Attempt | CaseInfo) -> Tally:
+        names = (record.model, case.kind, case.suite, case.case_id, case.variant)
+        key = (record.run_id, record.fingerprint, *names)
+        if (tally := self._tallies.get(key)) is None:
+            tally = self._tallies[key] = Tally(
+                run_id=record.run_id,
+                case_key=_number(*names),
+                pool_key=_number(*names, record.fingerprint),
+                model=record.model,
+                kind=case.kind,
+                suite=case.suite,
+                case_id=case.case_id,
+                variant=case.variant,
+                fingerprint=record.fingerprint,
+                case_fingerprint=case.case_fingerprint,
+                tool_fingerprint=case.tool_fingerprint,
+                model_fingerprint=record.model_fingerprint,
+            )
+        return tally
+
+
+@lru_cache(maxsize=1 << 14)
+def _number(*names: str) -> int:
+    digest = blake2b(msgspec.json.encode(names), digest_size=8).digest()
+    return int.from_bytes(digest, signed=True)
+
+
+def _plan(tally: Tally, plan: Planned) -> None:
+    case = plan.case
+    tally.planned = plan.repeats
+    tally.settings, tally.scripted = plan.settings, plan.scripted
+    tally.system_fingerprint = case.system_fingerprint
+    tally.file, tally.line = case.file, case.line
+    tally.title, tally.advice = case.title, case.advice
+
+
+def _count(tally: Tally, attempt: Attempt) -> None:
+    verdict = attempt.verdict
+    if verdict == "error":
+        tally.errors += 1
+        tally.error_cost_usd = total((tally.error_cost_usd, attempt.cost_usd))
+        return
+    tally.measured += 1
+    tally.passes += verdict in PASSING
+    tally.reserved += verdict == "reserved"
+    tally.partial += verdict == "partial"
+    tally.deviated += verdict == "deviated"
+    tally.steps += attempt.steps
+    tally.cost_usd = total((tally.cost_usd, attempt.cost_usd))
+    tally.measured_at = max(tally.measured_at or 0.0, attempt.finished_at)

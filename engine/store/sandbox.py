@@ -1,0 +1,134 @@
+"""Runs a user's SQL on a throwaway session that can reach no file and no network."""
+
+import contextlib
+import re
+import threading
+from collections.abc import Iterator
+from pathlib import Path
+
+import duckdb
+from duckdb import DuckDBPyConnection, StatementType
+
+from tauglich.engine.errors import InputError, StorageError
+from tauglich.engine.store import catalog
+from tauglich.engine.store.index import DAMAGE
+from tauglich.engine.store.rows import QueryResult
+from tauglich.engine.store.session import Session
+from tauglich.engine.store.tables import sql_text
+
+_READING = (StatementType.SELECT, StatementType.EXPLAIN, StatementType.MULTI)  # MULTI is PIVOT.
+_ASKS_FOR_VIEWS = re.compile(
+    r"\b(show|pragma|information_schema|duckdb_\w+|sqlite_\w+|pg_\w+)\b", re.IGNORECASE
+)
+_CANCELLED = "The query was cancelled."
+
+
+class Cancel:
+    """Ends one query from another thread."""
+
+    def __init__(self) -> None:
+        self._asked = threading.Event()
+
+    def cancel(self) -> None:
+        self._asked.set()
+
+    @contextlib.contextmanager
+    def watching(self, connection: DuckDBPyConnection) -> Iterator[None]:
+        done = threading.Event()
+
+        def interrupt() -> None:
+            # Again and again, since an interrupt between two statements is forgotten.
+            while not done.wait(0.05):
+                if self._asked.is_set():
+                    connection.interrupt()
+
+        if self._asked.is_set():
+            raise InputError(_CANCELLED)
+        watcher = threading.Thread(target=interrupt, daemon=True)
+        watcher.start()
+        try:
+            yield
+        except duckdb.InterruptException:
+            raise InputError(_CANCELLED) from None
+        finally:
+            done.set()
+            watcher.join()
+
+
+def run_query(session: Session, sql: str, limit: int | None, cancel: Cancel) -> QueryResult:
+    with cancel.watching(session.connection), _confined(session, sql):
+        result = session.connection.execute(sql)
+        columns = [column[0] for column in result.description]
+        rows = result.fetchall() if limit is None else result.fetchmany(limit + 1)
+        return QueryResult(columns, rows[:limit], truncated=limit is not None and len(rows) > limit)
+
+
+def write_parquet(session: Session, sql: str, path: Path) -> None:
+    session.connection.execute(f"SET allowed_paths = [{sql_text(path)}]")
+    with _writing(path), _confined(session, sql):
+        session.connection.sql(sql).write_parquet(str(path))
+
+
+def write_snapshot(session: Session, path: Path) -> None:
+    session.prepare(catalog.VIEW_NAMES)
+    execute = session.connection.execute
+    path.unlink(missing_ok=True)
+    with _writing(path):
+        execute(f"ATTACH {sql_text(path)} AS snapshot (TYPE duckdb, STORAGE_VERSION 'v1.4.0')")
+        for view in catalog.views():
+            table = f"snapshot.{view.name}"
+            execute(f"CREATE TABLE {table} AS FROM memory.main.{view.name}")
+            execute(f"COMMENT ON TABLE {table} IS {sql_text(view.description)}")
+        execute("CHECKPOINT snapshot; DETACH snapshot")
+
+
+@contextlib.contextmanager
+def _writing(path: Path) -> Iterator[None]:
+    """Keeps a fault of the new file from being taken for a damaged index."""
+    try:
+        yield
+    except duckdb.Error as error:
+        if path.parent.name not in str(error):
+            raise
+        raise StorageError(f"Cannot write {path.name}: {error}") from error
+
+
+@contextlib.contextmanager
+def _confined(session: Session, sql: str) -> Iterator[None]:
+    try:
+        _require_one_query(session.connection, sql)
+        session.prepare(
+            catalog.VIEW_NAMES if _ASKS_FOR_VIEWS.search(sql) else catalog.mentioned_in(sql)
+        )
+        session.connection.execute(
+            "SET enable_external_access = false; SET lock_configuration = true"
+        )
+        yield
+    except (duckdb.InterruptException, *DAMAGE):
+        raise
+    except duckdb.PermissionException as error:
+        raise InputError(
+            "SQL here reads the history and no other file. To combine it with your own data, "
+            "write a copy with `tauglich export --duckdb FILE`."
+        ) from error
+    except duckdb.Error as error:
+        raise InputError(_with_view_names(str(error))) from error
+    except (OverflowError, ValueError) as error:
+        raise InputError(f"A value cannot be shown ({error}). Cast it to VARCHAR.") from error
+
+
+def _require_one_query(connection: DuckDBPyConnection, sql: str) -> None:
+    if "\0" in sql or sql.encode(errors="replace").decode() != sql:
+        raise InputError("The query is not valid text. Remove its control bytes, and use UTF-8.")
+    statements = connection.extract_statements(sql)
+    if any(statement.type not in _READING for statement in statements):
+        raise InputError("The history is read-only. Write a query, such as SELECT * FROM matrix.")
+    if len(statements) != 1:
+        raise InputError("Write exactly one query, such as SELECT * FROM matrix.")
+
+
+def _with_view_names(message: str) -> str:
+    """DuckDB's own suggestion would name a private table, or miss a view not made yet."""
+    if not message.startswith("Catalog Error: Table"):
+        return message
+    return f"{message.splitlines()[0]} The views are: {', '.join(catalog.VIEW_NAMES)}."

@@ -1,0 +1,121 @@
+"""A DuckDB in memory in which the views see the index and all that it still lacks."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import duckdb
+from msgspec import Struct
+
+from tauglich.engine.store import catalog, tables
+from tauglich.engine.store.index import Contents
+from tauglich.engine.store.loading import Loader
+from tauglich.engine.store.rows import Definition
+from tauglich.engine.store.watcher import RunFiles, Runs
+
+
+class _KnownRun(Struct):
+    run_id: str
+    source: str
+    running: bool
+    excluded: bool
+
+
+class _Stretch(NamedTuple):
+    """The part of a journal that the overlay holds."""
+
+    start: int
+    end: int
+    files: RunFiles
+
+
+class Session:
+    """Schemas: `overlay` is what is not folded yet, `stored` is that and the index together,
+    `part` holds intermediate results, and `main` the public views."""
+
+    def __init__(self) -> None:
+        self.connection = duckdb.connect(
+            config={
+                "autoinstall_known_extensions": False,
+                "autoload_known_extensions": False,
+                "python_enable_replacements": False,
+                "temp_directory": "",  # Or it would spill into the working folder.
+            }
+        )
+        self.connection.execute(
+            "SET TimeZone = 'UTC'; SET enable_progress_bar = false;"
+            "CREATE SCHEMA overlay; CREATE SCHEMA stored; CREATE SCHEMA part;"
+            f"CREATE TABLE stored.runs {tables.columns(_KnownRun)};"
+            f"CREATE TABLE stored.definitions {tables.columns(Definition)};" + catalog.macros()
+        )
+        tables.create_tables(self.connection, "overlay")
+        self._stretches: dict[str, _Stretch] = {}
+        self._runs: Runs = {}
+        self._known: list[_KnownRun] = []
+        self._definitions: Sequence[Definition] = ()
+        self._disk_rows: str | None = None
+        self._ready: set[str] = set()
+
+    def catch_up(self, contents: Contents, runs: Runs, definitions: Sequence[Definition]) -> None:
+        disowned = contents.disowned(runs)
+        starts = {run: at.offset for run, at in contents.folded.items() if run not in disowned}
+        self._overlay(starts, runs)
+        self._join_disk(contents.attached, disowned)
+        if runs is self._runs and definitions is self._definitions:
+            return
+        known = [
+            _KnownRun(name, run.source, run.running, run.excluded) for name, run in runs.items()
+        ]
+        if known != self._known:
+            self._replace("stored.runs", _KnownRun, known)
+        if definitions is not self._definitions:
+            self._replace("stored.definitions", Definition, [d._asdict() for d in definitions])
+        self._runs, self._known, self._definitions = runs, known, definitions
+        self._ready = {name for name in self._ready if not name.startswith("part.")}
+
+    def prepare(self, names: Iterable[str]) -> None:
+        """Make these views and parts usable. Making them all would slow every start."""
+        for name in catalog.with_requirements(names):
+            if name not in self._ready:
+                kind = "TABLE" if name.startswith("part.") else "VIEW"
+                self.connection.execute(f"CREATE OR REPLACE {kind} {name} AS {catalog.sql(name)}")
+                self._ready.add(name)
+
+    def _overlay(self, starts: dict[str, int], runs: Runs) -> None:
+        outdated = [
+            run_id
+            for run_id, held in self._stretches.items()
+            if not (run := runs.get(run_id))
+            or held.start != starts.get(run_id, 0)
+            or run.folder != held.files.folder
+            or run.size < min(held.end, held.files.size)
+        ]
+        tables.delete_runs(self.connection, "overlay", outdated)
+        for run_id in outdated:
+            del self._stretches[run_id]
+        loader = Loader(self.connection, "overlay")
+        for run_id, run in runs.items():
+            start, held = starts.get(run_id, 0), self._stretches.get(run_id)
+            end = held.end if held else start
+            if run.length > end and not (held and held.files == run):
+                self._stretches[run_id] = _Stretch(start, loader.load(Path(run.folder), end), run)
+        loader.flush()
+
+    def _join_disk(self, attached: bool, disowned: list[str]) -> None:
+        where = f"WHERE run_id NOT IN {tables.sql_list(disowned)}" if disowned else ""
+        disk_rows = where if attached else "none"
+        if disk_rows == self._disk_rows:
+            return
+        for name in tables.TABLES:
+            disk = f"FROM disk.{name} {where} UNION ALL" if attached else ""
+            self.connection.execute(
+                f"CREATE OR REPLACE VIEW stored.{name} AS {disk} FROM overlay.{name}"
+            )
+        self._disk_rows = disk_rows
+
+    def _replace(self, table: str, row: type, rows: Sequence[object]) -> None:
+        self.connection.execute(f"DELETE FROM {table}")
+        tables.insert(self.connection, table, row, rows)
+
+    def close(self) -> None:
+        self.connection.close()

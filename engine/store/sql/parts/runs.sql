@@ -1,0 +1,37 @@
+-- Every run, local or shipped. `rank` is the order in which results supersede each other.
+WITH heads AS (
+    SELECT
+        run_id,
+        min("at") AS started_at,
+        min_by(label, seq) AS label,
+        min_by(agent, seq) AS agent,
+        max_by(pid, seq) AS pid,
+        arg_max_null(budget_usd, seq) FILTER (type = 'started') AS budget_usd,
+        bool_or(fresh) AS fresh,
+        list_sort(list_distinct(flatten(list(judges)))) AS judges,
+        max_by({type: type, "at": "at", state: state, reason: reason}, seq)
+            FILTER (type IN ('started', 'ended')) AS last
+    FROM stored.events
+    GROUP BY run_id
+),
+-- A run whose opening line is damaged keeps its results.
+headless AS (
+    SELECT run_id, min(measured_at) AS started_at
+    FROM stored.tallies
+    WHERE run_id IN (SELECT run_id FROM heads WHERE started_at IS NULL)
+    GROUP BY run_id
+)
+SELECT
+    known.*,
+    coalesce(heads.started_at, headless.started_at) AS started,
+    row_number() OVER (ORDER BY source = 'local', started, run_id) AS rank,
+    coalesce(label, '') AS label,
+    coalesce(fresh, false) AS fresh,
+    agent, pid, budget_usd, judges,
+    CASE WHEN running THEN 'running' ELSE coalesce(last.state, 'died') END AS state,
+    CASE WHEN NOT running AND last.type = 'ended' THEN last."at" END AS ended,
+    CASE WHEN running THEN '' ELSE coalesce(last.reason, '') END AS reason
+FROM stored.runs AS known
+JOIN heads USING (run_id)
+LEFT JOIN headless USING (run_id)
+WHERE started IS NOT NULL

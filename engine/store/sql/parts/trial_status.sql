@@ -1,0 +1,47 @@
+-- Whether each pooled trial is still what its file, or else the latest run, says it is.
+WITH seen AS (FROM part.versions WHERE kind = 'trial'),
+latest_models AS (
+    SELECT model, max_by(model_fingerprint, rank) AS latest_model FROM seen GROUP BY model
+),
+latest_cases AS (
+    SELECT
+        suite, variant, case_id, max(rank) AS latest_rank,
+        max_by(case_fingerprint, rank) AS latest_case,
+        max_by(tool_fingerprint, rank) AS latest_tool
+    FROM seen
+    GROUP BY ALL
+),
+-- Trials of one tool may offer different tools beside it. So a tool's fingerprint is outdated
+-- not when another is newer, but when a trial that had it has moved on.
+replaced_tools AS (
+    SELECT suite, variant, tool_fingerprint, max(latest_rank) AS replaced_rank
+    FROM seen
+    JOIN latest_cases USING (suite, variant, case_id)
+    WHERE tool_fingerprint <> latest_tool
+    GROUP BY ALL
+),
+today AS (
+    SELECT
+        pool.source, pool.pool_key,
+        list(defined.case_fingerprint) AS cases,
+        list(defined.tool_fingerprint)
+            FILTER (defined.variant = pool.variant AND defined.tool_fingerprint IS NOT NULL) AS tools
+    FROM part.pools AS pool
+    JOIN stored.definitions AS defined USING (suite, case_id)
+    WHERE pool.source = 'shipped' OR pool.file = defined.file
+    GROUP BY ALL
+)
+SELECT
+    source, pool_key,
+    source = 'local' AND cases IS NULL AND file IN (SELECT file FROM stored.definitions) AS removed,
+    model_fingerprint <> latest_model
+        OR coalesce(case_fingerprint NOT IN cases, case_fingerprint <> latest_case)
+        OR coalesce(tool_fingerprint NOT IN tools, replaced_rank > rank, false)
+        OR (source = 'shipped' AND cases IS NULL AND suite IN (SELECT suite FROM stored.definitions))
+        AS outdated
+FROM part.pools
+JOIN latest_models USING (model)
+JOIN latest_cases USING (suite, variant, case_id)
+LEFT JOIN replaced_tools USING (suite, variant, tool_fingerprint)
+LEFT JOIN today USING (source, pool_key)
+WHERE kind = 'trial'

@@ -1,0 +1,35 @@
+-- One row per local attempt at a trial or a prompt, live runs included.
+SELECT
+    attempt_id,  -- The attempt's id.
+    run_id,  -- Its run.
+    model,  -- The model's name as you gave it.
+    kind,  -- `trial` or `prompt`.
+    suite,  -- The tool or pack.
+    case_id,  -- The trial or prompt.
+    variant,  -- `none`, or a variant of the tool or of the system prompt.
+    repeat,  -- Counts from 1.
+    verdict,  -- `pass`, `reserved`, `partial`, `fail`, `deviated`, `answered` or `error`.
+    reason,  -- The verdict's reason in words.
+    answer,  -- The model's last reply.
+    steps,  -- How many replies it took.
+    input_tokens,  -- Over all steps, cached ones included.
+    output_tokens,  -- Over all steps, reasoning included.
+    cost_usd,  -- Without the judges.
+    duration_ms,  -- How long it took.
+    ttft_ms,  -- The time to the first token.
+    to_timestamp(finished_at) AS finished_at,  -- When it ended.
+    rerun_of,  -- The attempt that it ran again.
+    cause,  -- A short, stable label for the reason, to group by.
+    seed,  -- The seed of the trial's values.
+    checks,  -- Each check's `level`, whether it `holds`, its `reason` and its `dimension`.
+    notes,  -- Remarks, such as a setting that the endpoint refused.
+    fingerprint,  -- Attempts at one case are pooled where this is equal.
+    case_fingerprint,  -- Of the trial or prompt.
+    tool_fingerprint,  -- Of the tools on offer.
+    model_fingerprint,  -- Of the resolved model and its settings.
+    model IN (SELECT model FROM stored.tallies WHERE scripted)
+        AS scripted,  -- Whether the model is a scripted control.
+    excluded  -- Whether its run is kept out of the matrix and the standings.
+FROM stored.attempts
+JOIN stored.runs USING (run_id)
+WHERE source = 'local'

@@ -1,0 +1,60 @@
+-- One row per local run, live ones included.
+WITH judging AS (
+    SELECT run_id, known_sum(cost_usd) AS cost_usd FROM stored.judgements GROUP BY run_id
+),
+stopping AS (
+    SELECT run_id, known_sum(cost_usd) AS cost_usd
+    FROM stored.events
+    WHERE type = 'spent'
+    GROUP BY run_id
+),
+graded AS (
+    SELECT run_id, count(*) AS answers
+    FROM (
+        SELECT run_id, attempt_id, list(judge) AS scored_by
+        FROM stored.judgements
+        WHERE score IS NOT NULL
+        GROUP BY ALL
+    )
+    JOIN part.runs USING (run_id)
+    WHERE list_has_all(scored_by, judges)
+    GROUP BY run_id
+)
+SELECT
+    run_id,  -- The run's id.
+    to_timestamp(started) AS started_at,  -- When it first started.
+    to_timestamp(ended) AS finished_at,  -- When it ended; NULL if it is running or died.
+    state,  -- `running`, `finished`, `stopped` or `died`.
+    pid,  -- The process id of its latest worker.
+    if(totals.run_id IS NULL, 0, totals.cost_usd)
+        + if(judging.run_id IS NULL, 0, judging.cost_usd)
+        + if(stopping.run_id IS NULL, 0, stopping.cost_usd)
+        AS cost_usd,  -- All that it spent: attempts, judges, and attempts cut short by a stop.
+    if(judging.run_id IS NULL, 0, judging.cost_usd) AS judge_cost_usd,  -- The judges' share.
+    budget_usd,  -- Its budget, if it has one.
+    label,  -- What was asked for.
+    reason,  -- Why it stopped.
+    coalesce(models, []) AS models,  -- Its models.
+    coalesce(suites, []) AS suites,  -- Its tools and packs.
+    judges,  -- Its judges.
+    agent,  -- The agent whose system prompt it used.
+    fresh,  -- Whether it set earlier results aside.
+    excluded,  -- Whether it is kept out of the matrix and the standings.
+    coalesce(planned, 0)::BIGINT AS planned,  -- Attempts that it set out to measure.
+    coalesce(unmeasured, 0)::BIGINT AS unmeasured,  -- Those that it still owes.
+    coalesce(attempts, 0)::BIGINT AS attempts,  -- Attempts that it stored, errors included.
+    coalesce(passed, 0)::BIGINT AS passed,  -- Those with the verdict `pass`.
+    coalesce(reserved, 0)::BIGINT AS reserved,  -- Those with the verdict `reserved`.
+    coalesce(partial, 0)::BIGINT AS partial,  -- Those with the verdict `partial`.
+    coalesce(failed, 0)::BIGINT AS failed,  -- Those with the verdict `fail`.
+    coalesce(deviated, 0)::BIGINT AS deviated,  -- Those with the verdict `deviated`.
+    coalesce(errors, 0)::BIGINT AS errors,  -- Those with the verdict `error`, made good or not.
+    coalesce(answered, 0)::BIGINT AS answered,  -- Those with the verdict `answered`.
+    greatest(coalesce(answered, 0) - coalesce(answers, 0), 0)::BIGINT
+        AS unjudged  -- Answers that lack a score from one of its judges, or have none at all.
+FROM part.runs
+LEFT JOIN part.run_totals AS totals USING (run_id)
+LEFT JOIN judging USING (run_id)
+LEFT JOIN stopping USING (run_id)
+LEFT JOIN graded USING (run_id)
+WHERE source = 'local'

@@ -1,0 +1,18 @@
+-- Each variant against `none`, under the same judge.
+SELECT
+    run_id,  -- The run; NULL for the standings.
+    model,  -- The model.
+    pack,  -- The pack.
+    variant,  -- The system prompt's variant.
+    judge,  -- The judge.
+    "percent",  -- The variant's result.
+    plain_percent,  -- The result under `none`.
+    "percent" - plain_percent AS difference  -- In percentage points.
+FROM (
+    SELECT
+        *,
+        max("percent") FILTER (variant = 'none') OVER (PARTITION BY run_id, model, pack, judge)
+            AS plain_percent
+    FROM part.scorecards
+)
+WHERE variant <> 'none'

@@ -1,0 +1,93 @@
+"""Notices which runs have changed, without reading them and without visiting them all."""
+
+import os
+import threading
+import time
+from collections.abc import Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from tauglich.engine.errors import StorageError
+from tauglich.engine.store import layout
+from tauglich.engine.store.rows import Source
+
+# File times are coarse, so a folder that changed this recently may change again unnoticed.
+_SETTLING_SECONDS = 2.0
+# Other programs, such as rsync, do not announce what they change.
+_FULL_LOOK_SECONDS = 10.0
+
+
+class RunFiles(NamedTuple):
+    folder: str
+    source: Source
+    length: int  # Of the journal, as far as it may be read.
+    size: int
+    running: bool
+    excluded: bool
+
+
+Runs = Mapping[str, RunFiles]
+
+
+class RunWatcher:
+    def __init__(self, home: Path, shipped: Path | None) -> None:
+        self._folder = layout.runs_folder(home)
+        self._shipped = _look_at_all(shipped, "shipped") if shipped else {}
+        self._runs: Runs = self._shipped
+        self._folder_time: float | None = None
+        self._looked_at = 0.0
+        self._lock = threading.Lock()
+
+    def look(self) -> Runs:
+        """The runs as they are now. While nothing changes, this is the very same object."""
+        with self._lock:
+            now, folder_time = time.time(), _modified(self._folder)
+            settled = folder_time == self._folder_time and (
+                folder_time + _SETTLING_SECONDS < self._looked_at
+            )
+            if settled and 0 <= now - self._looked_at < _FULL_LOOK_SECONDS:
+                runs = self._with_live_runs_updated()
+            else:
+                runs = self._shipped | _look_at_all(self._folder, "local")
+                self._folder_time, self._looked_at = folder_time, now
+            if runs != self._runs:
+                self._runs = runs
+            return self._runs
+
+    def _with_live_runs_updated(self) -> Runs:
+        live = {
+            run_id: _look_at(run.folder, run.source) or run
+            for run_id, run in self._runs.items()
+            if run.running
+        }
+        return {**self._runs, **live} if live else self._runs
+
+
+def _modified(folder: Path) -> float:
+    try:
+        return folder.stat().st_mtime
+    except OSError:
+        return 0.0
+
+
+def _look_at_all(parent: Path, source: Source) -> dict[str, RunFiles]:
+    try:
+        entries = [entry for entry in os.scandir(parent) if not entry.name.startswith(".")]
+    except FileNotFoundError:
+        return {}
+    except OSError as error:
+        advice = "Set TAUGLICH_HOME to a folder that you can read."
+        raise StorageError(f"Cannot read {parent}: {error.strerror}. {advice}") from error
+    return {entry.name: run for entry in entries if (run := _look_at(entry.path, source))}
+
+
+def _look_at(folder: str, source: Source) -> RunFiles | None:
+    # The lock comes first: a worker that ends in between must not look as if it had died.
+    synced = layout.synced_length(folder)
+    try:
+        size = os.stat(f"{folder}/{layout.JOURNAL}").st_size  # noqa: PTH116 (Path is 5x slower)
+    except OSError:
+        return None
+    length = size if synced is None else min(size, synced)
+    excluded = os.access(f"{folder}/{layout.EXCLUDED}", os.F_OK)
+    return RunFiles(folder, source, length, size, synced is not None, excluded)
