@@ -22,4 +22,7 @@ class ViewSpec(NamedTuple):
 VIEWS = (
     ViewSpec("Matrix", "Which model is fit for which tool", "trials.matrix_view:MatrixView"),
     ViewSpec("Run", "Watch a run: progress, spend, streams", "trials.run_view:RunView"),
+    ViewSpec("Packs", "Rankings, prompts and judged answers", "packs.view:PacksView"),
+    ViewSpec("History", "Runs, attempts, trends and costs", "history.view:HistoryView"),
+    ViewSpec("SQL", "Query the history", "sql.view:SqlView"),
 )

@@ -1,11 +1,11 @@
 """Tables as lines of text, for output that is printed and not scrolled."""
 
 import shutil
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from rich.text import Text
 
-from tauglich.tui.display.marks import QUIET
+from tauglich.tui.display.marks import QUIET, joined
 from tauglich.tui.display.safe import fit, safe_line
 
 _GAP = "  "
@@ -38,6 +38,17 @@ def aligned(header: Cells, rows: Sequence[Cells], left: Collection[int] = (0,)) 
             cells[0] = Text(" ")
         lines.append(Text(_GAP).join(cells))
         lines[-1].rstrip()
+    return lines
+
+
+def flowed(items: Iterable[Text]) -> list[Text]:
+    """As many to a line as fit."""
+    lines: list[Text] = []
+    for item in items:
+        if lines and (longer := joined(lines[-1], item)).cell_len <= output_width():
+            lines[-1] = longer
+        else:
+            lines.append(item)
     return lines
 
 

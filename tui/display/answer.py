@@ -10,17 +10,17 @@ from tauglich.engine.store.rows import AttemptDetail, JudgementRow
 from tauglich.tui.display.figures import money
 from tauglich.tui.display.marks import BAD, DOUBT, GOOD, QUIET, joined
 from tauglich.tui.display.safe import heading, indented, safe, safe_line
-from tauglich.tui.display.scores import knock_out_text, score_bar, score_style
+from tauglich.tui.display.scores import judged_text, score_bar
 
 QUOTED = f"bold reverse {BAD}"
 
 
 def answer_lines(detail: AttemptDetail) -> list[Text]:
     """What the model was given, and what it answered."""
-    return [*prompt_lines(detail), *reply_lines(detail)]
+    return [*_question_lines(detail), *_reply_lines(detail)]
 
 
-def prompt_lines(detail: AttemptDetail) -> list[Text]:
+def _question_lines(detail: AttemptDetail) -> list[Text]:
     lines = []
     for entry in detail.transcript:
         if entry.kind == "system":
@@ -30,7 +30,7 @@ def prompt_lines(detail: AttemptDetail) -> list[Text]:
     return lines
 
 
-def reply_lines(detail: AttemptDetail) -> list[Text]:
+def _reply_lines(detail: AttemptDetail) -> list[Text]:
     lines = []
     for entry in detail.transcript:
         if entry.reasoning:
@@ -86,9 +86,7 @@ def _judgement_lines(row: JudgementRow) -> list[Text]:
         for reply in row.replies:
             lines += [Text("  It replied:", QUIET), *indented(reply, QUIET, by=4)]
         return lines
-    score = Text(f"score {row.score} of 5", f"bold {score_style(row.score)}")
-    fatal = knock_out_text("knocked_out") if row.red_flags and row.knocks_out else ""
-    lines.append(Text.assemble("  ", joined(fatal, score, between="  ")))
+    lines.append(Text.assemble("  ", judged_text(row)))
     for flag in row.red_flags:
         lines += _flag_lines(flag)
     lines += indented(row.rationale)
@@ -106,7 +104,7 @@ def _dimension(score: int | None) -> Text:
 
 
 def _flag_lines(flag: RedFlag) -> list[Text]:
-    title = Text.assemble(("  ⚑ red flag: ", f"bold {BAD}"), safe_line(flag.text, limit=2000))
+    title = Text.assemble(("  ⚑ ", f"bold {BAD}"), safe_line(flag.text, limit=2000))
     if flag.quote is None:
         return [title]
     return [title, Text.assemble("    “", safe_line(flag.quote, BAD, limit=2000), "”")]

@@ -16,9 +16,9 @@ _PROMPTS_NAMED = 8
 
 
 def reason_lines(reason: KnockOutReason) -> list[Text]:
-    sentence = safe_line(reason.text, limit=_LONGEST_REASON)
+    sentence = safe_line(reason.text.removesuffix(f' ("{reason.quote}")'), limit=_LONGEST_REASON)
     lines = [Text.assemble(("  ✗ ", f"bold {BAD}"), sentence)]
-    if reason.quote and reason.quote not in reason.text:
+    if reason.quote:
         lines.append(Text.assemble("    “", safe_line(reason.quote, BAD, _LONGEST_REASON), "”"))
     return lines
 

@@ -9,7 +9,7 @@ from rich.text import Text
 from tauglich.engine.store.pack_report import PackReport, pack_report
 from tauglich.engine.store.rows import JudgeAgreement, Scorecard
 from tauglich.tui.display import findings, scores
-from tauglich.tui.display.aligned import Cells, aligned, output_width, table_width
+from tauglich.tui.display.aligned import Cells, aligned, flowed, output_width, table_width
 from tauglich.tui.display.figures import money, percent
 from tauglich.tui.display.marks import QUIET, joined, model_text
 from tauglich.tui.display.safe import heading, safe_line
@@ -52,8 +52,8 @@ def _ranking(cards: Sequence[Scorecard]) -> list[Text]:
     rows = [_ranking_row(card, cards, list(dimensions), scores.BEST_SCORE) for card in cards]
     if table_width(header, rows) > output_width():
         rows = [_ranking_row(card, cards, list(dimensions), 1) for card in cards]
-    legend = [safe_line(f"{d.id} {d.name} ×{d.weight:g}", QUIET) for d in dimensions.values()]
-    return [*aligned(header, rows, left={0, *range(3, len(header))}), joined(*legend)]
+    legend = flowed(safe_line(f"{d.id} {d.name} ×{d.weight:g}", QUIET) for d in dimensions.values())
+    return [*aligned(header, rows, left={0, *range(3, len(header))}), *legend]
 
 
 def _ranking_row(
@@ -88,7 +88,7 @@ def _categories(report: PackReport, cards: Sequence[Scorecard]) -> list[Text]:
         return []
     names = list(dict.fromkeys(mean.category for card in cards for mean in card.categories))
     effects = [scores.effect_figure(report.effect_of(card)) for card in cards]
-    rows = []
+    rows: list[Cells] = []
     for card, effect in zip(cards, effects, strict=True):
         means = {mean.category: mean.score for mean in card.categories}
         figures = [scores.score_figure(means.get(name)) for name in names]

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 from rich.text import Text
 
-from tauglich.engine.store.rows import KnockOut, PromptCell, Scorecard
+from tauglich.engine.store.rows import JudgementRow, KnockOut, PromptCell, Scorecard
 from tauglich.tui.display.figures import count, duration
 from tauglich.tui.display.marks import BAD, DOUBT, GOOD, QUIET, model_text
 
 BEST_SCORE = 5
 KNOCKED_OUT = f"bold reverse {BAD}"
-GRID_LEGEND = "1 to 5 score   ✗ K.-o.   ⚑ red flag   ? not all judged   ! no answer   · not run"
+GRID_LEGEND = "✗ K.-o.  ⚑ red flag  ? incomplete  ! request failed  · not run"
 
 _HEIGHTS = "▁▂▃▄▅▆▇█"
 _OUTCOMES = {
@@ -34,10 +34,10 @@ def score_figure(score: float | None) -> str:
 
 def score_bar(score: float, width: int = BEST_SCORE) -> Text:
     """A bar that lies, or in a single cell one that stands."""
-    share = min(max(score / BEST_SCORE, 0), 1)
+    score = min(max(score, 1), BEST_SCORE)
     if width == 1:
-        return Text.assemble((height_mark(share), score_style(score)))
-    whole, half = divmod(round(share * width * 2), 2)
+        return Text.assemble((height_mark((score - 1) / (BEST_SCORE - 1)), score_style(score)))
+    whole, half = divmod(round(score / BEST_SCORE * width * 2), 2)
     rest = "·" * (width - whole - half)
     return Text.assemble(("━" * whole + "╸" * half, score_style(score)), (rest, QUIET))
 
@@ -52,6 +52,17 @@ def scored_bar(score: float | None, width: int) -> Text:
     if score is None:
         return Text.assemble(("–", QUIET))
     return Text.assemble(score_bar(score, width), " " * (width > 1), score_figure(score))
+
+
+def judged_text(row: JudgementRow) -> Text:
+    """What one judge made of one answer."""
+    if row.score is None:
+        return Text.assemble(("? unjudged", DOUBT))
+    score = (f"score {row.score} of {BEST_SCORE}", f"bold {score_style(row.score)}")
+    if not row.red_flags:
+        return Text.assemble(score)
+    flag = _OUTCOMES["knocked_out"] if row.knocks_out else ("⚑ red flag", f"bold {BAD}")
+    return Text.assemble(flag, "  ", score)
 
 
 def points(card: Scorecard) -> str:

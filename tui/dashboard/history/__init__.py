@@ -1,0 +1,1 @@
+"""The History view: runs, attempts, trends, and cost against pass rate."""

@@ -1,0 +1,98 @@
+"""What the Packs view shows at one time: one pack under one judge, in a run or the standings."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
+
+from tauglich.engine.store.pack_report import Gap, PackReport, pack_report
+from tauglich.engine.store.rows import PromptCell, Scorecard
+from tauglich.tui.dashboard.view import View
+
+if TYPE_CHECKING:
+    from tauglich.engine.store.history import History
+
+Contestant = tuple[str, str]  # A model and a variant.
+
+
+def contestant_of(row: Scorecard | PromptCell | Gap) -> Contestant:
+    return row.model, row.variant
+
+
+class Scope(NamedTuple):
+    """What the user has chosen. No run is the standings; no pack or judge is the first."""
+
+    run_id: str | None = None
+    pack: str | None = None
+    judge: str | None = None
+
+
+@dataclass(frozen=True)
+class Board:
+    scope: Scope
+    packs: list[str]  # Those with a scorecard in the scope's run.
+    judges: list[str | None]
+    report: PackReport
+
+    @cached_property
+    def ranking(self) -> list[Scorecard]:
+        return [card for card in self.report.scorecards if card.judge == self.scope.judge]
+
+    @cached_property
+    def cells(self) -> dict[tuple[Contestant, str], PromptCell]:
+        judged = (cell for cell in self.report.cells if cell.judge == self.scope.judge)
+        return {(contestant_of(cell), cell.case_id): cell for cell in judged}
+
+    @cached_property
+    def prompts(self) -> list[str]:
+        return list(dict.fromkeys(case_id for _, case_id in self.cells))
+
+    @cached_property
+    def failures(self) -> dict[tuple[Contestant, str], str]:
+        """The last failed request of each prompt that still lacks an answer."""
+        return {
+            (contestant_of(gap), gap.case_id): gap.attempt_id
+            for gap in self.report.gaps
+            if gap.kind == "missing" and gap.attempt_id and gap.judge == self.scope.judge
+        }
+
+    def attempts(self, contestant: Contestant, case_id: str) -> list[str]:
+        """The answers, the worst first, and then the failed request."""
+        cell, failure = (
+            self.cells.get((contestant, case_id)),
+            self.failures.get((contestant, case_id)),
+        )
+        return [*(cell.attempt_ids if cell else ()), *([failure] if failure else ())]
+
+    def all_attempts(self, contestant: Contestant) -> Iterator[str]:
+        for case_id in self.prompts:
+            yield from self.attempts(contestant, case_id)
+
+    @property
+    def advice(self) -> str:
+        """What to say where there are no results."""
+        command = f"tauglich run -m MODEL --judge MODEL {self.scope.pack or 'buero'}"
+        return f"No results yet. Press n to run a pack, or in a shell: {command}"
+
+
+EMPTY = Board(Scope(), [], [], PackReport(None, [], [], [], [], []))
+
+
+def read_board(wanted: Scope, history: "History") -> Board:
+    """A run that does not have the pack gives way to the standings."""
+    run_id, pack, judge = wanted
+    packs = list(dict.fromkeys(card.pack for card in history.scorecards(run_id)))
+    if run_id and (not packs or (pack and pack not in packs)):
+        return read_board(wanted._replace(run_id=None), history)
+    pack = pack or next(iter(packs), None)
+    report = pack_report(history, run_id, pack)
+    judges = list(dict.fromkeys(card.judge for card in report.scorecards))
+    judge = judge if judge and judge in judges else next(iter(judges), None)
+    return Board(Scope(run_id, pack, judge), packs, judges, report)
+
+
+class BoardTab(View):
+    board = EMPTY
+
+    def show(self, board: Board) -> None:
+        self.board = board
