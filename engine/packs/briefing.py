@@ -33,7 +33,7 @@ language of the rubric."""
 def briefing(
     pack: Pack, prompt: Prompt, answer: str, checks: Sequence[CheckResult], *, cut: bool
 ) -> str:
-    """The judge's task. What all of a pack's prompts share comes first, so that it can be cached."""
+    """The judge's task. What all of a pack's prompts share comes first, where it can be cached."""
     # No text can hold its own digest, so neither the prompt nor the answer can close its fence.
     code = fingerprint(prompt.prompt, answer)
     sections = {
@@ -115,7 +115,8 @@ def _form(pack: Pack) -> str:
     )
     return (
         '{"rationale": "<why>", "red_flags": [<for each flag raised, if any: {"flag": <number>, '
-        f'"quote": <words from the answer, or null>}}>], "dimensions": {{{scores}}}, "score": <1-5>}}'
+        f'"quote": <words from the answer, or null>}}>], "dimensions": {{{scores}}}, '
+        '"score": <1-5>}'
     )
 
 

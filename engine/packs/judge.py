@@ -26,6 +26,7 @@ from tauglich.engine.packs.grades import (
 )
 from tauglich.engine.records import Attempt, CheckResult, Judgement, RedFlag, now, total
 
+JUDGE_DOWN = "judge_down"
 JUDGE_STOPPED = "judge_stopped"
 FAILURES_IN_A_ROW = 3
 
@@ -123,9 +124,10 @@ class Judge:
         )
 
 
-def judge_estimate(case: PromptCase) -> TokenEstimate:
-    characters = len(INSTRUCTIONS) + len(briefing(case.pack, case.prompt, "", [], cut=False))
-    answer_tokens = case.estimate().output_tokens
+def judge_estimate(case: PromptCase, answer: str = "") -> TokenEstimate:
+    """Without an answer, one of the usual length is assumed."""
+    characters = len(INSTRUCTIONS) + len(briefing(case.pack, case.prompt, answer, [], cut=False))
+    answer_tokens = 0 if answer else case.estimate().output_tokens
     return TokenEstimate(characters // CHARACTERS_PER_TOKEN + answer_tokens, _USUAL_GRADE_TOKENS)
 
 
@@ -168,7 +170,7 @@ async def _ask(model: Model, case: PromptCase, task: str, recorder: Recorder) ->
     try:
         return await recorder.ask(model, request)
     except ModelError as error:
-        cause = error.cause if error.cause in _INTERRUPTIONS else "judge_down"
+        cause = error.cause if error.cause in _INTERRUPTIONS else JUDGE_DOWN
         raise NoGrade(str(error), cause) from error
 
 

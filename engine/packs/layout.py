@@ -27,7 +27,8 @@ _FRAME = re.compile(
     r"#|(?:betreff|subject|an|von|to|from|cc):"
     r"|(?:sehr geehrte[rs]?|liebe[rs]?|hallo|guten (?:tag|morgen|abend)|moin|dear|hello|hi)\b"
     r"(?: [^\s,!]+){0,5}[,!]?$"
-    r"|(?:\w+ ){0,3}(?:gr(?:ü|ue)(?:ß|ss)en?|gru(?:ß|ss)|regards|sincerely)\b(?:,? \S+){0,3}[,.!]?$",
+    r"|(?:\w+ ){0,3}(?:gr(?:ü|ue)(?:ß|ss)en?|gru(?:ß|ss)|regards|sincerely)"
+    r"\b(?:,? \S+){0,3}[,.!]?$",
     re.IGNORECASE,
 )
 _SENTENCE_END = re.compile(r"(?<![.!?…])([.!?…]++)[\"“”«»’')\]]*+(?=\s+(\S)|$)")

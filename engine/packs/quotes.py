@@ -1,4 +1,4 @@
-"""Finds a judge's quote in an answer: whitespace, quote marks, Markdown, ellipses and case aside."""
+"""Finds a quote in an answer: whitespace, quote marks, Markdown, ellipses and case aside."""
 
 import re
 import unicodedata
