@@ -59,7 +59,8 @@ class Bill:
             duration_ms=last.seconds * 1000,
             finish=finish,
             tries=self.tries,
-            served_by=last.reader.served_by,
+            # An embedded model reports the path of its file, which tells nothing and is private.
+            served_by=None if self._spec.weights else last.reader.served_by,
         )
 
     def _completed(self, item: _Item) -> Usage:

@@ -1,4 +1,4 @@
-"""HTTP connections to one endpoint. Redirects are never followed, so a key stays where it is sent."""
+"""HTTP connections to one endpoint. No redirect is followed, so a key stays where it is sent."""
 
 import asyncio
 import contextlib
@@ -13,6 +13,7 @@ import httpx
 
 from tauglich.engine.models import jsonio
 from tauglich.engine.models.failures import Failure, failure_from
+from tauglich.engine.models.providers import table
 from tauglich.engine.models.spec import EndpointSpec
 
 _TIMEOUTS = {"timeout": {"connect": 10.0}}  # The other deadlines are the caller's.
@@ -44,6 +45,8 @@ class Connections:
                 yield response
             finally:
                 await response.aclose()
+                if response.headers.get("server") in table().servers_that_hang_up:
+                    await transport.aclose()
         except (httpx.RequestError, ssl.SSLError) as error:
             raise self._translate(error) from error
         finally:

@@ -16,7 +16,7 @@ _RATE_FIELDS = {
     "cached_input": "cache_read_mtok",
     "cache_write": "cache_write_mtok",
 }
-FREE = Price.model_construct(input=0.0, output=0.0)
+_FREE = Price.model_construct(input=0.0, output=0.0)
 
 
 def price_of(
@@ -47,7 +47,7 @@ def rates_of(spec: ModelSpec, input_tokens: int = 0, served_by: str | None = Non
     if spec.price is not None:
         return spec.price
     if spec.endpoint.local:
-        return FREE
+        return _FREE
     model = served_by if served_by and spec.provider.named_by_deployment else spec.model
     return list_price(spec.provider, model, input_tokens)
 
@@ -67,7 +67,7 @@ def _tiers(price_list: str, model: str) -> _Tiers:
         return ()
     rates = {ours: getattr(listed, theirs, None) for ours, theirs in _RATE_FIELDS.items()}
     if rates["input"] is None or rates["output"] is None:
-        return ((-1, FREE),) if listed.is_free() else ()
+        return ()
     starts = {tier.start for rate in rates.values() for tier in getattr(rate, "tiers", ())}
     return tuple(
         (start, Price.model_validate({name: _rate(rate, start) for name, rate in rates.items()}))

@@ -69,6 +69,8 @@ class ErrorRule(Struct, forbid_unknown_fields=True):
 
 class Table(Struct, forbid_unknown_fields=True):
     providers: dict[str, Provider]
+    # By `Server` header. They promise keep-alive, but close the connection after a stream.
+    servers_that_hang_up: list[str]
     models: list[ModelRule]
     errors: list[ErrorRule]
 

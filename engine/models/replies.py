@@ -37,7 +37,9 @@ def true_finish(
     visible = content.text + "".join(call.arguments for call in content.calls)
     if (limit := request.max_visible_tokens) and _ran_on(visible, content, usage, limit):
         return Finish.RAN_ON
-    if finish is Finish.STOP:
+    # Through Responses, llama.cpp calls a reply complete even when the cap has cut it.
+    at_cap = usage.output and usage.output == body.fields.get("max_output_tokens")
+    if finish is Finish.STOP and not at_cap:
         return finish
     if context and usage.input and usage.input + (usage.output or 0) >= context - 1:
         return Finish.CONTEXT_FULL

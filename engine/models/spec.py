@@ -19,7 +19,7 @@ _ANTHROPIC_VERSION = "2023-06-01"
 @dataclass(frozen=True)
 class EndpointSpec:
     name: str
-    provider: Provider
+    provider: Provider = field(repr=False)
     local: bool  # A server on the user's own hardware, which holds one model at a time.
     base_url: str = ""  # Without credentials and query. Empty for `local/` and `reference/`.
     key_variable: str = ""
@@ -77,7 +77,7 @@ class ModelSpec:
     name: str  # As the user gave it.
     model: str  # As the endpoint knows it.
     endpoint: EndpointSpec
-    provider: Provider  # The endpoint's row, with the rules for this model's name applied.
+    provider: Provider = field(repr=False)  # With the rules for this model's name applied.
     protocol: str
     sampling: Mapping[str, float] = field(default_factory=dict)
     max_tokens: int | None = None

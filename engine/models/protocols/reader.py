@@ -128,12 +128,14 @@ class Reader(ABC):
 
     def _call(self, call_id: object, name: object, arguments: object) -> ToolCall:
         """A call whose id is its own, also where the endpoint gave none or the same one twice."""
-        own_id = str(call_id or "")
-        if not own_id or own_id in self._call_ids:
-            own_id = f"call_{self._turn}_{len(self._call_ids)}"
+        own_id = str(call_id or f"call_{self._turn}")
+        while own_id in self._call_ids:
+            own_id += f"_{len(self._call_ids)}"
         self._call_ids.add(own_id)
         text = jsonio.whole_characters(json_text(arguments))
-        return ToolCall(own_id, string(name), text if text.strip() else "{}")
+        return ToolCall(
+            own_id, jsonio.whole_characters(string(name)), text if text.strip() else "{}"
+        )
 
 
 def string(value: object) -> str:
