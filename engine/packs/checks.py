@@ -9,7 +9,13 @@ from pydantic import AfterValidator, Field, model_validator
 from tauglich.engine.files.patterns import Pattern, search
 from tauglich.engine.files.schema import Strict
 from tauglich.engine.packs import layout
-from tauglich.engine.packs.figures import Number, mentions_number, read_dates, read_numbers
+from tauglich.engine.packs.figures import (
+    Number,
+    mentions_number,
+    read_dates,
+    read_numbers,
+    without_list_numbers,
+)
 from tauglich.engine.records import CheckResult
 from tauglich.engine.text import counted, excerpt
 
@@ -132,7 +138,7 @@ def _forbidden(check: Check, prompt: str, answer: str) -> Iterator[Finding]:
 
 
 def _forbidden_numbers(listed: Sequence[str], prompt: str, answer: str) -> list[str]:
-    numbers = read_numbers(answer)
+    numbers = read_numbers(without_list_numbers(answer))
     if listed == NEW:
         given = {reading for number in read_numbers(prompt) for reading in number.readings}
         return [number.text for number in numbers if not number.readings & given]

@@ -33,6 +33,7 @@ _NUMBER = re.compile(
     re.VERBOSE,
 )
 _LATEX_GAP = re.compile(r"(?<=[0-9])(?:\{([.,])\}|\\[,;])(?=[0-9])")
+_DATE_OR_TIME = re.compile(r"[0-3]?[0-9]\.[0-5][0-9]")
 _LIST_NUMBER = re.compile(r"^[ \t#*]*[0-9]{1,2}[.)](?=[\s*])", re.MULTILINE)
 _NUMBER_WORDS = (
     "null|zero",
@@ -77,9 +78,13 @@ _DATES = (
 
 
 def read_numbers(text: str) -> list[Number]:
-    """The numbers written in digits, except those that only number a list."""
-    plain = _LATEX_GAP.sub(lambda found: found[1] or " ", _LIST_NUMBER.sub("", text))
+    """The numbers written in digits."""
+    plain = _LATEX_GAP.sub(lambda found: found[1] or " ", text)
     return [_number(found) for found in _NUMBER.finditer(plain)]
+
+
+def without_list_numbers(text: str) -> str:
+    return _LIST_NUMBER.sub("", text)
 
 
 def _number(found: re.Match[str]) -> Number:
@@ -91,6 +96,8 @@ def _number(found: re.Match[str]) -> Number:
         readings.update(map(Decimal, groups))
     elif len(groups) == 2 and not found["fraction"]:
         readings.add(Decimal(".".join(groups)))
+    elif _DATE_OR_TIME.fullmatch(found[0]):
+        readings.update(map(Decimal, found[0].split(".")))
     if unit := found["unit"]:
         power = 9 if unit == "Mrd" else 6 if unit[0] in "Mm" else 3
         value = Decimal(f"{value:f}e{power}")
