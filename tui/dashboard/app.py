@@ -106,7 +106,7 @@ class Dashboard(Part, App[None]):
         if len(message) > _LONGEST_TOAST:
             message = message[:_LONGEST_TOAST] + "…"
         shown = printable("\n".join(message.split("\n")[:8])).expandtabs(4)
-        seconds = 3 if severity == "information" else 10
+        seconds = {"information": 3, "warning": 6, "error": 10}[severity]
         self.notify(shown, title=excerpt(title), severity=severity, timeout=seconds, markup=False)
 
     def complain(self, message: str) -> None:
@@ -195,6 +195,9 @@ class Dashboard(Part, App[None]):
         yield from palette_commands(self.place)
         yield SystemCommand("Theme", "Choose other colours", self.action_change_theme)
 
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        return action != "new_run" or self.place.name != "new-run"
+
     def action_view(self, name: str) -> None:
         self.show_view(name)
 
@@ -224,8 +227,7 @@ class Dashboard(Part, App[None]):
     def action_new_run(self) -> None:
         from tauglich.tui.dashboard.starting.page import NewRunPage
 
-        if not isinstance(self.place, NewRunPage):
-            self.push_screen(NewRunPage())
+        self.push_screen(NewRunPage())
 
     async def action_quit(self) -> None:
         ours = [

@@ -46,6 +46,9 @@ class Question(ModalScreen[None]):
                 yield VerticalScroll(Static(self._detail), classes="dialog-detail")
             yield Static(Text("   ").join(hints), classes="dialog-keys")
 
+    def on_mount(self) -> None:
+        self.app.clear_notifications()  # They would cover the question.
+
     def on_key(self, event: events.Key) -> None:
         for choice in self._choices:
             if event.key == choice.key and self.is_active:

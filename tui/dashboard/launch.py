@@ -1,5 +1,7 @@
 """The way into the dashboard."""
 
+import os
+
 from tauglich.engine import paths
 from tauglich.tui.dashboard.activity import live_runs
 from tauglich.tui.dashboard.sources import Sources
@@ -7,6 +9,8 @@ from tauglich.tui.dashboard.sources import Sources
 
 def run_dashboard(run_id: str | None = None) -> str | None:
     """Open on that run, else on a live one, else on the matrix. Returns the run last watched."""
+    # Textual reads this on import, and would wait 100 ms to tell Esc from a key sequence.
+    os.environ.setdefault("ESCDELAY", "25")
     home = paths.home()
     with Sources(home, paths.SHIPPED_MEASUREMENTS) as sources:
         # The history opens in its thread while Textual loads.

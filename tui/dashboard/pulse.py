@@ -7,6 +7,7 @@ from rich.text import Text
 from textual.notifications import SeverityLevel
 
 from tauglich.engine.store.rows import NoticeRow
+from tauglich.engine.text import excerpt
 from tauglich.tui.dashboard.activity import live_runs
 from tauglich.tui.display.marks import ACCENT, ALARM, joined
 
@@ -84,10 +85,10 @@ class Pulse:
         deviations = [notice for notice in fresh if notice.level == "deviation"]
         self._deviations += len(deviations)
         if deviations:
-            more = f"\n… and {len(deviations) - 1} more." if len(deviations) > 1 else ""
-            self.tell_once(deviations[0].text[:300] + more, "warning", "‼ Left its assignment")
+            more = f"\nAnd {len(deviations) - 1} more." if len(deviations) > 1 else ""
+            self.tell_once(excerpt(deviations[0].text) + more, "warning", "‼ Left its assignment")
         if warnings := [notice for notice in fresh if notice.level == "warning"]:
-            self.tell_once(warnings[0].text, "warning", "Warning")
+            self.tell_once(excerpt(warnings[0].text, 200), "warning", "Warning")
 
     def tell_once(self, message: str, severity: SeverityLevel, title: str = "") -> None:
         """A toast, unless its like is still there: a stream of them would bury the screen."""

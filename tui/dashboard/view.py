@@ -51,8 +51,8 @@ class Place(Part, Screen[None]):
 class Page(Place):
     BINDINGS = [Binding("escape", "back", "Back", id="back")]
 
-    def __init__(self, *path: str | Text) -> None:
-        super().__init__()
+    def __init__(self, *path: str | Text, name: str | None = None) -> None:
+        super().__init__(name)
         self._path = path
         self._top = Bar(joined(*path, between=" › "), id="top")
 

@@ -33,11 +33,11 @@ class MatrixRow:
     def scripted(self) -> bool:
         return any(cell.scripted for cell in self.cells.values())
 
-    def shipped_note(self) -> Text:
+    def shipped_note(self, word: str = "shipped ") -> Text:
         """The date of its oldest shipped cell; empty if all are local."""
         shipped = [cell for cell in self.cells.values() if cell.source == "shipped"]
         dates = [cell.measured_at for cell in shipped if cell.measured_at]
-        return Text(f"{SHIPPED_MARK}shipped {day(min(dates))}", QUIET) if dates else Text()
+        return Text(f"{SHIPPED_MARK}{word}{day(min(dates))}", QUIET) if dates else Text()
 
 
 def arrange(cells: Sequence[Cell]) -> tuple[list[str], list[MatrixRow]]:
@@ -139,13 +139,13 @@ def legend(cells: Iterable[Cell]) -> Text:
         extras = {"flaky": cell.flaky, "partial": cell.partial, "reserved": cell.reserved}
         shown |= {kind for kind, number in {**extras, "error": cell.unmeasured}.items() if number}
     words = {
-        "pass": "all passed",
-        "reserved": "over a limit",
+        "pass": "passed",
+        "reserved": "over limit",
         "partial": "partial",
         "flaky": "flaky",
         "fail": "failed",
         "deviated": "deviated",
-        "error": "not measured",
+        "error": "unmeasured",
     }
     entries = (
         Text.assemble(verdict_mark(kind), " ", (meaning, QUIET))

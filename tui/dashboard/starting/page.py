@@ -14,7 +14,6 @@ from textual.widgets import Input, Label
 from tauglich.engine.errors import InputError
 from tauglich.engine.runs import control
 from tauglich.engine.runs.requests import Accepted, Limits, NewRun
-from tauglich.engine.text import counted
 from tauglich.tui.dashboard.starting.checklist import Checklist
 from tauglich.tui.dashboard.starting.model_picker import ModelPicker
 from tauglich.tui.dashboard.starting.suite_picker import SuitePicker
@@ -22,8 +21,7 @@ from tauglich.tui.dashboard.steering import read_budget
 from tauglich.tui.dashboard.view import Page
 from tauglich.tui.dashboard.widgets.text_pane import TextPane
 from tauglich.tui.display.estimate import estimate_summary, estimate_text
-from tauglich.tui.display.figures import money
-from tauglich.tui.display.marks import DOUBT, QUIET, joined
+from tauglich.tui.display.marks import DOUBT, QUIET
 from tauglich.tui.display.safe import heading, safe
 
 _SETTLE_SECONDS = 0.4
@@ -40,7 +38,7 @@ class NewRunPage(Page):
     BINDINGS = [Binding("s,ctrl+j", "start", "Start", id="start", tooltip="Start, after asking")]
 
     def __init__(self) -> None:
-        super().__init__("New run")
+        super().__init__("New run", name="new-run")
         self.models, self.suites = ModelPicker(), SuitePicker()
         self._judge = Input(placeholder="as configured", compact=True, id="judge")
         self._repeats = Input("1", compact=True, id="repeats")

@@ -9,10 +9,10 @@ from tauglich.engine.store.rows import Cell
 from tauglich.tui.display.cells import MatrixRow, cell_effort, cell_remarks, cell_score
 from tauglich.tui.display.figures import money
 from tauglich.tui.display.marks import ACCENT, QUIET, joined, model_text
-from tauglich.tui.display.safe import safe_line
+from tauglich.tui.display.safe import fit, safe_line
 
-PADDING = 1  # On the left of each cell, and at least as much on the right.
-_NARROWEST_LABEL = 19
+PADDING = 1  # On the left of each cell.
+_NARROWEST_LABEL = 16
 _ROOMIEST_CELL = 34
 
 
@@ -37,26 +37,35 @@ def _two_lines(cell: Cell, state: str | None) -> list[Text]:
 def _tight(cell: Cell, state: str | None) -> list[Text]:
     if not cell.total:
         return [cell_score(cell, state), Text()]
-    steps = Text("?st" if cell.steps is None else f"{cell.steps:.0f}st", QUIET)
-    cost = Text(money(cell.cost_usd, "$?").replace("$0.", "$."), QUIET)
-    return [
-        joined(cell_score(cell, state), steps, between=" "),
-        joined(cost, cell_remarks(cell), between=" "),
-    ]
+    steps = "?" if cell.steps is None else f"{cell.steps:.0f}"
+    return [_head(cell, state), Text(f"{steps}st {_small_change(cell.cost_usd)}", QUIET)]
+
+
+def _small_change(usd: float | None) -> str:
+    shown = f"${usd:.3f}" if usd and 0.001 <= usd < 0.1 else money(usd, "$?")
+    return shown.replace("$0.", "$.")
 
 
 ONE_LINE = Form(1, _one_line, 3)
 TWO_LINES = Form(2, _two_lines, 2)
-TIGHT = Form(2, _tight, 1)
+TIGHT = Form(2, _tight, PADDING)
 
 
-def label_lines(row: MatrixRow, height: int) -> list[Text]:
+def label_lines(row: MatrixRow, height: int, width: int = 1000) -> list[Text]:
+    """A name that is too long keeps its end, and its start moves to the second line."""
+    shipped = row.shipped_note()
     if height == 1:
         name = model_text(row.model, row.variant, scripted=row.scripted)
-        return [joined(name, row.shipped_note(), between=" ")]
+        return [joined(name, shipped, between=" ")]
     variant = "" if row.variant == "none" else safe_line(f"[{row.variant}]", ACCENT)
     scripted = Text("scripted", QUIET) if row.scripted else ""
-    return [safe_line(row.model), joined(scripted, variant, row.shipped_note(), between=" ")]
+    name, notes = safe_line(row.model), joined(scripted, variant, shipped, between=" ")
+    if notes.cell_len > width:
+        notes = joined(scripted, variant, row.shipped_note(word=""), between=" ")
+    if name.cell_len > width and "/" in row.model and not notes:
+        start, _, end = row.model.rpartition("/")
+        return [safe_line(end), fit(safe_line(f"{start}/", QUIET), width)]
+    return [name, notes]
 
 
 class Layout(NamedTuple):
@@ -75,7 +84,8 @@ def lay_out(suites: Sequence[str], rows: Sequence[MatrixRow], width: int, height
         least = min(label, {ONE_LINE: 60, TWO_LINES: 28, TIGHT: _NARROWEST_LABEL}[form])
         if least + sum(columns) <= width:
             break
-    label = min(label, max(least, width - sum(columns)), width // 2)
+    breath = len(columns) if form is TIGHT else 0
+    label = min(label, max(least, width - sum(columns) - breath), width // 2)
     spare = max(0, width - label - sum(columns)) // max(1, len(columns))
     return Layout(form, label, [max(w, min(w + spare, _ROOMIEST_CELL)) for w in columns])
 

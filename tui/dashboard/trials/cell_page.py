@@ -3,11 +3,12 @@
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding
+from textual.containers import Horizontal
 
 from tauglich.engine.runs.live import InFlight
 from tauglich.engine.store.rows import Cell
 from tauglich.tui.dashboard.trials.evidence import Evidence, gather, trial_lines
-from tauglich.tui.dashboard.trials.following import flight_state
+from tauglich.tui.dashboard.trials.following import AttemptPane, flight_state
 from tauglich.tui.dashboard.trials.grid import CellKey
 from tauglich.tui.dashboard.view import Page
 from tauglich.tui.dashboard.widgets.table import Column, RowTable
@@ -38,6 +39,7 @@ class CellPage(Page):
         self._in_flight: dict[str, InFlight] = {}
         self._detailed = ""
         self._detail = TextPane(id="trial")
+        self._preview = AttemptPane(id="preview")
         columns: list[Column[Evidence]] = [
             Column("trial", lambda found: found.trial.case_id),
             Column("result", self._result),
@@ -48,7 +50,8 @@ class CellPage(Page):
         self.trials = RowTable(columns, lambda found: found.trial.case_id, title="Trials")
 
     def body(self) -> ComposeResult:
-        yield from (self.trials, self._detail)
+        yield self.trials
+        yield Horizontal(self._detail, self._preview, classes="row")
 
     def _result(self, found: Evidence) -> Text:
         running = found.trial.case_id in self._in_flight and not found.trial.attempts
@@ -79,12 +82,23 @@ class CellPage(Page):
             self._in_flight = here
             self.trials.forget()
             self.trials.redraw()
+            self._aim_preview()
+        self._preview.follower.tick()
+
+    def _aim_preview(self) -> None:
+        if (found := self.trials.current) and self._preview.display:
+            attempt = self._in_flight.get(found.trial.case_id) or found.telling
+            self._preview.follow(attempt.attempt_id if attempt else None, "No attempt yet.")
+
+    def on_resize(self) -> None:
+        self.call_after_refresh(self._aim_preview)
 
     def on_row_table_highlighted(self) -> None:
         if found := self.trials.current:
             self._detail.set_title(found.trial.case_id)
             self._detail.show(trial_lines(found), keep=found.trial.case_id == self._detailed)
             self._detailed = found.trial.case_id
+            self._aim_preview()
 
     def on_row_table_selected(self, event: RowTable.Selected) -> None:
         found: Evidence = event.row

@@ -1,5 +1,6 @@
 """A run's two lists: what is in flight, and the feed of results and warnings."""
 
+from collections.abc import Sequence
 from datetime import datetime
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -9,6 +10,7 @@ from tauglich.engine.records import now
 from tauglich.engine.runs.live import InFlight
 from tauglich.engine.store.rows import AttemptFilter, AttemptRow, NoticeRow
 from tauglich.tui.dashboard.trials.following import flight_state
+from tauglich.tui.dashboard.widgets.pane import Pane
 from tauglich.tui.dashboard.widgets.table import Column, RowTable
 from tauglich.tui.display.figures import clock, time_of_day
 from tauglich.tui.display.marks import ALARM, DOUBT, QUIET, joined, model_text, verdict_mark
@@ -18,7 +20,7 @@ if TYPE_CHECKING:
     from tauglich.engine.store.history import History
 
 _LONGEST_FEED = 200
-_LONGEST_NAME = 30
+_ROOMY_PANE = 70
 _NOTICES = {"deviation": ("‼", ALARM), "warning": ("!", DOUBT), "info": ("i", QUIET)}
 
 
@@ -35,55 +37,60 @@ def read_feed(history: "History", run_id: str) -> list[Event]:
     return sorted(events, key=lambda event: event.at, reverse=True)
 
 
-def _short_model(model: str, variant: str) -> Text:
-    name = model_text(model, variant)
-    return fit(name, min(name.cell_len, _LONGEST_NAME), middle=True)
-
-
-def _mark(event: Event) -> Text:
-    what = event.what
-    return (
-        Text(*_NOTICES[what.level]) if isinstance(what, NoticeRow) else verdict_mark(what.verdict)
-    )
-
-
-def _words(event: Event) -> Text:
-    what = event.what
-    if isinstance(what, NoticeRow):
-        return safe_line(what.text, _NOTICES[what.level][1])
-    reason = "" if what.verdict in ("pass", "answered") else safe_line(what.reason, QUIET, 200)
-    model = _short_model(what.model, what.variant)
+def _names(table: Pane, case: str, model: Text) -> Text:
+    """The case and the model, in columns that line up where the pane is wide enough."""
     model.stylize(QUIET)
-    return joined(f"{what.suite}:{what.case_id}", model, reason, between="  ")
+    if table.size.width < _ROOMY_PANE:
+        return joined(case, model, between="  ")
+    width = min(32, (table.size.width - 18) // 2)
+    return Text.assemble(fit(safe_line(case), width), " ", fit(model, width, middle=True))
 
 
-def feed_table() -> RowTable[Event]:
-    columns: list[Column[Event]] = [
-        Column("", lambda event: Text(time_of_day(event.at), QUIET), width=8, needs=60),
-        Column("", lambda event: fit(_mark(event), 3).append_text(_words(event)), width=10, flex=1),
-    ]
-    return RowTable(
-        columns, lambda event: event, title="Results", empty="No result yet.", id="feed"
-    )
+class Feed(RowTable[Event]):
+    def __init__(self) -> None:
+        columns: list[Column[Event]] = [
+            Column("", lambda event: Text(time_of_day(event.at), QUIET), width=8, needs=60),
+            Column("", self._words, width=10, flex=1),
+        ]
+        super().__init__(
+            columns, lambda event: event, title="Results", empty="No result yet.", id="feed"
+        )
+
+    def show(self, events: Sequence[Event]) -> None:
+        """The cursor stays on the newest, unless it was moved away."""
+        at_newest = self.cursor == 0
+        self.set_rows(events, keep_cursor=not at_newest)
+
+    def _words(self, event: Event) -> Text:
+        what = event.what
+        if isinstance(what, NoticeRow):
+            mark, style = _NOTICES[what.level]
+            return Text.assemble((f"{mark}  ", style), safe_line(what.text, style))
+        reason = "" if what.verdict in ("pass", "answered") else safe_line(what.reason, QUIET, 200)
+        names = _names(self, f"{what.suite}:{what.case_id}", model_text(what.model, what.variant))
+        return Text.assemble(fit(verdict_mark(what.verdict), 3), names, "  ", reason)
 
 
-def _flight_words(flight: InFlight) -> Text:
-    model = _short_model(flight.judge or flight.model, "none" if flight.judge else flight.variant)
-    model.stylize(QUIET)
-    waiting = flight_state(flight) if flight.waiting or flight.judge else ""
-    return joined(waiting, f"{flight.suite}:{flight.case_id}", model, between="  ")
+class Flights(RowTable[InFlight]):
+    def __init__(self) -> None:
+        columns: list[Column[InFlight]] = [
+            Column("", self._words, width=10, flex=1),
+            Column("", lambda flight: f"step {flight.step}", width=7, needs=60),
+            Column("", lambda f: Text(clock(now() - f.started_at), QUIET), width=5, right=True),
+        ]
+        super().__init__(
+            columns,
+            lambda flight: (flight.attempt_id, flight.judge),
+            title="In flight",
+            empty="Nothing just now.",
+            id="flights",
+        )
 
-
-def flight_table() -> RowTable[InFlight]:
-    columns: list[Column[InFlight]] = [
-        Column("", _flight_words, width=10, flex=1),
-        Column("", lambda flight: f"step {flight.step}", width=7, needs=60),
-        Column("", lambda f: Text(clock(now() - f.started_at), QUIET), width=5, right=True),
-    ]
-    return RowTable(
-        columns,
-        lambda flight: (flight.attempt_id, flight.judge),
-        title="In flight",
-        empty="Nothing just now.",
-        id="flights",
-    )
+    def _words(self, flight: InFlight) -> Text:
+        model = (
+            model_text(flight.judge) if flight.judge else model_text(flight.model, flight.variant)
+        )
+        if flight.waiting:
+            return joined(flight_state(flight), model, between="  ")
+        case = f"{'judging ' if flight.judge else ''}{flight.suite}:{flight.case_id}"
+        return _names(self, case, model)

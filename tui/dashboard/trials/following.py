@@ -29,7 +29,7 @@ _Found = tuple[str, AttemptDetail | str]
 
 def flight_state(flight: InFlight) -> Text:
     if flight.waiting:
-        return safe_line(f"waiting: {flight.waiting}", DOUBT)
+        return safe_line(f"◷ {flight.waiting}", DOUBT)
     return Text("judging" if flight.judge else f"step {flight.step}")
 
 

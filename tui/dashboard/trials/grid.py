@@ -153,7 +153,7 @@ class MatrixGrid(Pane):
         dates = [cell.measured_at for cell in row.cells.values() if cell.source == "shipped"]
         key = (row.model, row.variant, *dates, layout.form, layout.label, here)
         if key not in known:
-            lines = label_lines(row, layout.form.height)
+            lines = label_lines(row, layout.form.height, layout.label - 1)
             lines[0].stylize("bold" if here else "")
             fitted = [fit(line, layout.label - 1, middle=True).append(" ") for line in lines]
             known[key] = [self.strip(line) for line in fitted]

@@ -9,7 +9,7 @@ from textual.containers import Horizontal, Vertical
 
 from tauglich.engine.store.rows import Cell, NoticeRow, RunRow
 from tauglich.tui.dashboard.trials.browsing import CellBrowser
-from tauglich.tui.dashboard.trials.feed import Event, feed_table, flight_table, read_feed
+from tauglich.tui.dashboard.trials.feed import Event, Feed, Flights, read_feed
 from tauglich.tui.dashboard.trials.following import AttemptPane
 from tauglich.tui.dashboard.trials.grid import CellKey, MatrixGrid
 from tauglich.tui.dashboard.trials.progress import context_lines, progress_line, spend_text
@@ -43,9 +43,10 @@ class RunView(CellBrowser):
     def __init__(self) -> None:
         super().__init__()
         self.run_row: RunRow | None = None
-        self.flights, self.feed = flight_table(), feed_table()
+        self.flights, self.feed = Flights(), Feed()
         self.stream = AttemptPane(id="stream")
         self._progress, self._context_lines = Bar(), Lines()
+        self._most_in_flight = 2  # The list only grows, so that the panes hold still.
         self._browsing = False  # The user's attention is on the matrix.
 
     def compose(self) -> ComposeResult:
@@ -86,10 +87,7 @@ class RunView(CellBrowser):
         packs = set(run.suites) - {cell.suite for cell in cells}
         self.grid.set_title(joined(run.run_id[:8], run.label, "also see Packs" if packs else ""))
         self.fit_grid()
-        at_newest = self.feed.cursor == 0
-        self.feed.set_rows(feed)
-        if at_newest:
-            self.feed.action_move(-self.feed.cursor)
+        self.feed.show(feed)
         if before is None or (before.run_id, before.state) != (run.run_id, run.state):
             self.set_class(run.state == "running", "-live")
             self.refresh_bindings()
@@ -109,6 +107,8 @@ class RunView(CellBrowser):
         self._context_lines.show(context_lines(run, status, self.size.width - 2))
         self.grid.set_progress({CellKey(f.model, f.suite, f.variant) for f in in_flight}, live)
         self.flights.set_rows(in_flight)
+        self._most_in_flight = max(self._most_in_flight, len(in_flight))
+        self.flights.styles.height = self._most_in_flight + 2
         self._aim_stream()
         if self.stream.display:
             self.stream.follower.tick()

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from rich.text import Text
 from textual import events
-from textual.binding import Binding
+from textual.app import App
+from textual.binding import ActiveBinding, Binding
 from textual.screen import Screen
 from textual.strip import Strip
 
@@ -103,10 +104,15 @@ class KeyBar(Bar):
 
     def _hints(self, *, always: bool) -> list[Text]:
         first_keys: dict[str, Binding] = {}
-        for _, binding, enabled, _ in self.screen.active_bindings.values():
+        for _, binding, enabled, _ in sorted(self.screen.active_bindings.values(), key=_rank):
             if binding.show and enabled and (binding.id in ("help", "quit")) == always:
                 first_keys.setdefault(binding.description, binding)
         return [
             Text.assemble((self.app.get_key_display(binding), f"bold {ACCENT}"), " ", words)
             for words, binding in first_keys.items()
         ]
+
+
+def _rank(active: ActiveBinding) -> tuple[bool, bool]:
+    """What is special to the place comes before what works in every pane."""
+    return isinstance(active.node, App), active.binding.action == "filter"

@@ -84,7 +84,7 @@ class RowTable(Pane, Generic[Row]):
         self.forget()
         self.redraw_later()
 
-    def set_rows(self, rows: Sequence[Row]) -> None:
+    def set_rows(self, rows: Sequence[Row], *, keep_cursor: bool = True) -> None:
         """Show these rows, with the cursor on the same one if it is still there."""
         before = self.current
         self._all_rows = rows
@@ -93,7 +93,8 @@ class RowTable(Pane, Generic[Row]):
         self.rows = rows
         self.forget()
         found = None if before is None else self._index_of(self._key(before))
-        self.cursor = max(0, min(self.cursor if found is None else found, len(rows) - 1))
+        wanted = (self.cursor if found is None else found) if keep_cursor else 0
+        self.cursor = max(0, min(wanted, len(rows) - 1))
         self.redraw()
         if self.current != before:
             self.post_message(self.Highlighted(self, self.current))

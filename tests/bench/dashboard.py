@@ -1,0 +1,159 @@
+"""The dashboard in a real pty, watching many streams over a large history.
+
+python -m tests.bench.dashboard [--attempts N] [--streams N] [--size 200x60] [--home FOLDER]
+"""
+
+import argparse
+import fcntl
+import os
+import re
+import select
+import statistics
+import struct
+import subprocess
+import tempfile
+import termios
+import time
+from pathlib import Path
+
+from tauglich.engine.runs import control
+from tauglich.engine.runs.requests import Limits, NewRun
+from tests.support.cli import COMMAND
+from tests.support.histories import write_large_history
+from tests.support.server import Say, Server
+
+MODELS = 4
+WATCH_SECONDS = 10
+KEY_PRESSES = 60
+STARTS = 5
+WORDS = "the quick brown fox jumps over a lazy dog while nobody looks at the schema".split()  # noqa: SIM905
+
+
+class Terminal:
+    """`tauglich` on a pty whose output is read as fast as it comes."""
+
+    def __init__(self, columns, rows):
+        self._pty, child = os.openpty()
+        fcntl.ioctl(child, termios.TIOCSWINSZ, struct.pack("HHHH", rows, columns, 0, 0))
+        env = {**os.environ, "TERM": "xterm-256color", "COLORTERM": "truecolor"}
+        self.started = time.perf_counter()
+        self._process = subprocess.Popen(
+            COMMAND, stdin=child, stdout=child, stderr=child, env=env, start_new_session=True
+        )
+        os.close(child)
+        self._unread = b""
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self._process.kill()
+        self._process.wait()
+        os.close(self._pty)
+
+    def _read(self, seconds):
+        ready = select.select([self._pty], [], [], max(0, seconds))[0]
+        return os.read(self._pty, 1 << 20) if ready else b""
+
+    def wait_for(self, pattern):
+        """The time at which the pattern is written."""
+        deadline = time.perf_counter() + 60
+        while not re.search(pattern.encode(), self._unread):
+            assert time.perf_counter() < deadline, f"{pattern!r} never came"
+            self._unread = self._unread[-200:] + self._read(1)
+        return time.perf_counter()
+
+    def watch(self, seconds):
+        """How many bytes are written in that time."""
+        written, end = 0, time.perf_counter() + seconds
+        while (left := end - time.perf_counter()) > 0:
+            written += len(self._read(left))
+        return written
+
+    def answer_ms(self, key, pattern):
+        self._unread = b""
+        pressed = time.perf_counter()
+        os.write(self._pty, key.encode())
+        return (self.wait_for(pattern) - pressed) * 1000
+
+    def cpu_seconds(self):
+        """From Linux's /proc, and NaN elsewhere."""
+        try:
+            fields = Path(f"/proc/{self._process.pid}/stat").read_text().rpartition(")")[2].split()
+        except OSError:
+            return float("nan")
+        return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+
+
+def stream(seen):
+    """Some 50 words a second, for 4 to 12 seconds."""
+    pieces = 40 + seen.number * 7 % 80
+    text = " ".join(WORDS[(seen.number + n * n) % len(WORDS)] for n in range(pieces * 5))
+    return Say(text, pieces=pieces, pace=0.1, cost=0.0002)
+
+
+def measure_start(size):
+    frames, filled, cpu = [], [], []
+    for _ in range(STARTS):
+        with Terminal(*size) as terminal:
+            frames.append(terminal.wait_for("Quit") - terminal.started)
+            cpu.append(terminal.cpu_seconds())
+            filled.append(terminal.wait_for("stream-1") - terminal.started)
+    median = statistics.median
+    print(f"first frame        {median(frames):.2f} s ({median(cpu):.2f} s of CPU; target 1 s)")
+    print(f"matrix filled in   {median(filled):.2f} s")
+
+
+def measure_watching(size):
+    with Terminal(*size) as terminal:
+        terminal.wait_for("stream-1")
+        terminal.watch(4)
+        cpu = terminal.cpu_seconds()
+        rate = terminal.watch(WATCH_SECONDS) / WATCH_SECONDS / 1000
+        share = (terminal.cpu_seconds() - cpu) / WATCH_SECONDS
+        print(f"written            {rate:.1f} kB/s (target 20), at {share:.0%} of one core")
+        moves, opens, backs = [], [], []
+        for press in range(KEY_PRESSES):
+            key, row = ("j", 1) if press % 2 == 0 else ("k", 0)
+            moves.append(terminal.answer_ms(key, rf"\x1b\[1;[\d;]*m[\w/]*stream-{row}"))
+            terminal.watch(0.13)
+        for _ in range(KEY_PRESSES // 6):
+            opens.append(terminal.answer_ms("\r", "Trials "))
+            terminal.watch(0.4)
+            backs.append(terminal.answer_ms("\x1b", "In flight"))
+            terminal.watch(0.4)
+        for name, times in {"cursor key": moves, "Enter on a cell": opens, "Esc": backs}.items():
+            slow = statistics.quantiles(times, n=20, method="inclusive")[-1]
+            print(f"{name:<19}{statistics.median(times):.0f} ms, p95 {slow:.0f} ms (target 50)")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--attempts", type=int, default=100_000)
+    parser.add_argument("--streams", type=int, default=32)
+    parser.add_argument("--size", default="200x60")
+    parser.add_argument("--home", type=Path, help="keep the history here, and reuse it")
+    options = parser.parse_args()
+    size = tuple(map(int, options.size.split("x")))
+    with tempfile.TemporaryDirectory() as scratch, Server(stream) as server:
+        home = (options.home or Path(scratch) / "home").absolute()
+        if not home.exists():
+            write_large_history(home, options.attempts)
+        os.chdir(scratch)
+        os.environ.update(server.env, TAUGLICH_HOME=str(home))
+        models = [f"openai/stream-{n}" for n in range(MODELS)]
+        order = NewRun(models=models, repeats=20, limits=Limits(concurrency=options.streams))
+        run_id = control.submit(order, home).run_id
+        try:
+            server.wait_for(options.streams)
+            print(f"{options.attempts:,} attempts, {options.streams} streams, {options.size}")
+            measure_start(size)
+            measure_watching(size)
+        finally:
+            control.request_stop(home, run_id)
+            control.request_stop(home, run_id)
+            control.wait_until_ended(home, run_id, 30)
+
+
+if __name__ == "__main__":
+    main()
