@@ -10,23 +10,24 @@ _BLOCK = 1 << 16
 _RESERVE_BYTES = 4 << 20
 
 
+def whole_lines_length(path: Path) -> int:
+    """Where the file's last finished line ends."""
+    with contextlib.suppress(FileNotFoundError), path.open("rb", buffering=0) as file:
+        for start in reversed(range(0, path.stat().st_size, _BLOCK)):
+            file.seek(start)
+            if (found := file.read(_BLOCK).rfind(b"\n")) >= 0:
+                return start + found + 1
+    return 0
+
+
 class LineFile:
     """Opening it cuts off a last line that a crash left unfinished."""
 
     def __init__(self, path: Path) -> None:
         self._descriptor = open_private(path)
-        size = os.fstat(self._descriptor).st_size
-        self.length = self._end_of_last_line(size)
-        if self.length < size:
+        self.length = whole_lines_length(path)
+        if self.length < os.fstat(self._descriptor).st_size:
             os.ftruncate(self._descriptor, self.length)
-
-    def _end_of_last_line(self, end: int) -> int:
-        while end > 0:
-            start = max(0, end - _BLOCK)
-            if (found := os.pread(self._descriptor, end - start, start).rfind(b"\n")) >= 0:
-                return start + found + 1
-            end = start
-        return 0
 
     def append(self, lines: bytes) -> None:
         """Add all of the lines durably, or none of them."""

@@ -12,7 +12,7 @@ from tauglich.engine import paths
 from tauglich.engine.errors import InputError, StorageError
 from tauglich.engine.store import catalog, sandbox
 from tauglich.engine.store.drafts import replacing
-from tauglich.engine.store.index import DAMAGE, NOTHING, Index
+from tauglich.engine.store.index import NOTHING, Index, is_damage
 from tauglich.engine.store.rows import Definition, QueryResult
 from tauglich.engine.store.session import Session
 from tauglich.engine.store.watcher import Runs, RunWatcher
@@ -115,6 +115,7 @@ class Database:
         self, action: Callable[[Session], Result], session: Session | None
     ) -> tuple[Result, Session]:
         """Do it with the index, then with a rebuilt one, and at last with none."""
+        failures: list[BaseException] = []
         for index in (self._index, self._index, None):
             session = session or Session()
             try:
@@ -124,12 +125,13 @@ class Database:
                 session = None
                 if isinstance(error, RuntimeError) and str(error) == "Query interrupted":
                     raise KeyboardInterrupt from None  # This is how DuckDB reports Ctrl+C.
-                if not isinstance(error, DAMAGE):
+                if not is_damage(error):
                     raise
-                failure = error
-                with contextlib.suppress(OSError):
-                    self._index.discard()
-        raise StorageError(f"The history cannot be read: {failure}")
+                if not failures:
+                    with contextlib.suppress(OSError):
+                        self._index.discard()
+                failures.append(error)
+        raise StorageError(f"The history cannot be read: {failures[-1]}")
 
     def _perform(
         self, action: Callable[[Session], Result], session: Session, index: Index | None

@@ -172,7 +172,7 @@ class History(Database):
         where, values = _equal(**{name: getattr(attempt, name) for name in names})
         sql = f"""
             SELECT kind, suite, case_id, variant, case_fingerprint, tool_fingerprint,
-                coalesce(COLUMNS(['system_fingerprint', 'file', 'title', 'advice']), ''),
+                coalesce(COLUMNS('^(system_fingerprint|file|title|advice|counterpart)$'), ''),
                 coalesce(settings, '{{}}') AS settings,
                 coalesce(line, 0) AS line,
                 coalesce(scripted, false) AS scripted

@@ -19,14 +19,6 @@ from tauglich.engine.store.watcher import Runs
 
 INDEX_FILE = "history.duckdb"
 
-# What DuckDB raises over a file that is not what it wrote.
-DAMAGE = (
-    duckdb.IOException,
-    duckdb.SerializationException,
-    duckdb.InternalException,
-    duckdb.FatalException,
-)
-
 # Below these, reading journals on each start is cheaper than writing the index.
 _DUE_RUNS = 16
 _DUE_ENDED_BYTES = 256 << 10
@@ -34,6 +26,17 @@ _DUE_LIVE_BYTES = 4 << 20
 
 _READER_PATIENCE_SECONDS = 2.0
 _RETRY_SECONDS = 5.0
+
+
+def is_damage(error: BaseException) -> bool:
+    """Whether DuckDB may have raised this over a file that is not what it wrote."""
+    kinds = (
+        duckdb.IOException,
+        duckdb.SerializationException,
+        duckdb.InternalException,
+        duckdb.FatalException,
+    )
+    return isinstance(error, kinds) or type(error) is duckdb.Error  # As for a wrong checksum.
 
 
 class Progress(Struct, frozen=True):
@@ -115,6 +118,7 @@ class Index:
         """Remove the file. Whoever has it open can read on, and the next fold starts afresh."""
         self.path.unlink(missing_ok=True)
         self._log.unlink(missing_ok=True)
+        self._retry_at = 0.0
 
     def _open_for_writing(
         self, connection: DuckDBPyConnection, stack: contextlib.ExitStack
@@ -170,7 +174,8 @@ class _OtherLayoutError(Exception):
 def _contents(connection: DuckDBPyConnection) -> Contents:
     if connection.execute("FROM disk.layout").fetchall() != [(tables.layout_version(),)]:
         raise _OtherLayoutError
-    rows = connection.execute("FROM disk.journals").fetchall()
+    every_table = "".join(f"FROM disk.{name} LIMIT 0; " for name in tables.TABLES)
+    rows = connection.execute(f"{every_table}FROM disk.journals").fetchall()
     return Contents(attached=True, folded={row[0]: Progress(*row) for row in rows})
 
 

@@ -115,7 +115,7 @@ def _plan(tally: Tally, plan: Planned) -> None:
     tally.settings, tally.scripted = plan.settings, plan.scripted
     tally.system_fingerprint = case.system_fingerprint
     tally.file, tally.line = case.file, case.line
-    tally.title, tally.advice = case.title, case.advice
+    tally.title, tally.advice, tally.counterpart = case.title, case.advice, case.counterpart
 
 
 def _count(tally: Tally, attempt: Attempt) -> None:

@@ -69,6 +69,7 @@ class TrialRow(Struct, frozen=True):
     scripted: bool
     title: str
     advice: str
+    counterpart: str  # The trial that asks for the opposite behaviour, if any.
     file: str
     line: int
     run_id: str  # The latest run that planned it.

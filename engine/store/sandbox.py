@@ -11,7 +11,7 @@ from duckdb import DuckDBPyConnection, StatementType
 
 from tauglich.engine.errors import InputError, StorageError
 from tauglich.engine.store import catalog
-from tauglich.engine.store.index import DAMAGE
+from tauglich.engine.store.index import is_damage
 from tauglich.engine.store.rows import QueryResult
 from tauglich.engine.store.session import Session
 from tauglich.engine.store.tables import sql_text
@@ -104,14 +104,14 @@ def _confined(session: Session, sql: str) -> Iterator[None]:
             "SET enable_external_access = false; SET lock_configuration = true"
         )
         yield
-    except (duckdb.InterruptException, *DAMAGE):
-        raise
     except duckdb.PermissionException as error:
         raise InputError(
             "SQL here reads the history and no other file. To combine it with your own data, "
             "write a copy with `tauglich export --duckdb FILE`."
         ) from error
     except duckdb.Error as error:
+        if isinstance(error, duckdb.InterruptException) or is_damage(error):
+            raise
         raise InputError(_with_view_names(str(error))) from error
     except (OverflowError, ValueError) as error:
         raise InputError(f"A value cannot be shown ({error}). Cast it to VARCHAR.") from error

@@ -62,6 +62,7 @@ class Tally(Struct, kw_only=True, gc=False):
     line: int | None = None
     title: str | None = None
     advice: str | None = None
+    counterpart: str | None = None
     planned: int = 0
     # These count attempts.
     measured: int = 0

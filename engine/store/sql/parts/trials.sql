@@ -27,7 +27,7 @@ SELECT
         ELSE 'failed'
     END AS standing,
     outdated AND attempts > 0 AS stale,
-    scripted, title, advice, file, line, run_id, fingerprint, since_rank,
+    scripted, title, advice, counterpart, file, line, run_id, fingerprint, since_rank,
     -- A cell never mixes sources, and a shipped one gives way to the first local measurement.
     CASE source
         WHEN 'local' THEN bool_or(source = 'local' AND attempts > 0) OVER cell

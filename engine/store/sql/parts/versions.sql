@@ -14,7 +14,8 @@ SELECT
     coalesce(any_value(file), '') AS file,
     coalesce(any_value(line), 0) AS line,
     coalesce(any_value(title), '') AS title,
-    coalesce(any_value(advice), '') AS advice
+    coalesce(any_value(advice), '') AS advice,
+    coalesce(any_value(counterpart), '') AS counterpart
 FROM latest
 JOIN part.runs USING (rank)
 JOIN stored.tallies USING (run_id, pool_key)
