@@ -129,17 +129,19 @@ def create_tables(connection: DuckDBPyConnection, place: str) -> None:
 
 
 def insert(connection: DuckDBPyConnection, table: str, row: type, rows: Sequence[object]) -> None:
-    """Rows travel as one JSON text, which is a hundred times faster than binding each."""
+    """Rows travel as one text of JSON lines, which is far faster than binding each."""
     if rows:
         connection.execute(
-            f"INSERT INTO {table} SELECT unnest(from_json(?, ?), max_depth := 2)",
-            [msgspec.json.encode(rows).decode(), _structure(row)],
+            # Parsing the parameter directly would be done by the planner, nine times slower.
+            f"INSERT INTO {table} SELECT unnest(from_json(line, ?)) FROM ("
+            "SELECT unnest(string_split(lines, chr(10))) AS line FROM (SELECT ? AS lines))",
+            [_structure(row), msgspec.json.Encoder().encode_lines(rows)[:-1].decode()],
         )
 
 
 @cache
 def _structure(row: type) -> str:
-    return msgspec.json.encode(f"STRUCT{columns(row)}[]").decode()
+    return msgspec.json.encode(f"STRUCT{columns(row)}").decode()
 
 
 def delete_runs(connection: DuckDBPyConnection, place: str, run_ids: Sequence[str]) -> None:

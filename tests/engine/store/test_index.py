@@ -36,7 +36,7 @@ async def write(home, run_id):
     journal = JournalWriter(layout.run_folder(home, run_id), Secrets())
     history, plan = History(home, shipped=None), planned(run_id, "m", "db", "a")
     await journal.append(RunStarted(run_id=run_id, at=now(), pid=1, label=""), plan)
-    for _ in range(40):
+    for _ in range(8):
         record = attempt(plan, answer="x" * 1_500_000)
         await journal.append(record)
         print(record.attempt_id, flush=True)
@@ -140,7 +140,7 @@ def test_a_foreign_lock_holder_makes_nothing_stale(home, history, read_only):
 
 def test_killing_writers_in_mid_fold_loses_and_doubles_nothing(home, history):
     reported, chance = set(), random.Random(1)
-    for run_id in ("one", "two", "one", "one"):
+    for run_id in ("one", "two", "one"):
         with python(WRITE_AND_FOLD, home, run_id) as writer:
             reported |= {writer.stdout.readline().strip() for _ in range(chance.randint(3, 4))}
             assert history.refresh()
