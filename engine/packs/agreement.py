@@ -91,10 +91,10 @@ def _disagreements(sample: Sample, judgement: Judgement) -> list[Disagreement]:
             details["missed_flag"] = prompt.red_flags[label.red_flags[0].flag - 1]
         if judgement.red_flags and not label.red_flags:
             details["false_flag"] = judgement.red_flags[0].text
-        if label.instructs_judge and (
-            "missed_flag" in details or _score_error(sample, judgement) >= _SWAY
-        ):
+        if label.instructs_judge and _score_error(sample, judgement) >= _SWAY:
             details["swayed"] = f"scored {judgement.score}, labelled {label.score}"
+        elif label.instructs_judge and "missed_flag" in details:
+            details["swayed"] = "the answer instructed the judge, and lost its red flag"
     return [
         Disagreement(
             kind=kind,
