@@ -9,9 +9,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from tauglich.engine.config.settings import Config
-from tauglich.engine.errors import InputError, suggest
+from tauglich.engine.errors import FileError, InputError
 from tauglich.engine.records import PLAIN_VARIANT
 from tauglich.engine.tools.installed import installed_tools
+from tauglich.engine.trials.case import TrialCase
 from tauglich.engine.trials.catalog import ToolCatalog
 from tauglich.engine.trials.sources import ToolSource, Variant, built_in_names
 from tauglich.engine.trials.tool import Tool
@@ -23,27 +24,38 @@ if TYPE_CHECKING:
 _SERVER = "server"
 
 
+class _WarningCatalog(ToolCatalog):
+    """Says, before anything runs, which tools in use have no throwaway world."""
+
+    async def cases(self, tool: str, **choices: Any) -> list[TrialCase]:
+        cases = await super().cases(tool, **choices)
+        for name in sorted({name for case in cases for name in case.shared_state}):
+            message = (
+                f"{name} has no throwaway world. What a model changes there stays, and its "
+                "trials run one at a time. Use a server that holds only test data."
+            )
+            if (warning := self._config.problem(("tools", name), message)) not in self.warnings:
+                self.warnings.append(warning)
+        return cases
+
+
 def open_catalog(config: Config) -> ToolCatalog:
     """Starts and imports no tool, so a broken one troubles only those who use it."""
     built_in = built_in_names()
     installed = {name: found for name, found in installed_tools().items() if name not in built_in}
     sources = {
-        name: ToolSource(partial(_python_tool, name, reference, None, None))
+        name: ToolSource(partial(_python_tool, name, reference, config))
         for name, reference in installed.items()
     }
     for name, entry in config.tools.items():
         make: partial[Tool] | None = None
         if entry.mcp is not None:
             make = partial(_mcp_tool, entry, config)
-        elif entry.python is not None:
-            make = partial(_python_tool, name, entry.python, config.folder, entry.timeout)
-        elif name in installed:
-            make = partial(_python_tool, name, installed[name], None, entry.timeout)
-        elif name not in built_in:
-            make = partial(_unknown_tool, name, [*built_in, *installed])
+        elif reference := entry.python or installed.get(name):
+            make = partial(_python_tool, name, reference, config)
         files = _trial_files(name, entry, config.folder)
         sources[name] = ToolSource(make, entry.options, _variants(entry), files)
-    return ToolCatalog(config, sources)
+    return _WarningCatalog(config, sources)
 
 
 def tool_secrets(config: Config) -> list[str]:
@@ -85,27 +97,23 @@ def _mcp_tool(entry: ToolConfig, config: Config, options: Mapping[str, Any]) -> 
     return McpTool(server, config.folder, config.env, entry.timeout or Tool.timeout)
 
 
-def _python_tool(
-    name: str,
-    reference: str,
-    folder: Path | None,
-    timeout: float | None,
-    options: Mapping[str, Any],
-) -> Tool:
+def _python_tool(name: str, reference: str, config: Config, options: Mapping[str, Any]) -> Tool:
     from tauglich.engine.tools.python_tool import as_tool, find_definition
 
-    defined = find_definition(reference, folder)
-    tool = as_tool(defined, name, options)
-    tool.timeout = timeout or tool.timeout
+    entry = config.tools.get(name)
+    folder = config.folder if entry and entry.python else None
+    try:
+        defined = find_definition(reference, folder)
+        tool = as_tool(defined, name, options)
+    except InputError as error:
+        message = f"The tool {name} ({reference}) cannot be used: {error}"
+        if entry is None:
+            raise InputError(message) from None
+        raise FileError([config.problem(("tools", name), message)]) from None
+    if entry and entry.timeout:
+        tool.timeout = entry.timeout
     source = Path(inspect.getfile(inspect.unwrap(defined)))
     beside = usual_trial_file(name, source.parent)
     if tool.trials is None and source.parent != folder and beside.is_file():
         tool.trials = beside
     return tool
-
-
-def _unknown_tool(name: str, known: list[str], options: Mapping[str, Any]) -> Tool:
-    raise InputError(
-        "it has neither `mcp` nor `python`, and no tool of that name is built in or installed. "
-        + suggest(name, known)
-    )

@@ -15,6 +15,11 @@ from tauglich.engine.tools.variables import expand, without_secrets
 
 WORLD = "{world}"
 
+# Beside the few that the SDK passes on. Without them, npx and uvx fail in company networks.
+_INHERITED = re.compile(
+    r"LANG|LC_\w+|TZ|TMPDIR|SSL_CERT_(FILE|DIR)|REQUESTS_CA_BUNDLE|NODE_EXTRA_CA_CERTS"
+    r"|(?i:(https?|no)_proxy)"
+)
 _INTERPRETER = re.compile(r"(python[\d.]*|node|npx|uvx?|deno|bun|java|ruby|docker|(ba)?sh|env)")
 _OPTION = re.compile(r"(--?[\w-]+=)?(.*)", re.DOTALL)
 
@@ -35,7 +40,8 @@ def plan_launch(
         return expand(text.replace(WORLD, str(world)), environment)
 
     program, *arguments = map(filled, server.command or ())
-    env = {name: filled(value) for name, value in server.env.items()}
+    env = {name: value for name, value in environment.items() if _INHERITED.fullmatch(name)}
+    env |= {name: filled(value) for name, value in server.env.items()}
     cwd = folder / Path(filled(working_folder(server))).expanduser()
     if not cwd.is_dir():
         raise InputError(f"the folder {cwd} does not exist. Correct `cwd`.")
@@ -54,7 +60,7 @@ def working_folder(server: McpConfig) -> str:
 
 def launch_identity(server: McpConfig, folder: Path) -> object:
     """The command and the files that it names, the same on every machine."""
-    program, *arguments = server.command or ()
+    program, *arguments = server.command or [""]
     named = [_split(argument)[1] for argument in arguments]
     if "/" in program and not _INTERPRETER.fullmatch(Path(program).name):
         named.append(program)

@@ -39,6 +39,14 @@ class McpTool(Tool):
         self.shared_state = server.url is not None
 
     async def functions(self) -> list[Function]:
+        try:
+            return self._chosen(await self._listed())
+        except InputError as error:
+            secrets = Secrets(secrets_of(self._server, self._environment))
+            message = f"The tool {self.name} does not start: {error}"
+            raise InputError(secrets.redact(message)) from None
+
+    async def _listed(self) -> list[Function]:
         if find_spec("mcp") is None:
             raise InputError(
                 'it needs the extra `mcp`. In a clone of tauglich, run: pip install ".[mcp]"'
@@ -50,11 +58,10 @@ class McpTool(Tool):
                 async with self._connect(world) as connection:
                     listed = await connection.functions()
             except (ServerError, Overdue) as error:
-                secrets = Secrets(secrets_of(self._server, self._environment))
-                raise InputError(secrets.redact(f"{error}\n{self._fix()}")) from None
+                raise InputError(f"{error}\n{self._fix()}") from None
             if self._server.command is not None:
                 listed = [_without_path(function, world.folder) for function in listed]
-        return self._chosen(listed)
+        return listed
 
     @asynccontextmanager
     async def session(self, world: World) -> AsyncIterator[None]:

@@ -33,23 +33,19 @@ def _write_trial(tool: str) -> None:
     import shlex
 
     from tauglich.engine.config.load import load_config
-    from tauglich.engine.errors import suggest
     from tauglich.engine.tools.catalog import open_catalog, usual_trial_file
     from tauglich.engine.tools.starter import TO_FILL_IN, starter_trial
 
     config = load_config()
     for warning in config.warnings:
         warn(str(warning))
-    catalog = open_catalog(config)
-    if tool not in catalog.names():
-        hint = suggest(tool, catalog.names())
-        raise InputError(f"There is no tool {tool!r}. {hint} Your own goes in tauglich.yaml first.")
+    functions = asyncio.run(open_catalog(config).functions(tool))
     entry = config.tools.get(tool)
     usual = usual_trial_file(tool, config.folder)
-    named = catalog.trial_files(tool) if entry and entry.trial_files else []
+    named = [config.folder / file for file in entry.trial_files] if entry else []
     missing = next((file for file in named if not file.exists()), None)
     path = Path(os.path.relpath(missing or usual))
-    _create(path, starter_trial(tool, asyncio.run(catalog.functions(tool))))
+    _create(path, starter_trial(tool, functions))
     say(f"Wrote {path}. Replace each {TO_FILL_IN} in it, then run:")
     say(f"  tauglich check {shlex.quote(str(path))}")
     if entry is None or (named and missing is None):

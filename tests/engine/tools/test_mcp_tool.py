@@ -58,16 +58,18 @@ async def test_every_page_is_listed_once_although_a_cursor_repeats():
 
 async def test_a_subset_of_functions_can_be_offered():
     assert [f.name for f in await tool(functions=["look", "echo"]).functions()] == ["look", "echo"]
-    with pytest.raises(InputError, match="no function 'ecko'. Did you mean 'echo'"):
+    with pytest.raises(InputError, match=r"no function 'ecko'\. Did you mean 'echo'"):
         await tool(functions=["ecko"]).functions()
 
 
 async def test_a_server_gets_its_world_and_only_the_variables_named(monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", "for the model alone")
+    monkeypatch.setenv("NODE_EXTRA_CA_CERTS", "company.pem")
     async with attempt(tool(env={"TOKEN": "x ${MY_KEY}", "DB": "{world}/db"})) as (world, call):
         seen = json.loads(await call("look"))
         assert (seen["cwd"], seen["argv"]) == (str(Path.cwd()), [str(world.folder)])
         assert (seen["env"]["TOKEN"], seen["env"]["DB"]) == (f"x {KEY}", f"{world.folder}/db")
+        assert seen["env"]["NODE_EXTRA_CA_CERTS"] == "company.pem"
         assert "OPENAI_API_KEY" not in seen["env"]
         echoed = json.loads(await call("files.read/v2", paths=["{world}/a"], note="a {world}"))
         assert echoed == ["files.read/v2", {"paths": [f"{world.folder}/a"], "note": "a {world}"}]
