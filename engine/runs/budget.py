@@ -1,6 +1,15 @@
 """Counts what a run spends, and reserves an estimate for whatever is in flight."""
 
+from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
+
+Bill = tuple[str, float | None]  # Who ran it up, and its amount.
+
+
+def payer_name(model: str, judging: bool) -> str:
+    """A model that also judges has two habits of spending."""
+    return f"judge {model}" if judging else model
 
 
 @dataclass(slots=True)
@@ -18,16 +27,24 @@ class _Habit:
 
     open_reservations: int = 0
     dearest_request: float = 0.0
-    dearest_job: float | None = None
+    dearest_job: float = 0.0
+
+    def saw_job(self, cost: float) -> None:
+        self.dearest_job = max(self.dearest_job, cost)
 
 
 class Budget:
-    def __init__(self, cap: float | None, spent: float = 0.0, known: bool = True) -> None:
+    def __init__(self, cap: float | None, earlier: Iterable[Bill] = ()) -> None:
+        """The cap holds for the whole run, so a resume brings the run's `earlier` bills."""
         self.cap = cap
-        self._spent = spent  # With an estimate in place of each unknown cost.
-        self._known = known
+        self._spent = 0.0  # With an estimate in place of each unknown cost.
+        self._known = True
         self._reserved = 0.0
-        self._habits: dict[str, _Habit] = {}
+        self._habits: defaultdict[str, _Habit] = defaultdict(_Habit)
+        for payer, cost in earlier:
+            self._known &= cost is not None
+            self._spent += cost or 0.0
+            self._habits[payer].saw_job(cost or 0.0)
 
     @property
     def spent(self) -> float | None:
@@ -35,16 +52,19 @@ class Budget:
 
     def reserve(self, payer: str, estimate: float) -> Reservation | None:
         """Set money aside for a job, or return None if it must not start now."""
-        habit = self._habits.setdefault(payer, _Habit())
-        amount = max(estimate, habit.dearest_job or 0.0)
+        habit = self._habits[payer]
+        amount = max(estimate, habit.dearest_job)
         if self.cap is not None and amount > 0:
             # The first job of a paid model runs alone: only a real bill shows what it costs.
-            untried = habit.dearest_job is None and habit.open_reservations > 0
+            untried = not habit.dearest_job and habit.open_reservations > 0
             if untried or not self._fits(amount):
                 return None
         habit.open_reservations += 1
         self._reserved += amount
         return Reservation(payer, amount)
+
+    def affords(self, payer: str, estimate: float) -> bool:
+        return self._fits(max(estimate, self._habits[payer].dearest_job))
 
     def cover(self, reservation: Reservation, estimate: float) -> bool:
         """Make sure that the job's next request is paid for, and tell whether it is."""
@@ -73,8 +93,7 @@ class Budget:
         self._reserved -= reservation.left
         habit = self._habits[reservation.payer]
         habit.open_reservations -= 1
-        if reservation.used > 0:
-            habit.dearest_job = max(habit.dearest_job or 0.0, reservation.used)
+        habit.saw_job(reservation.used)
 
     def _fits(self, amount: float) -> bool:
         # The margin absorbs rounding, so that three jobs at $0.10 fit into $0.30.

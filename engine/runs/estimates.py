@@ -4,6 +4,7 @@ from tauglich.engine.cases import TokenEstimate
 from tauglich.engine.errors import InputError
 from tauglich.engine.models.prices import price_of
 from tauglich.engine.models.spec import ModelSpec
+from tauglich.engine.runs.budget import payer_name
 from tauglich.engine.runs.plan import Plan, judging_tokens
 from tauglich.engine.runs.requests import ModelEstimate
 
@@ -51,10 +52,13 @@ def refuse_unkeepable_budget(plan: Plan, estimates: list[ModelEstimate]) -> None
             "under `models:` in tauglich.yaml, as `price: {input: 0.10, output: 0.40}` in USD per "
             "million tokens, or run without --budget."
         )
-    paid = [line.cost_usd / line.attempts for line in estimates if line.cost_usd]
-    spent = sum(cost or 0.0 for cost in plan.earlier_costs)
-    if plan.earlier is not None and paid and spent + min(paid) > cap:
+    budget = plan.budget()
+    affordable = (
+        budget.affords(payer_name(line.model, line.judge), (line.cost_usd or 0.0) / line.attempts)
+        for line in estimates
+    )
+    if plan.earlier is not None and estimates and not any(affordable):
         raise InputError(
-            f"The run has spent ${spent:.4g} of its budget of ${cap:.4g}, which leaves "
-            "too little to go on. Raise the cap with --budget USD."
+            f"Too little is left of the run's budget of ${cap:g} to go on. "
+            "Raise the cap with --budget USD."
         )

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from tauglich.engine.errors import InputError
 from tauglich.engine.records import Attempt, Judgement, Planned, RunStarted, Spent
+from tauglich.engine.runs.budget import Bill, payer_name
 from tauglich.engine.runs.requests import Limits
 from tauglich.engine.store.journal import JournalTail
 
@@ -22,7 +23,7 @@ class PastRun:
     planned: dict[CaseKey, Planned] = field(default_factory=dict)
     attempts: list[Attempt] = field(default_factory=list)
     judged: set[tuple[str, str]] = field(default_factory=set)  # Attempt id and judge.
-    costs: list[float | None] = field(default_factory=list)
+    bills: list[Bill] = field(default_factory=list)
 
     def plan_of(self, attempt: Attempt) -> Planned:
         return self.planned[_key(attempt)]
@@ -60,8 +61,10 @@ def read_past_run(folder: Path) -> PastRun:
         raise InputError(f"The run {folder.name} has no readable journal. Start a new run.")
     past = PastRun(first, tail.offset)
     for record in records:
-        if isinstance(record, Attempt | Judgement | Spent):
-            past.costs.append(record.cost_usd)
+        if isinstance(record, Attempt | Spent):
+            past.bills.append((record.model, record.cost_usd))
+        elif isinstance(record, Judgement):
+            past.bills.append((payer_name(record.judge, judging=True), record.cost_usd))
         if isinstance(record, RunStarted):
             past.started = record
         elif isinstance(record, Planned):

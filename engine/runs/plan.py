@@ -12,7 +12,7 @@ from tauglich.engine.cases import Case, TokenEstimate
 from tauglich.engine.fingerprint import fingerprint
 from tauglich.engine.models.spec import ModelSpec
 from tauglich.engine.records import AnyRecord, Attempt, PackUsed, Planned, RunStarted, now
-from tauglich.engine.runs.budget import Budget
+from tauglich.engine.runs.budget import Bill, Budget, payer_name
 from tauglich.engine.runs.requests import Limits
 
 
@@ -62,7 +62,7 @@ class JudgeJob:
 
     @property
     def payer(self) -> str:
-        return f"judge {self.spec.name}"
+        return payer_name(self.spec.name, judging=True)
 
     def tokens(self) -> TokenEstimate:
         return judging_tokens(self.case)
@@ -90,7 +90,7 @@ class Plan:
     agent: str | None = None
     earlier: RunStarted | None = None  # Set when the plan continues a run.
     earlier_offset: int = 0  # How much of its journal the plan has seen.
-    earlier_costs: Sequence[float | None] = ()
+    earlier_bills: Sequence[Bill] = ()
     warnings: Sequence[str] = ()
 
     @property
@@ -102,9 +102,7 @@ class Plan:
         return sum(len(work.repeats) for work in self.work if work.case.info.kind == "prompt")
 
     def budget(self) -> Budget:
-        """The cap holds for the whole run, over all its resumes."""
-        known = [cost for cost in self.earlier_costs if cost is not None]
-        return Budget(self.limits.budget_usd, sum(known), len(known) == len(self.earlier_costs))
+        return Budget(self.limits.budget_usd, self.earlier_bills)
 
     def opening_records(self) -> list[AnyRecord]:
         at = now()

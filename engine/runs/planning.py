@@ -241,5 +241,5 @@ def _continue(past: PastRun, order: Resume | Rejudge) -> Plan:
         agent=started.agent,
         earlier=started,
         earlier_offset=past.offset,
-        earlier_costs=past.costs,
+        earlier_bills=past.bills,
     )

@@ -9,6 +9,10 @@ from tests.support.projects import ECHO, PACK, grade, run_json, verdicts, word, 
 from tests.support.server import Fail, Reset, Say, Server
 
 
+def answers_or_grades(seen):
+    return Say("Gladly." if seen.system is None else grade(4), delay=0.01)
+
+
 def test_a_server_that_allows_six_at_once_causes_no_error():
     def six_at_once(seen):
         return Fail(429, "Slow down.") if seen.active > 6 else Say(word(seen), delay=0.05)
@@ -46,7 +50,7 @@ def test_a_server_that_fails_a_fifth_of_requests_gives_the_verdicts_of_a_clean_r
 
 
 def test_a_local_server_finishes_one_model_before_the_next_and_judges_last():
-    with Server(lambda seen: Say(grade(4), delay=0.01)) as server:
+    with Server(answers_or_grades) as server:
         models = ["-m", "vllm/a", "-m", "vllm/b", "--judge", "vllm/judge", "--judge", "vllm/a"]
         env = {"VLLM_BASE_URL": server.url}
         run_json("run", *models, write("p.yaml", PACK), "--repeats", 3, env=env)
@@ -55,7 +59,7 @@ def test_a_local_server_finishes_one_model_before_the_next_and_judges_last():
 
 
 def test_a_hosted_judge_grades_answers_as_they_arrive():
-    with Server(grade(4)) as server:
+    with Server(answers_or_grades) as server:
         models = ["-m", "openai/a", "--judge", "openai/judge"]
         run_json("run", *models, write("p.yaml", PACK), "--concurrency", 1, env=server.env)
     assert [seen.model for seen in server.requests] == ["a", "judge", "a", "judge"]
