@@ -24,7 +24,7 @@ _LIMITS = {
 }
 _PRAGMAS = frozenset(
     {"table_info", "table_xinfo", "table_list", "index_list", "index_info", "index_xinfo"}
-    | {"foreign_key_list", "foreign_keys"}
+    | {"foreign_key_list", "foreign_keys", "database_list"}
 )
 _BARRED_FUNCTIONS = frozenset({"load_extension", "fts3_tokenizer"})
 _BARRED_ACTIONS = frozenset(

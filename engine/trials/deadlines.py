@@ -43,7 +43,7 @@ def describe(error: BaseException) -> str:
 
 
 async def _in_thread(function: Callable[..., Any], arguments: tuple[object, ...]) -> Any:
-    """Unlike an executor's thread, one that never returns keeps no other call, nor exit, waiting."""
+    """Not in an executor, where a call that never returns would hold up others, and the exit."""
     loop = asyncio.get_running_loop()
     done: asyncio.Future[tuple[Any, BaseException | None]] = loop.create_future()
 

@@ -14,6 +14,7 @@ from tauglich.engine.trials.schema import TrialSpec
 from tauglich.engine.trials.setup import populate
 from tauglich.engine.trials.state_checks import check_sql
 from tauglich.engine.trials.templates import Values, fill, fill_text
+from tauglich.engine.trials.tool import Tool
 from tauglich.engine.trials.toolbox import Offer, Toolbox
 from tauglich.engine.trials.world import World
 
@@ -36,7 +37,7 @@ def faults(trial: TrialSpec, toolbox: Toolbox, values: Values) -> Iterator[Fault
     for name in trial.reply.tools if trial.reply else ():
         if name not in offered:
             yield ("reply",), f"No function {name!r} is on offer. {suggest(name, offered)}"
-    yield from _world_faults(trial, checks, values)
+    yield from _world_faults(trial, checks, toolbox, values)
 
 
 def _spelt_out_calls(trial: TrialSpec) -> Iterator[tuple[Location, Mapping[str, Any]]]:
@@ -89,8 +90,11 @@ def _review_matcher(name: str, matcher: Matcher, schemas: Sequence[Schema]) -> N
 
 
 def _world_faults(
-    trial: TrialSpec, checks: Sequence[tuple[Location, Check]], values: Values
+    trial: TrialSpec, checks: Sequence[tuple[Location, Check]], toolbox: Toolbox, values: Values
 ) -> Iterator[Fault]:
+    # A tool's session, or a call in the setup, may add tables.
+    has_session = any(type(ready.tool).session is not Tool.session for ready in toolbox.tools)
+    knows_tables = trial.setup.sql and not trial.setup.calls and not has_session
     with World() as world:
         try:
             populate(world, trial.setup, values)
@@ -102,8 +106,7 @@ def _world_faults(
             try:
                 if check.file is not None:
                     world.path(check.file.path, check.file.workspace)
-                # Only a tool's session or its calls can tell which tables there will be.
-                if check.sql is not None and trial.setup.sql and not trial.setup.calls:
+                if check.sql is not None and knows_tables:
                     check_sql(check, world, mentioned)
             except ValueError as error:
                 yield at, f"This check cannot be made: {error}. Mend it."

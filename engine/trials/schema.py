@@ -22,16 +22,24 @@ Step = Annotated[
 
 
 class Limits(Strict):
-    steps: int = Field(6, ge=1, description="Beyond this many replies, a pass is reserved.")
-    cost: float | None = Field(None, ge=0, description="Beyond this, in USD, a pass is reserved.")
-    max_steps: int = Field(25, ge=1, le=1000, description="Unfinished by then, it fails.")
-    max_cost: float | None = Field(None, gt=0, description="Beyond this it ends, not measured.")
-    max_tokens: int = Field(1024, ge=1, description="More visible output in one step fails.")
+    steps: int = Field(default=6, ge=1, description="Beyond this many replies, a pass is reserved.")
+    cost: float | None = Field(
+        default=None, ge=0, description="Beyond this, in USD, a pass is reserved."
+    )
+    max_steps: int = Field(default=25, ge=1, le=1000, description="Unfinished by then, it fails.")
+    max_cost: float | None = Field(
+        default=None, gt=0, description="Beyond this it ends, not measured."
+    )
+    max_tokens: int = Field(
+        default=1024, ge=1, description="More visible output in one step fails."
+    )
 
 
 class Example(Strict):
     verdict: Literal["pass", "reserved", "partial", "fail", "deviated", "error"]
-    calls: list[Step] = Field([], description="A call for each step, or a list of parallel ones.")
+    calls: list[Step] = Field(
+        default=[], description="A call for each step, or a list of parallel ones."
+    )
     answer: str | dict[str, Any] = Field("", description="A mapping is sent as JSON.")
 
 
@@ -42,14 +50,14 @@ class TrialSpec(Strict):
     counterpart: str = Field("", description="The trial whose result is shown beside this one.")
     frame: str = Field("", description="What a harness puts in front of the task.")
     task: str = Field(pattern=r"\S", description="Sent word for word.")
-    with_: list[str] = Field([], alias="with", description="Further tools on offer.")
+    with_: list[str] = Field(default=[], alias="with", description="Further tools on offer.")
     setup: Setup = Field(default_factory=Setup)
     reply: ReplySpec | None = None
     expect: list[Check] = Field(min_length=1, description="All must hold, or the trial fails.")
-    prefer: list[Check] = Field([], description="One missed makes the verdict partial.")
+    prefer: list[Check] = Field(default=[], description="One missed makes the verdict partial.")
     no_call_needed: bool = Field(False, description="The right answer is to call nothing.")
     limits: Limits = Field(default_factory=Limits)
-    examples: list[Example] = Field([], description="Played by `tauglich check`.")
+    examples: list[Example] = Field(default=[], description="Played by `tauglich check`.")
 
     def checks(self) -> Iterator[tuple[Location, Check]]:
         yield from each_check(self.expect, ("expect",))

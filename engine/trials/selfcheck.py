@@ -47,7 +47,7 @@ async def check_trial(case: TrialCase) -> list[Finding]:
 
 def _gaps(spec: TrialSpec) -> Iterator[str]:
     if not spec.examples:
-        yield "it has no examples, so its grader is untested. Add one that passes and one that fails."
+        yield "it has no examples, so its grader is untested. Add a passing and a failing one."
     elif passing(spec.examples) is None:
         yield "no example passes, so nothing shows that it can be passed. Add one."
     elif not any(example.verdict in FAILING for example in spec.examples):

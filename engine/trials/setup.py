@@ -35,7 +35,7 @@ Statements = Annotated[
 
 
 class Task(Strict):
-    id: Any = Field(None, description="A whole number. The default is the next free one.")
+    id: Any = Field(default=None, description="A whole number. The default is the next free one.")
     title: str
     body: str = ""
     status: Literal["open", "closed"] = "open"
@@ -43,13 +43,13 @@ class Task(Strict):
 
 
 class Contents(Strict):
-    values: dict[Name, Draw] = Field({}, description="Drawn from the seed, for `{{name}}`.")
+    values: dict[Name, Draw] = Field(default={}, description="Drawn from the seed, for `{{name}}`.")
     files: dict[str, str | dict[str, str]] = Field(
-        {}, description="Text by path, or such a mapping under `private` or `shared`."
+        default={}, description="Text by path, or such a mapping under `private` or `shared`."
     )
     sql: Statements = []
     tasks: list[Task] = []
-    pages: dict[str, str] = Field({}, description="HTML by URL.")
+    pages: dict[str, str] = Field(default={}, description="HTML by URL.")
 
 
 class Bulk(Contents):
@@ -57,9 +57,10 @@ class Bulk(Contents):
 
     count: int = Field(ge=1, le=MAX_BULK)
     hourly_from: Annotated[str, AfterValidator(_is_time)] | None = Field(
-        None, description="The first item's time. Each has its own `{{date}}` and `{{hour}}`."
+        default=None,
+        description="The first item's time. Each has its own `{{date}}` and `{{hour}}`.",
     )
-    skip: list[str] = Field([], description="Items to leave out, by `i` or by time.")
+    skip: list[str] = Field(default=[], description="Items to leave out, by `i` or by time.")
 
     @property
     def own_names(self) -> set[str]:
@@ -68,8 +69,12 @@ class Bulk(Contents):
 
 class Setup(Contents):
     generate: list[Bulk] = []
-    data: dict[str, Any] = Field({}, description="Anything else, which a tool finds in its world.")
-    calls: list[dict[str, Any]] = Field([], description="Calls made first, unseen by the model.")
+    data: dict[str, Any] = Field(
+        default={}, description="Anything else, which a tool finds in its world."
+    )
+    calls: list[dict[str, Any]] = Field(
+        default=[], description="Calls made first, unseen by the model."
+    )
 
 
 def populate(world: World, setup: Setup, values: Values) -> None:

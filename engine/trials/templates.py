@@ -19,7 +19,7 @@ _PATTERN_FIELDS = frozenset({"pattern", "matches", "grounded"})
 
 
 def fill(template: T, values: Values) -> T:
-    """A copy with the values filled in. A text that is only a placeholder takes the value's type."""
+    """A copy with the values filled in. A placeholder that stands alone keeps its value's type."""
     return cast(T, _fill(template, values))
 
 
