@@ -17,6 +17,8 @@ def checked_url(url: str, source: str, example: str = "http://localhost:8000/v1"
         parts = urlsplit(url)
         sound = parts.scheme in ("http", "https") and parts.port != 0
         host = (parts.hostname or "").encode("idna")
+        if re.fullmatch(rb"(\d+\.){3}\d+", host):
+            ip_address(host.decode())
     except ValueError:
         sound = False
     if not sound or not re.fullmatch(rb"[\w.:-]+", host) or " " in url or not url.isprintable():

@@ -17,7 +17,8 @@ from tauglich.engine.models.providers import table
 from tauglich.engine.models.spec import EndpointSpec
 
 _TIMEOUTS = {"timeout": {"connect": 10.0}}  # The other deadlines are the caller's.
-_ONE_CONNECTION = httpx.Limits(max_connections=1, keepalive_expiry=4)
+# No upper bound, so that a connection which a cancel left behind cannot block the next request.
+_KEEP_ONE = httpx.Limits(max_connections=None, max_keepalive_connections=1, keepalive_expiry=4)
 _MAX_ERROR_BYTES = 1 << 20
 _MAX_PAGE_BYTES = 64 << 20
 
@@ -79,7 +80,7 @@ class Connections:
             secure = endpoint.proxy.startswith("https:")
             trust = _ssl_context(True, endpoint.ca_bundle) if secure else None
             proxy = httpx.Proxy(endpoint.proxy, ssl_context=trust)
-        return httpx.AsyncHTTPTransport(verify=context, proxy=proxy, limits=_ONE_CONNECTION)
+        return httpx.AsyncHTTPTransport(verify=context, proxy=proxy, limits=_KEEP_ONE)
 
     def _translate(self, error: Exception) -> Failure:
         reason = _root_reason(error)

@@ -18,6 +18,8 @@ WITHOUT_SERVER = ("local", "reference")
 
 _HEADER_NAME = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)
 _PROTOCOL_PATH = re.compile(r"/(chat/completions|responses|messages)$")
+# Long text with small letters is more likely a pasted key, which an error must not repeat.
+_VARIABLE_NAME = re.compile(r"[A-Z_][A-Z0-9_]*|[A-Za-z_]\w{0,23}")
 _VARIABLE = re.compile(r"\$\{(\w+)\}")
 
 
@@ -119,7 +121,7 @@ def _key(
     variables: Mapping[str, str],
 ) -> str | None:
     variable = endpoint.key_variable
-    if not re.fullmatch(r"[A-Za-z_]\w{0,63}", variable) and entry.api_key_env:
+    if entry.api_key_env and variable not in variables and not _VARIABLE_NAME.fullmatch(variable):
         raise InputError(
             f"The api_key_env of the endpoint {endpoint.name!r} must be the name of a variable, "
             "not the key itself. Put the key in .env."

@@ -5,7 +5,8 @@ import random
 from tauglich.engine.models.failures import Failure
 
 DEFAULT_RETRIES = 5
-DEFAULT_RETRIES_WHILE_BUSY = 9  # Enough to wait out a one-minute window or a loading model.
+# Nine outlast a one-minute window or a loading model. A timeout is slow, and may be paid for.
+DEFAULT_RETRIES_BY_CAUSE = {"rate_limited": 9, "loading": 9, "timeout": 2}
 FIRST_PAUSE = 0.25
 LONGEST_PAUSE = 16.0
 LONGEST_RETRY_AFTER = 120.0
@@ -21,8 +22,7 @@ def retries_for(failure: Failure, chosen: int | None) -> int:
         return 0
     if chosen is not None:
         return chosen
-    busy = failure.cause in ("rate_limited", "loading")
-    return DEFAULT_RETRIES_WHILE_BUSY if busy else DEFAULT_RETRIES
+    return DEFAULT_RETRIES_BY_CAUSE.get(failure.cause, DEFAULT_RETRIES)
 
 
 def pause_after(failure: Failure, failures: int) -> float:

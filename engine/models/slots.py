@@ -39,7 +39,7 @@ class Slots:
 
     def saw_headroom(self, share: float, requests_left: int | None) -> None:
         """The most slots times the free share of the fullest rate-limit window, rounded up."""
-        room = math.ceil(self._most * min(share, 1))
+        room = math.ceil(self._most * share)
         self._room = max(1, room if requests_left is None else min(room, requests_left))
         # After a 429 the headers have been wrong once, so they can only lower the limit.
         if self._room < self.limit or not self._throttled:

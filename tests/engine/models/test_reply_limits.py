@@ -1,6 +1,7 @@
 """Replies that run on, and conversations that an endpoint cuts short."""
 
 import itertools
+from dataclasses import replace
 
 import pytest
 
@@ -60,6 +61,15 @@ async def test_reasoning_that_only_its_closing_tag_gives_away_is_not_cut():
 @pytest.mark.parametrize("finish", ["stop", "length"])
 async def test_a_whole_reply_over_the_limit_ran_on_too(finish):
     assert (await reply_to(Say("a " * 101, finish=finish), LIMITED)).finish is Finish.RAN_ON
+
+
+@pytest.mark.parametrize(("written", "finish"), [(101, Finish.RAN_ON), (60, Finish.CONTEXT_FULL)])
+async def test_a_model_that_cannot_reason_gets_the_limit_as_its_cap(written, finish):
+    with Server(Say("and on", finish="length", usage=(5, written))) as server:
+        spec = spec_at(server.url)
+        spec = replace(spec, provider=spec.provider.for_model("local/smollm2-1.7b"))
+        assert (await ask(spec, LIMITED)).finish is finish
+    assert server.requests[0].body["max_tokens"] == 101
 
 
 async def test_limits_hold_without_a_visible_limit(monkeypatch):

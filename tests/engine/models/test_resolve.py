@@ -40,6 +40,8 @@ def lab(**fields):
             )
         ),
         ("lab/m", lab(api_key_env="LAB_KEY"), "Set LAB_KEY"),
+        ("lab/m", lab(api_key_env="gsk_" + "aB1" * 9), "not the key itself"),
+        ("lab/m", lab(base_url="http://300.0.0.1/v1"), "is not an http"),
         ("lab/m", lab(api_key_env=KEY), "not the key itself"),
         ("lab/m", lab(headers={"x-a": "${TEAM}"}), "needs TEAM"),
         ("lab/m", lab(headers={"x-a": "1\n2"}), "cannot be sent"),
