@@ -16,7 +16,7 @@ _GAP = "  "
 
 class Tabbed(View):
     BINDINGS = [
-        Binding("t", "turn_tab(1)", "Next tab", id="next_tab"),
+        Binding("t", "turn_tab(1)", "Next tab", show=False, id="next_tab"),
         Binding("T", "turn_tab(-1)", "Previous tab", show=False, id="previous_tab"),
     ]
 
@@ -68,7 +68,7 @@ class Tabbed(View):
             Text.assemble((name, f"bold underline {ACCENT}" if name == self.tab_name else QUIET))
             for name in self._makers
         ]
-        self.bar.show(Text.assemble(" ", Text(_GAP).join(labels)))
+        self.bar.show(Text.assemble(("t ", f"bold {ACCENT}"), Text(_GAP).join(labels)))
 
     async def on_click(self, event: events.Click) -> None:
         end = len(_GAP)

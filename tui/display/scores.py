@@ -10,7 +10,7 @@ from tauglich.tui.display.marks import BAD, DOUBT, GOOD, QUIET, model_text
 
 BEST_SCORE = 5
 KNOCKED_OUT = f"bold reverse {BAD}"
-GRID_LEGEND = "✗ K.-o.  ⚑ red flag  ? incomplete  ! request failed  · not run"
+GRID_LEGEND = "✗ K.-o., ⚑ red flag, ? incomplete, ! request failed, · not run"
 
 _HEIGHTS = "▁▂▃▄▅▆▇█"
 _OUTCOMES = {
@@ -25,7 +25,7 @@ def knock_out_text(ko: KnockOut) -> Text:
 
 
 def score_style(score: float) -> str:
-    return GOOD if score >= 4 else DOUBT if score > 2 else BAD
+    return GOOD if round(score, 1) >= 4 else DOUBT if score > 2 else BAD
 
 
 def score_figure(score: float | None) -> str:

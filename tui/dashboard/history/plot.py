@@ -11,11 +11,13 @@ from typing import NamedTuple
 
 from rich.text import Text
 
+from tauglich.engine.text import excerpt
 from tauglich.tui.display.marks import ACCENT, QUIET
 
 _AXIS = len("100% ┤")
 _STRIP = 10
 _LONGEST_NAME = 24
+_SHORTEST_NAME = 8
 _CROWD = "+"
 
 
@@ -113,7 +115,7 @@ def _draw_frame(sheet: _Sheet, scale: _Scale, floor: int, width: int) -> None:
     if scale.unknown:
         sheet.write(scale.unknown.start, floor + 2, "unknown")
     for power in scale.decades:
-        x, label = scale.column(power), f"${10.0**power:,.{max(0, -power)}f}"
+        x, label = scale.column(power), f"${10.0**power:,.{max(2, -power) if power < 0 else 0}f}"
         start = max(scale.paid.start, min(x - len(label) // 2, scale.paid.stop - len(label)))
         sheet.write(x, floor + 1, "┬")
         if sheet.blank(start - 1, floor + 2, len(label) + 2):
@@ -121,10 +123,9 @@ def _draw_frame(sheet: _Sheet, scale: _Scale, floor: int, width: int) -> None:
 
 
 def _draw_name(sheet: _Sheet, dot: Dot, x: int, y: int) -> None:
-    """Beside the dot, if it covers nothing there."""
-    name = dot.name[:_LONGEST_NAME]
-    style = ACCENT if dot.chosen else QUIET
-    if sheet.blank(x + 1, y, len(name) + 3):
-        sheet.write(x + 1, y, f" {name} ", style)
-    elif sheet.blank(x - len(name) - 3, y, len(name) + 3):
-        sheet.write(x - len(name) - 2, y, f" {name} ", style)
+    """Right of the dot, as much of it as covers nothing there."""
+    for length in range(_LONGEST_NAME, _SHORTEST_NAME - 1, -1):
+        name = excerpt(dot.name, length)
+        if sheet.blank(x + 1, y, len(name) + 3):
+            sheet.write(x + 1, y, f" {name} ", ACCENT if dot.chosen else QUIET)
+            return

@@ -50,11 +50,13 @@ class ComparePage(Page):
     AUTO_FOCUS = "#left"
     BINDINGS = [
         Binding("n,l,right", "turn_prompt(1)", "Next prompt", id="compare.next"),
-        Binding("p,h,left", "turn_prompt(-1)", "Previous", id="compare.previous"),
-        Binding("m", "turn_model(1)", "Other model", id="compare.model"),
+        Binding(
+            "p,h,left", "turn_prompt(-1)", "Previous prompt", show=False, id="compare.previous"
+        ),
+        Binding("m", "turn_model(1)", "Model", id="compare.model"),
         Binding("M", "turn_model(-1)", "Previous model", show=False, id="compare.model_back"),
-        Binding("a", "next_answer", "Other answer", id="compare.answer"),
-        Binding("enter", "open", "Open", id="compare.open"),
+        Binding("a", "next_answer", "Answer", id="compare.answer"),
+        Binding("enter", "open", "Open", show=False, id="compare.open"),
         Binding("r", "rerun", "Re-run", id="compare.rerun"),
     ]
 

@@ -107,7 +107,8 @@ class PromptGrid(Pane):
             return list(map(self.strip, safe(words, QUIET).wrap(self.app.console, width)))[:height]
         self.keep_in_view(self._row)
         longest = max(scores.contestant(card).cell_len for card in self._cards) + 1
-        names = min(longest, max(width // 3, width - _SUMMARY_WIDTH - sum(self._widths)))
+        comfortable = sum(max(width, _PLENTY - 1) for width in self._widths)
+        names = min(longest, max(width * 3 // 10, width - _SUMMARY_WIDTH - comfortable))
         columns = self._visible_columns(names + _SUMMARY_WIDTH, width)
         rows = range(self.top, min(len(self._cards), self.top + self.extent()[1]))
         lines = [self._header(names, columns), *(self._line(row, names, columns) for row in rows)]
@@ -116,8 +117,9 @@ class PromptGrid(Pane):
     def _visible_columns(self, start: int, end: int) -> dict[int, int]:
         """Each with its width. With room for all, they are alike, whatever they hold so far."""
         widths = self._widths
-        if sum(even := [max(width, _PLENTY) for width in widths]) <= end - start:
-            widths = even
+        for least in range(_NARROWEST_CELL, _PLENTY + 1):
+            if sum(even := [max(width, least) for width in widths]) <= end - start:
+                widths = even
         self._left = min(self._left, self._column)
         while (
             self._left < self._column and start + sum(widths[self._left : self._column + 1]) > end

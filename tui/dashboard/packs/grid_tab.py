@@ -9,7 +9,7 @@ from textual.containers import Horizontal
 from tauglich.engine.runs.live import InFlight, read_live_transcript
 from tauglich.engine.runs.requests import NewRun
 from tauglich.engine.store.layout import run_folder
-from tauglich.engine.text import counted
+from tauglich.engine.text import counted, excerpt
 from tauglich.tui.dashboard.packs.answers import Answer, read_answer
 from tauglich.tui.dashboard.packs.board import Board, BoardTab
 from tauglich.tui.dashboard.packs.compare import compare
@@ -90,7 +90,7 @@ class GridTab(BoardTab):
             return
         self._answer, cell = answer, self.board.cells[spot]
         title = joined(
-            heading(f"{cell.case_id} {answer.detail.case.title[:40]}"),
+            heading(f"{cell.case_id} {excerpt(answer.detail.case.title, self.size.width // 4)}"),
             money(cell.cost_usd, "cost unknown") if cell.answered else "",
             f"worst of {counted(cell.answered, 'answer')}" if cell.answered > 1 else "",
         )

@@ -15,7 +15,7 @@ from tauglich.tui.dashboard.widgets.table import RowTable
 from tauglich.tui.dashboard.widgets.text_pane import TextPane
 from tauglich.tui.display import findings, scores
 from tauglich.tui.display.figures import money, percent
-from tauglich.tui.display.marks import QUIET, joined
+from tauglich.tui.display.marks import BAD, QUIET, joined
 from tauglich.tui.display.safe import fit, safe_line
 
 _FIXED_WIDTH = 56  # The frame, the rank, a short name, the total and the K.-o.
@@ -42,7 +42,7 @@ class RankingTab(BoardTab):
     def show(self, board: Board) -> None:
         super().show(board)
         self._table.empty = board.advice
-        self._table.set_title(board.ranking[0].title if board.ranking else "Ranking")
+        self._table.set_title(_title(board.ranking))
         self._lay_out()
         self._table.set_rows(board.ranking)
         self._describe(keep=True)
@@ -104,6 +104,13 @@ class RankingTab(BoardTab):
     def action_compare(self) -> None:
         if card := self._table.current:
             compare(self, self.board, self._worst_first(card)[0], contestant_of(card))
+
+
+def _title(cards: list[Scorecard]) -> Text:
+    """It counts the K.-o.s, since those rank last and may be out of sight."""
+    out = sum(card.ko == "knocked_out" for card in cards)
+    title = safe_line(cards[0].title if cards else "Ranking", limit=50)
+    return joined(title, Text(f"✗ {out} knocked out" if out else "", BAD))
 
 
 def _searched(card: Scorecard) -> str:

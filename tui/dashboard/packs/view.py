@@ -18,7 +18,7 @@ from tauglich.tui.display.safe import fit, safe_line
 
 Choice = TypeVar("Choice")
 
-_TAB_NAMES_WIDTH = 28
+_TAB_NAMES_WIDTH = 29
 _SHORTEST_JUDGE = 12
 
 

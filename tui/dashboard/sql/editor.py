@@ -32,7 +32,7 @@ class SqlEditor(TextArea):
     def __init__(self) -> None:
         super().__init__(
             language="sql",
-            placeholder="FROM attempts WHERE verdict = 'fail'",
+            placeholder="SELECT * FROM attempts WHERE verdict = 'fail'",
             highlight_cursor_line=False,
             id="editor",
             classes="pane",

@@ -9,7 +9,7 @@ from tauglich.engine.store import catalog
 from tauglich.tui.dashboard.widgets.columns import Column
 from tauglich.tui.dashboard.widgets.table import RowTable
 from tauglich.tui.display.marks import ACCENT
-from tauglich.tui.display.safe import indented, safe, safe_line
+from tauglich.tui.display.safe import safe
 
 
 class Item(NamedTuple):
@@ -25,12 +25,9 @@ class Item(NamedTuple):
         if self.view is None:
             return [safe(self.query)]
         lines = [safe(self.view.description), Text()]
-        width = max(map(len, self.view.columns), default=0) + 2
+        width = max(map(len, self.view.columns)) if wide else 0
         for column, about in self.view.columns.items():
-            if wide:
-                lines.append(Text.assemble((column.ljust(width), ACCENT), about))
-            else:
-                lines += [safe_line(column, ACCENT), *(indented(about) if about else ())]
+            lines.append(Text.assemble((column.ljust(width), f"bold {ACCENT}"), "  ", about))
         return lines
 
 
@@ -47,7 +44,7 @@ class Shelf(RowTable[Item]):
 
 
 def view_items() -> Sequence[Item]:
-    return [Item(view.name, f"FROM {view.name}", view) for view in catalog.views()]
+    return [Item(view.name, f"SELECT * FROM {view.name}", view) for view in catalog.views()]
 
 
 def example_items() -> Sequence[Item]:
