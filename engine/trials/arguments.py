@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from typing import Any, NoReturn
 
 from tauglich.engine.errors import suggest
+from tauglich.engine.limits import MAX_NESTING
 from tauglich.engine.text import excerpt
 from tauglich.engine.trials.tool import ToolError
 
@@ -34,6 +35,8 @@ def parse_arguments(text: str) -> dict[str, Any]:
         return {}
     if not isinstance(arguments, dict):
         raise ToolError("the arguments must be a JSON object")
+    if _is_deeper(arguments, MAX_NESTING):
+        raise ToolError(f"the arguments are nested more than {MAX_NESTING} levels deep")
     return arguments
 
 
@@ -86,6 +89,13 @@ def _unquoted(value: Any, types: list[str]) -> Any:
     if types == ["integer"] and isinstance(value, str | float) and _INTEGER.fullmatch(str(value)):
         return int(str(value).removesuffix(".0"))
     return value
+
+
+def _is_deeper(value: object, levels: int) -> bool:
+    if not isinstance(value, dict | list):
+        return False
+    items = value.values() if isinstance(value, dict) else value
+    return levels == 0 or any(_is_deeper(item, levels - 1) for item in items)
 
 
 def _refuse_constant(name: str) -> NoReturn:

@@ -1,4 +1,8 @@
+import asyncio
+
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from tauglich.engine import World
 from tauglich.engine.cases import Recorder
@@ -63,3 +67,35 @@ async def test_webfetch_turns_html_into_text():
         world.pages["https://cafe.example/en/"] = html
         text = await WebFetch().call(world, "webfetch", {"url": "www.Cafe.example/en#top"})
     assert text == "Café\nSee the menu [https://cafe.example/en/menu].\nTea | 2"
+
+
+@pytest.mark.parametrize(
+    "selector",
+    [
+        "database:change-one-row",
+        "filerw:grounded-report",
+        "taskboard:file-once",
+        "webfetch:page-is-gone",
+    ],
+)
+def test_nothing_that_a_model_writes_breaks_a_tool_or_a_check(selector):
+    case = asyncio.run(built_in(selector))
+    schema = case.toolbox.functions[0].parameters["properties"]
+    # With no slash, a path can name nothing beyond the world's own folder.
+    text = st.text(st.characters(codec="utf-8", exclude_characters="/"), max_size=20)
+    anything = st.one_of(
+        text, text, st.integers(), st.none(), st.lists(text | st.integers(), max_size=2)
+    )
+    choices = {
+        name: st.sampled_from(entry["enum"]) for name, entry in schema.items() if "enum" in entry
+    }
+    call = st.fixed_dictionaries(
+        choices, optional=dict.fromkeys(sorted(schema.keys() - choices.keys()), anything)
+    )
+
+    @given(st.lists(call, min_size=1, max_size=4), text)
+    def check(calls, answer):
+        outcome = asyncio.run(play(case, calls, answer))
+        assert outcome.verdict == "fail", outcome.reason
+
+    check()

@@ -82,6 +82,7 @@ async def test_a_call_written_as_text_is_named_apart(text):
         (("database", '{"action": NaN}'), "not valid JSON"),
         (("database", '{"action": "query", "sql": "\\ud800"}'), "not valid JSON"),
         (("database", "[" * 100_000), "not valid JSON"),
+        (("database", '{"sql":' + "[" * 500 + "]" * 500 + "}"), "nested more than"),
         (("database", "[1]"), "must be a JSON object"),
         (("database", ""), "action is required"),
         (("database", {"action": "query", "sql": 1}), "must be of type string"),
