@@ -5,6 +5,7 @@ python -m tests.bench.matrix_redraw [--attempts N] [--repeats N] [--home FOLDER]
 
 import argparse
 import asyncio
+import os
 import statistics
 import subprocess
 import sys
@@ -29,13 +30,20 @@ assert History(pathlib.Path(sys.argv[1]), shipped=None).matrix()
 
 
 def milliseconds(action):
-    start = time.perf_counter()
+    """Wall time, and the CPU time of this process and its children."""
+    wall, cpu = time.perf_counter(), cpu_seconds()
     action()
-    return (time.perf_counter() - start) * 1000
+    return (time.perf_counter() - wall) * 1000, (cpu_seconds() - cpu) * 1000
+
+
+def cpu_seconds():
+    children = os.times()
+    return time.process_time() + children.children_user + children.children_system
 
 
 def report(work, times):
-    print(f"{work:<58} median {statistics.median(times):7.1f} ms, worst {max(times):7.1f} ms")
+    wall, cpu = (statistics.median(column) for column in zip(*times, strict=True))
+    print(f"{work:<56} median {wall:9.1f} ms wall, {cpu:9.1f} ms CPU")
 
 
 async def redraws_during_a_run(home, history):

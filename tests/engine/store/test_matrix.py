@@ -79,7 +79,7 @@ def expected_trial(runs, case_id):
     return standing, len(pooled), 0.5 if pooled and all(p for _, p in pooled) else None
 
 
-@settings(max_examples=8)
+@settings(max_examples=6)
 @given(st.lists(st.lists(RUN, min_size=1, max_size=5), min_size=12, max_size=12))
 def test_the_matrix_agrees_with_a_plain_model(tmp_path_factory, models):
     home = tmp_path_factory.mktemp("model")

@@ -1,7 +1,7 @@
 -- Each trial over its pooled attempts, for local and shipped cells alike.
 WITH sums AS (
     SELECT
-        pool.source, pool_key,
+        pool.rowid AS pool_row,
         sum(measured)::BIGINT AS attempts,
         sum(passes)::BIGINT AS passes,
         sum(errors)::BIGINT AS errors,
@@ -13,12 +13,28 @@ WITH sums AS (
         to_timestamp(max(measured_at)) AS measured_at
     FROM stored.tallies
     JOIN part.runs AS run USING (run_id)
-    JOIN part.pools AS pool USING (source, pool_key)
-    WHERE NOT excluded AND run.rank >= since_rank
+    -- A left join keeps its place. Reordered, this would pair every run with every pool.
+    LEFT JOIN part.pools AS pool USING (pool_key)
+    WHERE NOT excluded AND coalesce(run.rank BETWEEN since_rank AND pool.rank, false)
+    GROUP BY ALL
+),
+kept AS (
+    FROM sums
+    JOIN part.pools ON pools.rowid = pool_row
+    JOIN part.trial_status USING (source, pool_key)
+    WHERE NOT removed
+),
+-- A cell never mixes sources, and a shipped one gives way to the first local measurement.
+sources AS (
+    SELECT
+        model, suite, variant,
+        bool_and(source = 'local') OR bool_or(source = 'local' AND attempts > 0) AS local_wins
+    FROM kept
     GROUP BY ALL
 )
 SELECT
-    model, suite, variant, case_id, sums.*,
+    model, suite, variant, case_id, source, pool_key,
+    attempts, passes, errors, reserved, deviated, steps, cost_usd, measured_at,
     CASE
         WHEN attempts = 0 THEN 'unmeasured'
         WHEN passes = attempts THEN 'passed'
@@ -27,15 +43,7 @@ SELECT
         ELSE 'failed'
     END AS standing,
     outdated AND attempts > 0 AS stale,
-    scripted, title, advice, counterpart, file, line, run_id, fingerprint, since_rank,
-    -- A cell never mixes sources, and a shipped one gives way to the first local measurement.
-    CASE source
-        WHEN 'local' THEN bool_or(source = 'local' AND attempts > 0) OVER cell
-            OR NOT bool_or(source = 'shipped') OVER cell
-        ELSE NOT bool_or(source = 'local' AND attempts > 0) OVER cell
-    END AS shown
-FROM sums
-JOIN part.pools USING (source, pool_key)
-JOIN part.trial_status USING (source, pool_key)
-WHERE NOT removed
-WINDOW cell AS (PARTITION BY model, suite, variant)
+    scripted, title, advice, counterpart, file, line, run_id, fingerprint,
+    (source = 'local') = local_wins AS shown
+FROM kept
+JOIN sources USING (model, suite, variant)

@@ -1,13 +1,14 @@
 -- Each fingerprint under which a model has met a case, as its latest run described it.
 WITH latest AS (
-    SELECT source, pool_key, max(rank) AS rank, max(CASE WHEN fresh THEN rank END) AS fresh_rank
+    SELECT
+        pool_key, min(rank) AS first_rank, max(rank) AS rank,
+        max(CASE WHEN fresh THEN rank END) AS fresh_rank
     FROM stored.tallies
-    JOIN part.runs USING (run_id)
-    WHERE NOT excluded
-    GROUP BY ALL
+    JOIN (SELECT *, source = 'local' AS is_local FROM part.runs WHERE NOT excluded) USING (run_id)
+    GROUP BY is_local, pool_key
 )
 SELECT
-    latest.*, run_id, case_key, model, kind, suite, case_id, variant,
+    latest.*, source, run_id, case_key, model, kind, suite, case_id, variant,
     fingerprint, case_fingerprint, tool_fingerprint, model_fingerprint,
     any_value(system_fingerprint) AS system_fingerprint,
     coalesce(any_value(scripted), false) AS scripted,
