@@ -1,15 +1,16 @@
-"""Tells the three YAML formats apart, for commands that are handed a path."""
+"""Tells the YAML formats apart, for commands that are handed a path."""
 
 from pathlib import Path
 from typing import Literal
 
 from tauglich.engine.files.documents import top_level_keys
 
-FileKind = Literal["trials", "pack", "configuration"]
+FileKind = Literal["trials", "pack", "labels", "configuration"]
 
 _TELLING_KEYS: dict[FileKind, set[str]] = {
     "trials": {"tool", "trials"},
     "pack": {"id", "title", "scale", "dimensions", "ko_rule", "prompt_variants", "categories"},
+    "labels": {"pack", "answers"},
     "configuration": {"endpoints", "models", "judge", "tools", "agents", "packs", "gate"},
 }
 

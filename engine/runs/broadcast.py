@@ -72,7 +72,7 @@ class Broadcast:
             if not isinstance(flight.job, AttemptJob) or flight.started_at > old_enough:
                 continue
             recorder, draft = flight.recorder, flight.recorder.draft
-            extent = tuple(map(len, (recorder.entries, draft.text, draft.reasoning, draft.calls)))
+            extent = len(recorder.entries), len(draft.text), len(draft.reasoning), len(draft.calls)
             if self._shown.get(flight) != extent:
                 self._shown[flight] = extent
                 entries = [self._clipped(entry) for entry in recorder.so_far()]

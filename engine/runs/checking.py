@@ -6,7 +6,9 @@ from pathlib import Path
 
 from tauglich.engine.config.load import load_config, load_config_file
 from tauglich.engine.errors import InputError
-from tauglich.engine.files.kinds import file_kind
+from tauglich.engine.files.documents import load_yaml
+from tauglich.engine.files.kinds import FileKind, file_kind
+from tauglich.engine.packs.labels import LabelFile, read_labels
 from tauglich.engine.records import PLAIN_VARIANT
 from tauglich.engine.runs.consistency import inconsistencies
 from tauglich.engine.runs.selection import Library
@@ -28,7 +30,7 @@ class Checked:
 
 async def check_files(targets: Sequence[str]) -> AsyncIterator[Checked]:
     """Targets are files or selectors. With none, everything that the configuration can reach."""
-    configurations = [Path(target) for target in targets if _is_configuration(target)]
+    configurations = [Path(target) for target in targets if _kind_of(target) == "configuration"]
     selectors = [target for target in targets if Path(target) not in configurations]
     for path in configurations:
         library = Library(load_config_file(path.absolute()))
@@ -44,11 +46,18 @@ async def check_files(targets: Sequence[str]) -> AsyncIterator[Checked]:
             yield result
 
 
-def _is_configuration(target: str) -> bool:
+def _kind_of(target: str) -> FileKind | None:
     try:
-        return Path(target).is_file() and file_kind(Path(target)) == "configuration"
+        return file_kind(Path(target))
     except InputError:
-        return False  # As a selector, it is reported together with the others.
+        return None  # A selector, or a file whose fault is reported together with the others.
+
+
+def _labels(library: Library, path: Path) -> Checked:
+    pack = library.packs.get(load_yaml(path, LabelFile).value.pack).pack
+    labels = read_labels(path, pack)
+    summary = counted(len(labels.by_line), "labelled answer")
+    return Checked(str(path), summary, warnings=[str(problem) for problem in labels.warnings])
 
 
 def _configuration(library: Library) -> Checked:
@@ -68,6 +77,9 @@ async def _suites(library: Library, selectors: Sequence[str]) -> AsyncIterator[C
 
 
 async def _suite(library: Library, selector: str) -> AsyncIterator[Checked]:
+    if _kind_of(selector) == "labels":
+        yield _labels(library, Path(selector))
+        return
     if selector in library.tools.names() and not library.tools.trial_files(selector):
         advice = f"{selector} has no trials, so it is untested. Write one: tauglich init {selector}"
         yield Checked("", warnings=[advice])

@@ -57,6 +57,7 @@ class Performer:
     async def perform(self, flight: Flight, reservation: Reservation) -> Attempt | Judgement | None:
         """Return the stored result, or None if the run cut the job short and it is still owed."""
         job = flight.job
+        result: Attempt | Judgement | None
         try:
             if isinstance(job, JudgeJob):
                 result = await self._judge(job, flight, reservation)

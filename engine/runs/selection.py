@@ -102,7 +102,7 @@ class Library:
         groups: dict[tuple[Kind, str, str, str], dict[CaseInfo, None]] = {}
         for info in infos:
             groups.setdefault((info.kind, info.suite, info.file, info.variant), {})[info] = None
-        found = {}
+        found: dict[CaseInfo, Case] = {}
         for (kind, suite, file, variant), members in groups.items():
             # A file that has moved, as with a new installation, is looked for by its suite.
             path = Path(file) if Path(file).is_absolute() and Path(file).is_file() else None
@@ -161,8 +161,8 @@ class Library:
 
     def _pick_file(self, path: Path) -> Pick:
         kind = file_kind(path)
-        if kind == "configuration":
-            raise InputError(f"{path} is a configuration. Name a tool, a trial file or a pack.")
+        if kind in ("configuration", "labels"):
+            raise InputError(f"{path} holds no trials. Name a tool, a trial file or a pack.")
         if kind == "trials":
             return Pick("trial", load_trials(path).tool, path)
         return Pick("prompt", self._pack(Pick("prompt", "", path)).pack.id, path)

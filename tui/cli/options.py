@@ -2,7 +2,7 @@
 
 import functools
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -117,7 +117,7 @@ def manner_options(command: Command) -> Command:
     return _decorated(with_manner, _MANNER_OPTIONS)
 
 
-def _decorated(command: Command, options: list[Callable[[Command], Command]]) -> Command:
+def _decorated(command: Command, options: Sequence[Callable[[Command], Command]]) -> Command:
     for option in reversed(options):
         command = option(command)
     return command

@@ -1,0 +1,79 @@
+"""Measures the three SmolLM2 sizes on every built-in trial, and writes data/measurements/.
+
+    uv run python -m tests.bench.ship_measurements [RUN...]
+
+Given finished runs of your own history, it ships those instead of running anything.
+"""
+
+import asyncio
+import os
+import shutil
+import sys
+import tempfile
+from contextlib import closing
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from tauglich.engine import paths
+from tauglich.engine.models.local.names import BUILT_IN_NAMES
+from tauglich.engine.records import Attempt, Planned, RunStarted, Transcript
+from tauglich.engine.runs.control import submit, wait_until_ended
+from tauglich.engine.runs.past import read_past_run
+from tauglich.engine.runs.requests import NewRun
+from tauglich.engine.secrets import Secrets
+from tauglich.engine.store import layout
+from tauglich.engine.store.journal import JournalTail, JournalWriter, read_transcript
+
+TARGET = Path(__file__).absolute().parents[2] / "data" / "measurements"
+HOURS = 3600
+
+
+def measure(home):
+    os.chdir(home)  # Away from any tauglich.yaml, which could change the tools.
+    run_id = submit(NewRun(models=[f"local/{name}" for name in BUILT_IN_NAMES]), home).run_id
+    print(f"Watch it with: TAUGLICH_HOME={home} tauglich attach")
+    wait_until_ended(home, run_id, 12 * HOURS)
+    return layout.run_folder(home, run_id)
+
+
+def portable(record):
+    """Without anything that names the machine that measured it."""
+    if isinstance(record, RunStarted):
+        return replace(record, folder="", pid=0)
+    if isinstance(record, Planned):
+        if record.scripted:
+            raise SystemExit(f"{record.model} is scripted, and so no measurement.")
+        file = "/".join(Path(record.case.file).parts[-3:])
+        return replace(record, case=replace(record.case, file=file))
+    return record
+
+
+async def copy(source, target):
+    with closing(JournalWriter(target, Secrets())) as journal:
+        for record in JournalTail(source):
+            transcript = None
+            if isinstance(record, Attempt):
+                entries = read_transcript(source, record)
+                transcript = Transcript(attempt_id=record.attempt_id, entries=entries)
+            await journal.append(portable(record), transcript=transcript)
+    (target / layout.LOCK).unlink()
+
+
+def main(prefixes):
+    home = paths.home()
+    runs = [layout.run_folder(home, layout.find_run(home, prefix)) for prefix in prefixes]
+    runs = runs or [measure(Path(tempfile.mkdtemp(prefix="tauglich-measurements-")))]
+    for run in runs:
+        if any(repeats for _, repeats in read_past_run(run).owed()):
+            raise SystemExit(
+                f"Not all of {run} is measured. Resume it, and then ship it by its id."
+            )
+    shutil.rmtree(TARGET, ignore_errors=True)
+    for run in runs:
+        asyncio.run(copy(run, TARGET / run.name))
+        print(f"Wrote {TARGET / run.name}")
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])
