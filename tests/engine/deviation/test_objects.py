@@ -126,3 +126,7 @@ def test_the_number_of_objects_is_limited():
 @pytest.mark.parametrize("piece", ["{", '{"status":', '{"status', "{ ", '{"\\', "[", '"'])
 def test_huge_replies_end_without_an_object(piece):
     assert isinstance(find(piece * 100_000), Unusable)
+
+
+def test_a_cut_off_object_of_another_kind_is_no_try_at_the_reply():
+    assert find('I will call {"name": "edit_fi').kind == "absent"
