@@ -71,18 +71,18 @@ class Terminal:
         return written
 
     def answer_ms(self, key, pattern):
+        """How long the answer took, by the clock and in CPU time."""
         self._unread = b""
-        pressed = time.perf_counter()
+        pressed, cpu = time.perf_counter(), self.cpu_seconds()
         os.write(self._pty, key.encode())
-        return (self.wait_for(pattern) - pressed) * 1000
+        return (self.wait_for(pattern) - pressed) * 1000, (self.cpu_seconds() - cpu) * 1000
 
     def cpu_seconds(self):
-        """From Linux's /proc, and NaN elsewhere."""
+        """Of the UI's thread, which a busy machine hardly changes. NaN without Linux's /proc."""
         try:
-            fields = Path(f"/proc/{self._process.pid}/stat").read_text().rpartition(")")[2].split()
+            return int(Path(f"/proc/{self._process.pid}/schedstat").read_text().split()[0]) / 1e9
         except OSError:
             return float("nan")
-        return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
 
 
 def stream(seen):
@@ -111,7 +111,7 @@ def measure_watching(size):
         cpu = terminal.cpu_seconds()
         rate = terminal.watch(WATCH_SECONDS) / WATCH_SECONDS / 1000
         share = (terminal.cpu_seconds() - cpu) / WATCH_SECONDS
-        print(f"written            {rate:.1f} kB/s (target 20), at {share:.0%} of one core")
+        print(f"written            {rate:.1f} kB/s (target 20), the UI at {share:.0%} of a core")
         moves, opens, backs = [], [], []
         for press in range(KEY_PRESSES):
             key, row = ("j", 1) if press % 2 == 0 else ("k", 0)
@@ -122,9 +122,11 @@ def measure_watching(size):
             terminal.watch(0.4)
             backs.append(terminal.answer_ms("\x1b", "In flight"))
             terminal.watch(0.4)
-        for name, times in {"cursor key": moves, "Enter on a cell": opens, "Esc": backs}.items():
+        for name, answers in {"cursor key": moves, "Enter on a cell": opens, "Esc": backs}.items():
+            times, cpu = zip(*answers, strict=True)
             slow = statistics.quantiles(times, n=20, method="inclusive")[-1]
-            print(f"{name:<19}{statistics.median(times):.0f} ms, p95 {slow:.0f} ms (target 50)")
+            clock = f"{statistics.median(times):.0f} ms, p95 {slow:.0f} ms"
+            print(f"{name:<19}{clock} ({statistics.median(cpu):.0f} ms of CPU; target 50)")
 
 
 def main():

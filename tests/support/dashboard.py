@@ -28,7 +28,7 @@ async def settled(pilot):
         quiet = 0 if any(not worker.is_finished for worker in pilot.app.workers) else quiet + 1
 
 
-async def until(pilot, holds, seconds=90):
+async def until(pilot, holds, seconds=25):
     deadline = time.monotonic() + seconds
     while not holds():
         assert pilot.app.is_running, "The dashboard ended."

@@ -137,8 +137,8 @@ class Dashboard(Part, App[None]):
         self.copy_to_clipboard(printable(text))
         self.tell(f"Copied {what} ({counted(len(text), 'character')}).")
 
-    def edit(self, file: str | Path, line: int) -> None:
-        editor.edit(self, Path(file), line)
+    def edit(self, file: str | Path, line: int, case_id: str = "") -> None:
+        editor.edit(self, editor.file_here(str(file)), line, case_id)
 
     # Going places
 

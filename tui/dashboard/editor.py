@@ -1,12 +1,15 @@
 """Opens a file at a line in the user's editor, and comes back."""
 
 import os
+import re
 import shlex
 import subprocess
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from textual.app import SuspendNotSupported
+
+from tauglich.engine.paths import SHIPPED_TRIALS
 
 if TYPE_CHECKING:
     from tauglich.tui.dashboard.app import Dashboard
@@ -25,9 +28,25 @@ def editor_command(editor: str, file: Path, line: int) -> list[str]:
     return [*command, f"+{line}", str(path)]
 
 
-def edit(dashboard: "Dashboard", file: Path, line: int) -> None:
-    if not file.is_file():
-        dashboard.tell(f"{file} is not there any more.", severity="warning")
+def file_here(recorded: str) -> Path:
+    """A shipped or imported result names a built-in trial's file as another machine had it."""
+    path = Path(recorded)
+    built_in = SHIPPED_TRIALS / path.parent.name / path.name
+    return built_in if not path.is_file() and built_in.is_file() else path
+
+
+def line_now(text: str, case_id: str, recorded: int) -> int:
+    """Edits since the run may have moved the case. The file need not be valid YAML just now."""
+    opening = re.compile(rf"""\bid: *["']?{re.escape(case_id)}["']? *([,}}#]|$)""")
+    found = [n for n, line in enumerate(text.splitlines(), start=1) if opening.search(line)]
+    return min(found, key=lambda number: abs(number - recorded), default=max(1, recorded))
+
+
+def edit(dashboard: "Dashboard", file: Path, line: int, case_id: str) -> None:
+    try:
+        line = line_now(file.read_text("utf-8", errors="replace"), case_id, line)
+    except OSError as error:
+        dashboard.complain(f"Cannot open {file}: {error.strerror}.")
         return
     editor = os.environ.get("EDITOR") or os.environ.get("VISUAL") or ""
     try:

@@ -10,6 +10,7 @@ from textual.binding import Binding
 from textual.screen import ModalScreen
 
 from tauglich.tui.dashboard.view import Place
+from tauglich.tui.dashboard.views import VIEWS
 from tauglich.tui.dashboard.widgets.text_pane import TextPane
 from tauglich.tui.display.marks import ACCENT, LEGEND, QUIET, verdict_text
 from tauglich.tui.display.safe import fit, heading, safe_line
@@ -56,12 +57,13 @@ def _keys(place: Place) -> list[Text]:
 
 
 def palette_commands(place: Place) -> Iterator[SystemCommand]:
-    app = place.app
+    app = place.dashboard
+    for view in VIEWS:
+        yield SystemCommand(f"Go to {view.name}", view.about, partial(app.show_view, view.name))
     offered: set[str] = set()
     for node, binding, enabled, _ in place.active_bindings.values():
-        goes_to_view = (binding.id or "").startswith("view.")
-        if enabled and (binding.show or goes_to_view) and binding.action not in offered:
+        if enabled and binding.show and binding.action not in offered:
             offered.add(binding.action)
-            title = f"Go to {binding.description}" if goes_to_view else binding.description
-            about = f"{binding.tooltip or title} ({app.get_key_display(binding)})"
-            yield SystemCommand(title, about, partial(app.run_action, binding.action, node))
+            about = f"{app.get_key_display(binding)}  {binding.tooltip}"
+            run = partial(app.run_action, binding.action, node)
+            yield SystemCommand(binding.description, about, run)

@@ -1,21 +1,27 @@
 """The way into the dashboard."""
 
+import gc
 import os
 
 from tauglich.engine import paths
 from tauglich.tui.dashboard.activity import live_runs
 from tauglich.tui.dashboard.sources import Sources
 
+_ALLOCATIONS_PER_COLLECTION = 20_000
+
 
 def run_dashboard(run_id: str | None = None) -> str | None:
     """Open on that run, else on a live one, else on the matrix. Returns the run last watched."""
     # Textual reads this on import, and would wait 100 ms to tell Esc from a key sequence.
     os.environ.setdefault("ESCDELAY", "25")
+    # Start-up makes much that stays. Looking through it for garbage would delay frames and keys.
+    gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
     home = paths.home()
     with Sources(home, paths.SHIPPED_MEASUREMENTS) as sources:
         # The history opens in its thread while Textual loads.
         from tauglich.tui.dashboard.app import Dashboard
 
         dashboard = Dashboard(sources, run_id or next(iter(live_runs(home)), None))
+        gc.freeze()
         dashboard.run()
     return dashboard.watched_run

@@ -20,7 +20,7 @@ from tauglich.tui.display.attempt import (
     record_lines,
     section,
 )
-from tauglich.tui.display.counterparts import counterpart_lines, pair_of, trial_file
+from tauglich.tui.display.counterparts import counterpart_lines, pair_of
 from tauglich.tui.display.marks import QUIET, joined
 from tauglich.tui.display.transcript import audit_lines
 
@@ -123,7 +123,8 @@ class AttemptPage(Page):
 
     def action_edit(self) -> None:
         if detail := self.follower.detail:
-            self.dashboard.edit(trial_file(detail.case.file, detail.case.suite), detail.case.line)
+            case = detail.case
+            self.dashboard.edit(case.file, case.line, case.case_id)
 
     def action_copy_id(self) -> None:
         self.dashboard.copy(self._among[self._position], "the attempt's id")

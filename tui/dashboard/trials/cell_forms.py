@@ -13,7 +13,8 @@ from tauglich.tui.display.safe import fit, safe_line
 
 PADDING = 1  # On the left of each cell.
 _NARROWEST_LABEL = 16
-_ROOMIEST_CELL = 34
+_ROOMIEST_CELL = 40
+_USUAL_HEAD = 9
 
 
 class Form(NamedTuple):
@@ -27,7 +28,8 @@ def _head(cell: Cell, state: str | None) -> Text:
 
 
 def _one_line(cell: Cell, state: str | None) -> list[Text]:
-    return [joined(_head(cell, state), cell_effort(cell), between="  ")]
+    head, effort = _tight(cell, state)
+    return [Text.assemble(fit(head, max(head.cell_len, _USUAL_HEAD)), " ", effort)]
 
 
 def _two_lines(cell: Cell, state: str | None) -> list[Text]:
@@ -46,7 +48,7 @@ def _small_change(usd: float | None) -> str:
     return shown.replace("$0.", "$.")
 
 
-ONE_LINE = Form(1, _one_line, 3)
+ONE_LINE = Form(1, _one_line, 2)
 TWO_LINES = Form(2, _two_lines, 2)
 TIGHT = Form(2, _tight, PADDING)
 

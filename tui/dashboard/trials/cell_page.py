@@ -14,7 +14,6 @@ from tauglich.tui.dashboard.view import Page
 from tauglich.tui.dashboard.widgets.table import Column, RowTable
 from tauglich.tui.dashboard.widgets.text_pane import TextPane
 from tauglich.tui.display.cells import trial_provenance, trial_result, trial_verdict
-from tauglich.tui.display.counterparts import trial_file
 from tauglich.tui.display.figures import count, money
 from tauglich.tui.display.marks import QUIET, joined, model_text, verdict_text
 from tauglich.tui.display.safe import safe_line
@@ -117,7 +116,7 @@ class CellPage(Page):
     def action_edit(self) -> None:
         if found := self.trials.current:
             trial = found.trial
-            self.dashboard.edit(trial_file(trial.file, trial.suite), trial.line)
+            self.dashboard.edit(trial.file, trial.line, trial.case_id)
 
 
 def _steps(found: Evidence) -> str:

@@ -50,7 +50,7 @@ def gather(history: "History", key: CellKey, run_id: str | None) -> list[Evidenc
     trials = history.trials(key.model, key.suite, key.variant, run_id=run_id)
     return [
         Evidence(trial, history.pooled_attempts(trial), pair_of(trials, trial.case_id))
-        for trial in sorted(trials, key=lambda trial: (trial.file, trial.line))
+        for trial in trials
     ]
 
 

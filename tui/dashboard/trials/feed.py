@@ -71,6 +71,10 @@ class Feed(RowTable[Event]):
         return Text.assemble(fit(verdict_mark(what.verdict), 3), names, "  ", reason)
 
 
+def _identity(flight: InFlight) -> tuple[str, str | None]:
+    return flight.attempt_id, flight.judge
+
+
 class Flights(RowTable[InFlight]):
     def __init__(self) -> None:
         columns: list[Column[InFlight]] = [
@@ -80,11 +84,21 @@ class Flights(RowTable[InFlight]):
         ]
         super().__init__(
             columns,
-            lambda flight: (flight.attempt_id, flight.judge),
+            _identity,
             title="In flight",
             empty="Nothing just now.",
             id="flights",
         )
+
+    def show(self, flights: Sequence[InFlight]) -> None:
+        """A newcomer takes the row of one that has landed, so that the other rows hold still."""
+        current = {_identity(flight): flight for flight in flights}
+        stayed = [current.pop(_identity(flight), None) for flight in self.rows]
+        newcomers = list(current.values())
+        while len(stayed) > len(flights):
+            if last := stayed.pop():
+                newcomers.append(last)
+        self.set_rows([flight or newcomers.pop(0) for flight in stayed] + newcomers)
 
     def _words(self, flight: InFlight) -> Text:
         model = (

@@ -15,7 +15,6 @@ from tauglich.tui.dashboard.trials.following import AttemptPane
 from tauglich.tui.dashboard.view import Page
 from tauglich.tui.dashboard.widgets.table import Column, RowTable
 from tauglich.tui.display.cells import steps_text
-from tauglich.tui.display.counterparts import trial_file
 from tauglich.tui.display.figures import money
 from tauglich.tui.display.marks import QUIET, joined, model_text, state_text, verdict_text
 
@@ -145,7 +144,7 @@ class RerunPage(Page):
     def action_edit(self) -> None:
         if pair := self.pairs.current:
             case = (pair.new or pair.old).case
-            self.dashboard.edit(trial_file(case.file, case.suite), case.line)
+            self.dashboard.edit(case.file, case.line, case.case_id)
 
 
 def _place(attempt: Attempt | InFlight) -> tuple[object, ...]:

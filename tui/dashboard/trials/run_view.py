@@ -102,11 +102,11 @@ class RunView(CellBrowser):
             return
         live = run.state == "running"
         status = self.dashboard.activity.statuses.get(run.run_id) if live else None
-        in_flight = sorted(status.in_flight if status else [], key=lambda f: f.started_at)
+        in_flight = status.in_flight if status else []
         self._progress.show(progress_line(run, status, self.size.width), spend_text(run, status))
         self._context_lines.show(context_lines(run, status, self.size.width - 2))
         self.grid.set_progress({CellKey(f.model, f.suite, f.variant) for f in in_flight}, live)
-        self.flights.set_rows(in_flight)
+        self.flights.show(in_flight)
         self._most_in_flight = max(self._most_in_flight, len(in_flight))
         self.flights.styles.height = self._most_in_flight + 2
         self._aim_stream()

@@ -1,5 +1,7 @@
 """A widget drawn line by line, which sends the terminal only the cells that changed."""
 
+from collections.abc import Iterable, Iterator
+
 from rich.segment import Segment
 from rich.style import Style
 from rich.text import Text
@@ -57,10 +59,32 @@ class Canvas(Widget):
         base = self.rich_style + style
         if not text.spans:
             return Strip([Segment(text.plain, base + console.get_style(text.style or "none"))])
-        return Strip(Segment.apply_style(text.render(console), base))
+        return Strip(_merged(Segment.apply_style(text.render(console), base)))
 
     def _conditions(self) -> object:
         return self.size, self.app.theme, self.rich_style
+
+
+def _merged(segments: Iterable[Segment]) -> Iterator[Segment]:
+    """Each segment costs some 40 bytes of colour codes, so spaces join the one before them."""
+    held: Segment | None = None
+    for segment in segments:
+        blank = (
+            segment.text.isspace() and held and _on_blanks(held.style) == _on_blanks(segment.style)
+        )
+        if held is not None and (blank or held.style == segment.style):
+            held = Segment(held.text + segment.text, held.style)
+            continue
+        if held is not None:
+            yield held
+        held = segment
+    if held is not None:
+        yield held
+
+
+def _on_blanks(style: Style | None) -> object:
+    """The part of a style that shows on a space."""
+    return style and (style.bgcolor, style.reverse, style.underline, style.strike)
 
 
 def _changed_part(old: Strip, new: Strip, y: int) -> Region:

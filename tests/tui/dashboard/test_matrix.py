@@ -1,0 +1,103 @@
+import re
+
+import pytest
+
+from tauglich.engine.records import Call, CheckResult
+from tauglich.engine.store.rows import Definition
+from tests.support.dashboard import HOSTILE, dashboard, screen_text, seen, settled
+from tests.support.histories import SyntheticRun
+
+TOOLS = ["database", "filerw", "taskboard", "usage", "webfetch"]
+
+
+async def test_from_a_cell_to_its_trials_to_each_pooled_attempt(home):
+    run = SyntheticRun(home)
+    run.trial("lab/m", "database", "easy", "pass", plan={"line": 1})
+    missed = CheckResult(level="expect", holds=False, reason="no row was written")
+    [failed] = run.trial("lab/m", "database", "schema", "fail", reason="guessed", checks=[missed])
+    run.trial("lab/m", "database", "schema", "pass")
+    async with dashboard((160, 40)) as (app, pilot):
+        await seen(pilot, "~ 1/2  schema", "4 steps $0.0200", "flaky 1/2", "guessed")
+        await pilot.press("enter")
+        await seen(pilot, "Matrix › lab/m › database", "Pooled attempts", "Look first.")
+        await pilot.press("enter")
+        text = await seen(pilot, "✗ fail  guessed", "attempt 2 of 2", "no row was written")
+        assert re.search(r"The model's claim.*The audit.*\n.*42 orders.*✓ 1 database", text)
+        await pilot.press("Y")
+        assert app.clipboard == failed.attempt_id
+        await pilot.press("n")
+        await seen(pilot, "✓ pass", "attempt 1 of 2")
+        await pilot.press("escape", "escape")
+        await seen(pilot, "1 model × 1 tool")
+
+
+async def test_the_matrix_fills_in_under_a_cursor_that_stays_on_its_cell(home):
+    run = SyntheticRun(home)
+    async with dashboard() as (app, pilot):
+        await seen(pilot, "Is this model fit", "tauglich demo")
+        run.trial("m", "filerw", "one", "pass")
+        await seen(pilot, "✓ 1/1")
+        run.trial("a", "database", "one", "deviated")
+        run.notice("a deviated on database:one", "deviation")
+        await seen(pilot, "‼ 0/1", "Left its assignment", "‼ 1 deviated")
+        assert app.focused.key == ("m", "filerw", "none")
+
+
+@pytest.mark.parametrize("size", [(80, 24), (200, 60)])
+async def test_thirty_long_names_and_five_tools_fit(home, size):
+    run = SyntheticRun(home)
+    for number in range(30):
+        for tool in TOOLS:
+            name = f"openrouter/some-vendor/a-long-model-name-{number:02}b"
+            run.trial(name, tool, "one", "fail", steps=14, cost_usd=0.0123)
+    async with dashboard(size) as (app, pilot):
+        await pilot.press("G")
+        text = await seen(pilot, "name-29b", *TOOLS)
+        assert re.search(r"(14 ?st(eps)? \$0?\.012.*){5}", text)
+        await pilot.press("slash", *"07b usage", "enter")
+        await settled(pilot)
+        assert "name-29b" not in screen_text(app)
+        assert app.focused.key[:2] == ("openrouter/some-vendor/a-long-model-name-07b", "usage")
+
+
+async def test_shipped_results_show_their_date_their_staleness_and_how_to_begin(home, tmp_path):
+    SyntheticRun(home, folder=tmp_path).trial("local/small", "tickets", "one", "pass")
+    async with dashboard(shipped=tmp_path) as (app, pilot):
+        text = await seen(pilot, "came with tauglich", "1/1°")
+        assert re.search(r"°shipped \d{4}-\d\d-\d\d", text)
+        app.history.set_definitions([])
+        today = Definition("/trials/tickets.yaml", "tickets", "one", "none", "changed", "t1")
+        app.history.set_definitions([today])
+        app.refresh_history()
+        await seen(pilot, "stale")
+
+
+@pytest.mark.parametrize("long", ["x" * 1_000_000, "漢" * 400_000], ids=["ascii", "wide"])
+async def test_foreign_text_stays_text_in_every_pane(home, long):
+    wild = HOSTILE + long
+    run = SyntheticRun(home, label=HOSTILE)
+    call = Call(step=1, tool=HOSTILE, arguments=wild, result=wild, ok=False)
+    check = CheckResult(level="expect", holds=False, reason=wild)
+    plan = {"title": HOSTILE, "advice": HOSTILE, "variant": HOSTILE}
+    fields = {"reason": wild, "answer": wild, "calls": [call], "checks": [check], "notes": [wild]}
+    run.trial(HOSTILE, HOSTILE, HOSTILE, "fail", plan=plan, **fields)
+    run.notice(wild, "deviation")
+    run.end("stopped", HOSTILE)
+    async with dashboard((200, 50), run.run_id) as (app, pilot):
+        for keys in (["tab"], ["j"], ["1"], ["enter"], ["enter"], ["shift+tab", "z", "G"], ["f1"]):
+            await pilot.press(*keys)
+            await settled(pilot)
+            text = screen_text(app)
+            assert "[/bold]" in text and "\\x1b[2J" in text
+            assert not re.search("[\x1b\x07\u202e]", text)
+            assert {strip.cell_length for strip in app.screen._compositor.render_strips()} == {200}
+
+
+async def test_a_packs_answer_opens_with_its_judgement(home):
+    run = SyntheticRun(home, judges=["judge"]).pack()
+    answer = run.answer("m", "B3")
+    run.judge(answer, 1, flag="42 orders")
+    async with dashboard((160, 40)) as (app, pilot):
+        app.open_attempt(answer.attempt_id)
+        text = await seen(pilot, "Prompt and answer", "There are 42 orders.", "It reads well.")
+        assert "The audit" not in text
