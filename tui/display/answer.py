@@ -14,6 +14,8 @@ from tauglich.tui.display.scores import judged_text, score_bar
 
 QUOTED = f"bold reverse {BAD}"
 
+_LONG_ANSWER = 50_000
+
 
 def answer_lines(detail: AttemptDetail) -> list[Text]:
     """What the model was given, and what it answered."""
@@ -52,12 +54,19 @@ def marked_answer(detail: AttemptDetail) -> list[Text]:
 def _highlighted(answer: str, quotes: Iterable[str]) -> Text:
     # Piece by piece, since spelling out a control character shifts the offsets behind it.
     text, done = Text(), 0
-    for start, end in sorted(span for quote in quotes for span in quote_spans(answer, quote)):
+    for start, end in sorted(span for quote in quotes for span in _spans(answer, quote)):
         if end > done:
             text.append_text(safe(answer[done:start]))
             text.append_text(safe(answer[max(start, done) : end], QUOTED))
             done = end
     return text.append_text(safe(answer[done:]))
+
+
+def _spans(answer: str, quote: str) -> list[tuple[int, int]]:
+    """The lenient search is slow on a very long answer, where most quotes stand word for word."""
+    if len(answer) > _LONG_ANSWER and (start := answer.find(quote)) >= 0:
+        return [(start, start + len(quote))]
+    return quote_spans(answer, quote)
 
 
 def grading_lines(detail: AttemptDetail) -> list[Text]:

@@ -20,11 +20,11 @@ def contestant_of(row: Scorecard | PromptCell | Gap) -> Contestant:
 
 
 class Scope(NamedTuple):
-    """What the user has chosen. No run is the standings; no pack or judge is the first."""
+    """What the user has chosen. No run is the standings, and no pack is the first."""
 
     run_id: str | None = None
     pack: str | None = None
-    judge: str | None = None
+    judge: str | None = ""  # None has the answers without a judge; an unknown one is the first.
 
 
 @dataclass(frozen=True)
@@ -87,7 +87,7 @@ def read_board(wanted: Scope, history: "History") -> Board:
     pack = pack or next(iter(packs), None)
     report = pack_report(history, run_id, pack)
     judges = list(dict.fromkeys(card.judge for card in report.scorecards))
-    judge = judge if judge and judge in judges else next(iter(judges), None)
+    judge = judge if judge in judges else next(iter(judges), None)
     return Board(Scope(run_id, pack, judge), packs, judges, report)
 
 

@@ -117,7 +117,7 @@ class ComparePage(Page):
         summary = joined(
             *map(judged_text, answer.detail.judgements),
             money(answer.detail.attempt.cost_usd, "cost unknown"),
-            f"answer {side.repeat % count + 1} of {count}" if count > 1 else "",
+            f"answer {side.repeat % count + 1}/{count}" if count > 1 else "",
         )
         lines = [summary, Text(), *answer.text, Text(), *answer.grading]
         side.pane.show(lines, keep=before == side.attempt_id)

@@ -27,7 +27,7 @@ _SYNTAX = {
 
 class SqlEditor(TextArea):
     ALLOW_MAXIMIZE = False
-    BINDINGS = [Binding("escape", "screen.focus_next", "Leave editor", id="sql.leave")]
+    BINDINGS = [Binding("escape", "app.focus_next", "Leave editor", id="sql.leave")]
 
     def __init__(self) -> None:
         super().__init__(
