@@ -7,6 +7,7 @@ from tauglich.tui.cli import completion
 from tauglich.tui.cli.options import json_option
 from tauglich.tui.cli.output import note, print_json, show, warn
 from tauglich.tui.display.matrix import matrix_table
+from tauglich.tui.display.suspects import suspect_lines
 
 
 @click.command("matrix")
@@ -18,11 +19,12 @@ def command(run: str | None, local: bool, as_json: bool) -> None:
     run_id = None if run is None else find_run(paths.home(), run)
     with open_history(paths.home()) as history:
         cells = [cell for cell in history.matrix(run_id) if cell.source == "local" or not local]
+        suspects = [] if as_json else suspect_lines(history, run_id)
         for warning in history.warnings:
             warn(warning)
     if as_json:
         print_json(cells)
     elif cells:
-        show(matrix_table(cells))
+        show(matrix_table(cells), *suspects)
     if run is None and not any(cell.source == "local" for cell in cells):
         note("No trial has run here yet. Try `tauglich demo`, or `tauglich run -m MODEL`.")

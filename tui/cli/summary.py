@@ -11,6 +11,7 @@ from tauglich.engine.text import counted
 from tauglich.tui.cli.output import ExitCode, note, print_json, say, show, warn
 from tauglich.tui.display.figures import money
 from tauglich.tui.display.matrix import matrix_table
+from tauglich.tui.display.suspects import suspect_lines
 
 
 def summarise(run_id: str, as_json: bool, judges: Collection[str] = ()) -> ExitCode:
@@ -36,7 +37,8 @@ def summarise(run_id: str, as_json: bool, judges: Collection[str] = ()) -> ExitC
         else:
             if cells:
                 say()
-                show(matrix_table(cells))
+                suspects = suspect_lines(history, run_id) if _failures(run) else []
+                show(matrix_table(cells), *suspects)
             if cards:
                 from tauglich.tui.display.scorecard import scorecard_lines
 
@@ -52,11 +54,15 @@ def summarise(run_id: str, as_json: bool, judges: Collection[str] = ()) -> ExitC
 
 def exit_code(run: RunRow, cards: list[Scorecard]) -> ExitCode:
     """Of what the run was asked for: one prompt can pass though its pack is not whole."""
-    if run.partial or run.failed or run.deviated or any(c.ko == "knocked_out" for c in cards):
+    if _failures(run) or any(c.ko == "knocked_out" for c in cards):
         return ExitCode.FAILED
     if run.unmeasured or any(card.unjudged for card in cards):
         return ExitCode.UNMEASURED
     return ExitCode.PASSED
+
+
+def _failures(run: RunRow) -> int:
+    return run.partial + run.failed + run.deviated
 
 
 def _tally(run: RunRow) -> str:
@@ -85,7 +91,7 @@ def _next_step(run: RunRow) -> str | None:
         return f"It stopped because {run.reason}. Finish it with: {resume}{higher_cap}"
     if run.unmeasured or (run.unjudged and run.judges):
         return f"Once the cause is fixed, measure the rest with: {resume}"
-    if failures := run.partial + run.failed + run.deviated:
+    if failures := _failures(run):
         which = "it" if failures == 1 else counted(failures, "attempt")
         return f"See why with `tauglich show ATTEMPT`. Run {which} again: tauglich rerun --failed"
     return None

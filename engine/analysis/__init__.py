@@ -1,0 +1,1 @@
+"""What follows from the history: suspect tools, and differences between runs."""

@@ -1,0 +1,46 @@
+"""Where the tool, and not the model, is the likelier cause of a failure."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from rich.text import Text
+
+from tauglich.engine.analysis.suspects import Suspect, find_suspects
+from tauglich.engine.records import PLAIN_VARIANT
+from tauglich.tui.display.marks import DOUBT, QUIET
+from tauglich.tui.display.safe import indented, safe_line
+from tauglich.tui.display.transcript import audit_lines
+
+if TYPE_CHECKING:
+    from tauglich.engine.store.history import History
+
+_NAMED_MODELS = 4
+
+
+def suspect_lines(history: "History", run_id: str | None = None) -> list[Text]:
+    """To print below the matrix: each suspect after a blank line."""
+    suspects = find_suspects(history, run_id)
+    return [line for suspect in suspects for line in (Text(), *accusation(suspect))]
+
+
+def accusation(suspect: Suspect) -> list[Text]:
+    variant = "" if suspect.variant == PLAIN_VARIANT else f" [{suspect.variant}]"
+    head = f"The tool is the suspect in {suspect.suite}:{suspect.case_id}{variant}"
+    who = f"{_names(suspect.models)} pass other trials, and fail this one in the same way:"
+    details = [
+        safe_line(who),
+        safe_line(suspect.reason, limit=300),
+        *(audit_lines([suspect.call]) if suspect.call else []),
+        safe_line(
+            "Check the tool's description and results, and the trial: "
+            f"tauglich show {suspect.attempt_ids[0]}",
+            QUIET,
+        ),
+    ]
+    return [safe_line(head, f"bold {DOUBT}"), *(line for d in details for line in indented(d))]
+
+
+def _names(models: Sequence[str]) -> str:
+    if len(models) > _NAMED_MODELS:
+        return f"{len(models)} models"
+    return f"{', '.join(models[:-1])} and {models[-1]}"
