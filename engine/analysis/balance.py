@@ -1,0 +1,106 @@
+"""What a set of pairs adds up to, and whether chance could explain it."""
+
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Sequence
+from typing import Literal
+
+from msgspec import Struct
+
+from tauglich.engine.analysis import statistics
+from tauglich.engine.analysis.pairs import Pair, Result
+from tauglich.engine.records import PASSING, total
+
+Conclusion = Literal["better", "worse", "unclear", "too_small", "no_pairs"]
+
+
+class Totals(Struct, frozen=True):
+    """One side, over the pairs that both sides measured."""
+
+    passes: int
+    pass_rate: float
+    interval: tuple[float, float]
+    steps: int
+    cost_usd: float | None
+    k: int | None  # None without repeats.
+    pass_k: float | None  # Over the trials that have repeats.
+    flaky: list[str]
+
+
+class Balance(Struct, frozen=True):
+    paired: int  # fixed + regressed + passing + failing
+    fixed: int
+    regressed: int
+    passing: int
+    failing: int
+    unmeasured: int
+    unpaired: int
+    p_value: float  # With each pair as one case.
+    trials: int
+    trials_better: int
+    trials_worse: int
+    trial_p_value: float  # With each trial as one case. The conclusion rests on this one.
+    conclusion: Conclusion
+    before: Totals | None
+    after: Totals | None
+
+
+def balance_of(pairs: Sequence[Pair]) -> Balance:
+    changes = Counter(pair.change for pair in pairs)
+    measured = [pair for pair in pairs if pair.change not in ("unmeasured", "unpaired")]
+    gains = _gains_by_trial(measured)
+    better, worse = sum(gain > 0 for gain in gains), sum(gain < 0 for gain in gains)
+    return Balance(
+        paired=len(measured),
+        fixed=changes["fixed"],
+        regressed=changes["regressed"],
+        passing=changes["passing"],
+        failing=changes["failing"],
+        unmeasured=changes["unmeasured"],
+        unpaired=changes["unpaired"],
+        p_value=statistics.mcnemar(changes["fixed"], changes["regressed"]),
+        trials=len(gains),
+        trials_better=better,
+        trials_worse=worse,
+        trial_p_value=statistics.mcnemar(better, worse),
+        conclusion=_conclusion(better, worse) if measured else "no_pairs",
+        before=_totals([pair.before for pair in measured if pair.before]),
+        after=_totals([pair.after for pair in measured if pair.after]),
+    )
+
+
+def _gains_by_trial(pairs: Sequence[Pair]) -> list[int]:
+    """The repeats of one trial, and its models, rise and fall together: they are one case."""
+    gains: dict[Hashable, int] = defaultdict(int)
+    for pair in pairs:
+        gains[pair.suite, pair.case_id] += (pair.change == "fixed") - (pair.change == "regressed")
+    return list(gains.values())
+
+
+def _conclusion(better: int, worse: int) -> Conclusion:
+    if better + worse < statistics.FEWEST_CHANGES:
+        return "too_small"
+    if statistics.mcnemar(better, worse) >= statistics.SIGNIFICANCE:
+        return "unclear"
+    return "better" if better > worse else "worse"
+
+
+def _totals(results: Sequence[Result]) -> Totals | None:
+    if not results:
+        return None
+    outcomes: dict[tuple[str, str, str], list[bool]] = defaultdict(list)
+    for result in results:
+        trial = f"{result.suite}:{result.case_id}"
+        outcomes[trial, result.model, result.variant].append(result.verdict in PASSING)
+    passes = sum(map(sum, outcomes.values()))
+    repeated = [(sum(each), len(each)) for each in outcomes.values() if len(each) > 1]
+    k = min((attempts for _, attempts in repeated), default=None)
+    return Totals(
+        passes=passes,
+        pass_rate=passes / len(results),
+        interval=statistics.wilson(passes, len(results)),
+        steps=sum(result.steps for result in results),
+        cost_usd=total(result.cost_usd for result in results),
+        k=k,
+        pass_k=statistics.pass_all(repeated, k) if k else None,
+        flaky=sorted({trial for (trial, _, _), each in outcomes.items() if len(set(each)) > 1}),
+    )

@@ -1,0 +1,249 @@
+"""Two sides compared: the conclusion, the figures behind it, and each pair that changed."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from rich.text import Text
+
+from tauglich.engine.analysis.balance import Balance, Totals
+from tauglich.engine.analysis.diff import Comparison, Diff, Named, PackChange, PackResult, Side
+from tauglich.engine.analysis.pairs import Change, Pair, Result
+from tauglich.engine.analysis.statistics import FEWEST_CHANGES
+from tauglich.engine.store.rows import RunRow
+from tauglich.engine.text import counted
+from tauglich.tui.display.aligned import aligned
+from tauglich.tui.display.attempt import paragraphs, section
+from tauglich.tui.display.figures import moment, money, percent
+from tauglich.tui.display.marks import BAD, DOUBT, GOOD, QUIET, joined, model_text, verdict_text
+from tauglich.tui.display.safe import indented, safe_line
+
+CHANGES: dict[Change, Text] = {
+    "regressed": Text("▼ regressed", BAD),
+    "fixed": Text("▲ fixed", GOOD),
+    "unmeasured": Text("? unmeasured", DOUBT),
+    "failing": Text("= failing"),
+    "passing": Text("= passing", QUIET),
+    "unpaired": Text("· unpaired", QUIET),
+}
+_ARROW = Text(" → ", QUIET)
+_KNOCK_OUTS = {
+    "clear": Text("clear", GOOD),
+    "knocked_out": Text("K.-o.", f"bold {BAD}"),
+    "incomplete": Text("incomplete", DOUBT),
+}
+_LISTED: dict[str, Change] = {
+    "Regressed": "regressed",
+    "Fixed": "fixed",
+    "Not measured": "unmeasured",
+}
+_NAMED_TRIALS = 8
+
+
+def diff_lines(diff: Diff) -> list[Text]:
+    """All of it, for printing."""
+    changes = [section(title, list(_pair_lines(diff, change))) for title, change in _LISTED.items()]
+    return paragraphs(*changes, summary_lines(diff))
+
+
+def summary_lines(diff: Diff) -> list[Text]:
+    """Everything but the single pairs."""
+    several = len(diff.comparisons) > 1
+    return paragraphs(
+        _verdict_lines(diff),
+        section("Changed between the two", _redefinitions(diff)),
+        section("Packs", [line for change in diff.packs for line in _pack_lines(change)]),
+        _figure_lines(diff.balance),
+        _comparison_table(diff.comparisons) if several and diff.balance.paired else [],
+        section("Only before", [_name(subject) for subject in diff.only_before]),
+        section("Only after", [_name(subject) for subject in diff.only_after]),
+    )
+
+
+def side_text(side: Side, run: RunRow) -> Text:
+    part = joined(side.model or "", f"[{side.variant}]" if side.variant else "", between=" ")
+    state = Text("" if run.state == "finished" else run.state, DOUBT)
+    return joined(run.run_id[:8], moment(run.started_at), state, part or run.label)
+
+
+def subjects_text(before: Named, after: Named) -> Text:
+    if before == after:
+        return _name(before)
+    if before.model == after.model:
+        variants = safe_line(f" [{before.variant} → {after.variant}]")
+        return model_text(before.model, scripted=before.scripted) + variants
+    return _ARROW.join([_name(before), _name(after)])
+
+
+def trial_name(pair: Pair) -> str:
+    return f"{pair.suite}:{pair.case_id}" + (f" #{pair.repeat}" if pair.repeat > 1 else "")
+
+
+def result_text(result: Result | None) -> Text:
+    return verdict_text(result.verdict) if result else Text("· none", QUIET)
+
+
+def telling(pair: Pair) -> Result | None:
+    """The attempt whose reason explains the change."""
+    results = [result for result in (pair.after, pair.before) if result]
+    unusual = [result for result in results if result.verdict != "pass"]
+    ranks = {"error": 0, "reserved": 2}
+    return min(unusual, key=lambda result: ranks.get(result.verdict, 1), default=None)
+
+
+def _name(subject: Named) -> Text:
+    return model_text(subject.model, subject.variant, scripted=subject.scripted)
+
+
+def _pair_lines(diff: Diff, change: Change) -> Iterator[Text]:
+    for comparison in diff.comparisons:
+        who = subjects_text(comparison.before, comparison.after)
+        for pair in comparison.pairs:
+            if pair.change == change and (result := telling(pair)):
+                verdicts = _ARROW.join(map(result_text, (pair.before, pair.after)))
+                yield joined(verdicts, trial_name(pair), who, between="  ")
+                yield from indented(safe_line(f"{result.attempt_id} {result.reason}", QUIET, 200))
+
+
+def _verdict_lines(diff: Diff) -> list[Text]:
+    balance = diff.balance
+    if not diff.comparisons:
+        nothing = Text("The two sides have no model, variant and trial or pack in common.", DOUBT)
+        return [] if diff.packs else [nothing]
+    only = diff.comparisons[0]
+    who = [subjects_text(only.before, only.after)] if len(diff.comparisons) == 1 else []
+    counts = joined(
+        Text(f"{balance.fixed:,} fixed", GOOD if balance.fixed else ""),
+        Text(f"{balance.regressed:,} regressed", BAD if balance.regressed else ""),
+        f"{balance.passing:,} still passing",
+        f"{balance.failing:,} still failing",
+    )
+    left_out = joined(
+        f"{balance.unmeasured:,} with an error" if balance.unmeasured else "",
+        f"{balance.unpaired:,} on one side only" if balance.unpaired else "",
+    )
+    apart = [Text(f"Left out of every figure: {left_out.plain}", DOUBT)] if left_out else []
+    return [*who, counts, *apart, _conclusion(balance)]
+
+
+def _conclusion(balance: Balance) -> Text:
+    changed = balance.trials_better + balance.trials_worse
+    split = f"{counted(balance.trials_better, 'trial')} improved and {balance.trials_worse} fell"
+    evidence = f"{split}, of {balance.trials} ({_p(balance.trial_p_value)})."
+    needed = f"It takes at least {FEWEST_CHANGES} that change the same way to rule out chance."
+    if balance.conclusion == "too_small" and not changed:
+        head = f"No net change in {counted(balance.trials, 'trial')}."
+        return Text.assemble((head, "bold"), " The sample is too small to show that none exists.")
+    head, style, rest = {
+        "better": ("Better.", GOOD, evidence),
+        "worse": ("Worse.", BAD, evidence),
+        "unclear": ("Could be chance.", DOUBT, evidence),
+        "too_small": ("The sample is too small to tell.", DOUBT, f"{evidence} {needed}"),
+        "no_pairs": ("Nothing to compare.", DOUBT, "No trial was measured on both sides."),
+    }[balance.conclusion]
+    return Text.assemble((head, f"bold {style}"), " ", rest)
+
+
+def _p(value: float) -> str:
+    return "p < 0.001" if value < 0.001 else f"p = {value:.3f}".rstrip("0").rstrip(".")
+
+
+def _figure_lines(balance: Balance) -> list[Text]:
+    before, after = balance.before, balance.after
+    if before is None or after is None:
+        return []
+    rows = [["passed", *(_rate(side, balance.paired) for side in (before, after)), ""]]
+    if before.pass_k is not None and after.pass_k is not None:
+        rows += [
+            ["95% Wilson", _interval(before), _interval(after), ""],
+            [f"pass^{before.k}", percent(100 * before.pass_k), percent(100 * after.pass_k), ""],
+        ]
+    rows += [
+        ["steps", f"{before.steps:,}", f"{after.steps:,}", f"{after.steps - before.steps:+,}"],
+        ["cost", money(before.cost_usd), money(after.cost_usd), _cost_change(before, after)],
+    ]
+    flaky = [
+        safe_line(f"Flaky {when}: {_some(side.flaky)}", DOUBT, limit=1000)
+        for when, side in (("before", before), ("after", after))
+        if side.flaky
+    ]
+    test = f"Exact McNemar test on {counted(balance.paired, 'pair')}: {_p(balance.p_value)}."
+    if balance.paired > balance.trials:
+        test += (
+            " Attempts at one trial are not independent trials, so this overstates what is"
+            " known beyond these trials. The conclusion counts each trial once."
+        )
+    return [*aligned(["", "before", "after", "change"], rows), *flaky, Text(test, QUIET)]
+
+
+def _rate(side: Totals, paired: int) -> str:
+    return f"{side.passes:,}/{paired:,} {percent(100 * side.pass_rate)}"
+
+
+def _interval(side: Totals) -> str:
+    return "–".join(f"{100 * bound:.0f}" for bound in side.interval) + "%"
+
+
+def _cost_change(before: Totals, after: Totals) -> str:
+    if before.cost_usd is None or after.cost_usd is None:
+        return "unknown"
+    change = round(after.cost_usd - before.cost_usd, 10)
+    return ("-" if change < 0 else "+") + money(abs(change))
+
+
+def _comparison_table(comparisons: Sequence[Comparison]) -> list[Text]:
+    rows: list[list[str | Text]] = []
+    for comparison in comparisons:
+        balance = comparison.balance
+        if (before := balance.before) and (after := balance.after):
+            rows.append(
+                [
+                    subjects_text(comparison.before, comparison.after),
+                    f"{before.passes} → {after.passes} of {balance.paired}",
+                    f"{balance.fixed:,}",
+                    f"{balance.regressed:,}",
+                    f"{after.steps - before.steps:+,}",
+                    _cost_change(before, after),
+                    _p(balance.trial_p_value).removeprefix("p ").removeprefix("= "),
+                ]
+            )
+    return aligned(["model", "passed", "fixed", "regressed", "steps", "cost", "p"], rows)
+
+
+def _redefinitions(diff: Diff) -> list[Text]:
+    places: dict[str, set[str]] = defaultdict(set)
+    for comparison in diff.comparisons:
+        for pair in comparison.pairs:
+            for what in pair.redefined:
+                names = {"trial": f"{pair.suite}:{pair.case_id}", "tool": pair.suite}
+                places[what].add(names.get(what, comparison.after.model))
+    for change in diff.packs:
+        for prompt in change.redefined:
+            places["prompt"].add(f"{change.pack}:{prompt}")
+    return [
+        safe_line(f"{what}: {_some(sorted(names))}", DOUBT, limit=1000)
+        for what, names in places.items()
+    ]
+
+
+def _some(names: Sequence[str]) -> str:
+    more = len(names) - _NAMED_TRIALS
+    return ", ".join(names[:_NAMED_TRIALS]) + (f" and {more} more" if more > 0 else "")
+
+
+def _pack_lines(change: PackChange) -> list[Text]:
+    before, after = change.before, change.after
+    judges = " → ".join(dict.fromkeys(side.judge or "nobody" for side in (before, after)))
+    if change.points is not None:
+        points = Text(f"{change.points:+.1f} points")
+    else:
+        why = "incomplete" if before.judge == after.judge else "another judge"
+        points = Text(f"not comparable: {why}", DOUBT)
+    who = subjects_text(before.subject, after.subject)
+    scores = joined(_ARROW.join(map(_standing, (before, after))), points, between="  ")
+    knocked_out = [safe_line(after.ko_reason or "", BAD)] if after.ko == "knocked_out" else []
+    details = [line for text in (scores, *knocked_out) for line in indented(text)]
+    return [joined(change.pack, who, safe_line(f"judged by {judges}", QUIET)), *details]
+
+
+def _standing(result: PackResult) -> Text:
+    return joined(percent(result.percent), _KNOCK_OUTS[result.ko], between=" ")
