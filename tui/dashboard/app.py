@@ -15,6 +15,7 @@ from textual.screen import ModalScreen, Screen
 from textual.signal import Signal
 
 from tauglich.engine.errors import suggest
+from tauglich.engine.store.layout import is_running, run_folder
 from tauglich.engine.text import counted, excerpt, printable
 from tauglich.tui.dashboard import editor
 from tauglich.tui.dashboard.activity import Activity
@@ -230,9 +231,8 @@ class Dashboard(Part, App[None]):
         self.push_screen(NewRunPage())
 
     async def action_quit(self) -> None:
-        ours = [
-            run for run in self.activity.live if run in {self.watched_run, *self.steering.started}
-        ]
+        known = {self.watched_run, *self.steering.started}
+        ours = [run for run in known if run and is_running(run_folder(self.home, run))]
         if not ours or (isinstance(self.screen, ModalScreen) and self.screen.name == "quit"):
             self.exit()
             return

@@ -57,8 +57,8 @@ class Pulse:
             return
         dashboard = self._dashboard
         dashboard.activity.live = news.live
+        dashboard.activity.update()
         self._announce(news)
-        self._tick()
         dashboard.place.reload()
         dashboard.history_changed.publish(None)
         if not self._checked_definitions:
@@ -104,9 +104,11 @@ class Pulse:
         statuses = activity.statuses.values()
         done, total = sum(s.done for s in statuses), sum(s.total for s in statuses)
         runs = f"{len(activity.live)} runs " if len(activity.live) > 1 else ""
+        on_run = self._dashboard.place.about()[0] == "Run" and not runs
+        elsewhere = not on_run or self._dashboard.watched_run not in activity.live
         return joined(
             Text("starting…", ACCENT) if self._dashboard.steering.busy else "",
             Text(f"‼ {self._deviations} deviated", ALARM) if self._deviations else "",
-            Text(f"▸ {runs}{done:,}/{total:,}", ACCENT) if statuses else "",
+            Text(f"▸ {runs}{done:,}/{total:,}", ACCENT) if statuses and elsewhere else "",
             between="  ",
         )

@@ -95,7 +95,7 @@ async def test_foreign_text_stays_text_in_every_pane(home, long):
 
 async def test_a_packs_answer_opens_with_its_judgement(home):
     run = SyntheticRun(home, judges=["judge"]).pack()
-    answer = run.answer("m", "B3")
+    answer = run.answer("m", "B3", answer="Well.\n" * 80 + "There are 42 orders.")
     run.judge(answer, 1, flag="42 orders")
     async with dashboard((160, 40)) as (app, pilot):
         app.open_attempt(answer.attempt_id)

@@ -11,7 +11,7 @@ from tauglich.engine.store.rows import AttemptDetail, TrialRow
 from tauglich.tui.dashboard.trials.following import LONGEST_TEXT, Follower
 from tauglich.tui.dashboard.view import Page
 from tauglich.tui.dashboard.widgets.text_pane import TextPane
-from tauglich.tui.display.answer import grading_lines
+from tauglich.tui.display.answer import QUOTED, grading_lines
 from tauglich.tui.display.attempt import (
     advice_lines,
     check_lines,
@@ -84,6 +84,7 @@ class AttemptPage(Page):
             self._audit.show(audit_lines(calls) if calls else [], keep=keep, follow=True)
         else:
             self._pair = []
+            self._transcript.reveal(QUOTED)
             self._draw_verdict(detail, keep)
             self._claim.show(claim_lines(detail.attempt, LONGEST_TEXT))
             self._audit.show(audit_lines(detail.attempt.calls))

@@ -2,7 +2,8 @@
 
 from textual.binding import Binding
 
-from tauglich.tui.dashboard.trials.evidence import Evidence, cell_lines, gather
+from tauglich.engine.store.rows import AttemptRow
+from tauglich.tui.dashboard.trials.evidence import Evidence, cell_lines, gather, most_telling
 from tauglich.tui.dashboard.trials.grid import CellKey, MatrixGrid
 from tauglich.tui.dashboard.view import View
 from tauglich.tui.dashboard.widgets.text_pane import TextPane
@@ -35,6 +36,7 @@ class CellBrowser(View):
         if key is None or self.grid.current is None:
             self.cell_pane.set_title(joined(key.model, key.suite) if key else "")
             self.cell_pane.show([joined("Not run. n starts a run.")] if key else [])
+            self.cell_read(None)
         elif self.cell_pane.display:
             self.read(lambda history: (key, gather(history, key, scope)), self._show_cell)
 
@@ -45,6 +47,11 @@ class CellBrowser(View):
             self.cell_pane.set_title(joined(cell.suite, name))
             self.cell_pane.show(cell_lines(cell, trials), keep=key == self._detailed)
             self._detailed = key
+            self.cell_read(most_telling(trials))
+
+    def cell_read(self, telling: AttemptRow | None) -> None:
+        """Called with the attempt that best explains the cell under the cursor."""
+        raise NotImplementedError
 
     def on_matrix_grid_highlighted(self, _event: MatrixGrid.Highlighted) -> None:
         self.read_cell()

@@ -49,9 +49,19 @@ def gather(history: "History", key: CellKey, run_id: str | None) -> list[Evidenc
     """In the order of the trials' file."""
     trials = history.trials(key.model, key.suite, key.variant, run_id=run_id)
     return [
-        Evidence(trial, history.pooled_attempts(trial), pair_of(trials, trial.case_id))
-        for trial in trials
+        Evidence(trial, _pooled(history, trial), pair_of(trials, trial.case_id)) for trial in trials
     ]
+
+
+def _pooled(history: "History", trial: TrialRow) -> list[AttemptRow]:
+    """The latest ones, or all if the failure that decides the standing is older than those."""
+    latest = history.pooled_attempts(trial)
+    explained = trial.passes == trial.attempts or any(row.verdict in FAILING for row in latest)
+    return latest if explained else history.pooled_attempts(trial, limit=None)
+
+
+def most_telling(trials: Sequence[Evidence]) -> AttemptRow | None:
+    return min((found.telling for found in trials if found.telling), key=_weight, default=None)
 
 
 def cell_lines(cell: Cell, trials: Sequence[Evidence]) -> list[Text]:

@@ -1,16 +1,16 @@
 """A run's two lists: what is in flight, and the feed of results and warnings."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from datetime import datetime
 from typing import TYPE_CHECKING, NamedTuple
 
 from rich.text import Text
 
-from tauglich.engine.records import now
+from tauglich.engine.records import PLAIN_VARIANT, now
 from tauglich.engine.runs.live import InFlight
 from tauglich.engine.store.rows import AttemptFilter, AttemptRow, NoticeRow
 from tauglich.tui.dashboard.trials.following import flight_state
-from tauglich.tui.dashboard.widgets.pane import Pane
+from tauglich.tui.dashboard.widgets.columns import Row
 from tauglich.tui.dashboard.widgets.table import Column, RowTable
 from tauglich.tui.display.figures import clock, time_of_day
 from tauglich.tui.display.marks import ALARM, DOUBT, QUIET, joined, model_text, verdict_mark
@@ -37,16 +37,23 @@ def read_feed(history: "History", run_id: str) -> list[Event]:
     return sorted(events, key=lambda event: event.at, reverse=True)
 
 
-def _names(table: Pane, case: str, model: Text) -> Text:
-    """The case and the model, in columns that line up where the pane is wide enough."""
-    model.stylize(QUIET)
-    if table.size.width < _ROOMY_PANE:
-        return joined(case, model, between="  ")
-    width = min(32, (table.size.width - 18) // 2)
-    return Text.assemble(fit(safe_line(case), width), " ", fit(model, width, middle=True))
+class _RunList(RowTable[Row]):
+    scripted: Collection[str] = ()
+
+    def model_name(self, model: str, variant: str) -> Text:
+        name = model_text(model, variant, scripted=model in self.scripted)
+        name.stylize(QUIET)
+        return name
+
+    def names(self, case: str, model: Text) -> Text:
+        """The case and the model, in columns that line up where the pane is wide enough."""
+        if self.size.width < _ROOMY_PANE:
+            return joined(case, model, between="  ")
+        width = min(32, (self.size.width - 21) // 2)
+        return Text.assemble(fit(safe_line(case), width), " ", fit(model, width, middle=True))
 
 
-class Feed(RowTable[Event]):
+class Feed(_RunList[Event]):
     def __init__(self) -> None:
         columns: list[Column[Event]] = [
             Column("", lambda event: Text(time_of_day(event.at), QUIET), width=8, needs=60),
@@ -67,7 +74,9 @@ class Feed(RowTable[Event]):
             mark, style = _NOTICES[what.level]
             return Text.assemble((f"{mark}  ", style), safe_line(what.text, style))
         reason = "" if what.verdict in ("pass", "answered") else safe_line(what.reason, QUIET, 200)
-        names = _names(self, f"{what.suite}:{what.case_id}", model_text(what.model, what.variant))
+        names = self.names(
+            f"{what.suite}:{what.case_id}", self.model_name(what.model, what.variant)
+        )
         return Text.assemble(fit(verdict_mark(what.verdict), 3), names, "  ", reason)
 
 
@@ -75,12 +84,13 @@ def _identity(flight: InFlight) -> tuple[str, str | None]:
     return flight.attempt_id, flight.judge
 
 
-class Flights(RowTable[InFlight]):
+class Flights(_RunList[InFlight]):
     def __init__(self) -> None:
         columns: list[Column[InFlight]] = [
-            Column("", self._words, width=10, flex=1),
-            Column("", lambda flight: f"step {flight.step}", width=7, needs=60),
+            # What ticks stands first, since a line is sent from its start to its last change.
             Column("", lambda f: Text(clock(now() - f.started_at), QUIET), width=5, right=True),
+            Column("", lambda flight: f"step {flight.step}", width=7, needs=60),
+            Column("", self._words, width=10, flex=1),
         ]
         super().__init__(
             columns,
@@ -101,10 +111,9 @@ class Flights(RowTable[InFlight]):
         self.set_rows([flight or newcomers.pop(0) for flight in stayed] + newcomers)
 
     def _words(self, flight: InFlight) -> Text:
-        model = (
-            model_text(flight.judge) if flight.judge else model_text(flight.model, flight.variant)
-        )
+        who = (flight.judge, PLAIN_VARIANT) if flight.judge else (flight.model, flight.variant)
+        model = self.model_name(*who)
         if flight.waiting:
             return joined(flight_state(flight), model, between="  ")
         case = f"{'judging ' if flight.judge else ''}{flight.suite}:{flight.case_id}"
-        return _names(self, case, model)
+        return self.names(case, model)

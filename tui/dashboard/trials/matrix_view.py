@@ -3,11 +3,13 @@
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding
+from textual.containers import Horizontal
 
 from tauglich.engine.runs.requests import NewRun
-from tauglich.engine.store.rows import Cell
+from tauglich.engine.store.rows import AttemptRow, Cell
 from tauglich.engine.text import counted
 from tauglich.tui.dashboard.trials.browsing import CellBrowser
+from tauglich.tui.dashboard.trials.following import AttemptPane
 from tauglich.tui.dashboard.widgets.bars import Bar
 from tauglich.tui.dashboard.widgets.text_pane import TextPane
 from tauglich.tui.display.cells import legend
@@ -58,11 +60,20 @@ class MatrixView(CellBrowser):
         self._welcome = TextPane("Welcome", id="welcome")
         self._welcome.show(_WELCOME)
         self._hint = Bar()
+        self._preview = AttemptPane(id="preview")
         self._new_here = False
         self.grid.empty = "Reading the history…"
 
     def compose(self) -> ComposeResult:
-        yield from (self._welcome, self.grid, self._hint, self.cell_pane)
+        yield from (self._welcome, self.grid, self._hint)
+        yield Horizontal(self.cell_pane, self._preview, classes="row")
+
+    def cell_read(self, telling: AttemptRow | None) -> None:
+        if self._preview.display:
+            self._preview.follow(telling.attempt_id if telling else None)
+
+    def on_resize(self) -> None:
+        self.read_cell()
 
     def reload(self) -> None:
         self.read(lambda history: history.matrix(), self._show)

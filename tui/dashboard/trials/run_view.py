@@ -7,7 +7,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Horizontal, Vertical
 
-from tauglich.engine.store.rows import Cell, NoticeRow, RunRow
+from tauglich.engine.store.rows import AttemptRow, Cell, NoticeRow, RunRow
 from tauglich.tui.dashboard.trials.browsing import CellBrowser
 from tauglich.tui.dashboard.trials.feed import Event, Feed, Flights, read_feed
 from tauglich.tui.dashboard.trials.following import AttemptPane
@@ -47,6 +47,9 @@ class RunView(CellBrowser):
         self.stream = AttemptPane(id="stream")
         self._progress, self._context_lines = Bar(), Lines()
         self._most_in_flight = 2  # The list only grows, so that the panes hold still.
+        self._telling: AttemptRow | None = None
+        self._adopted: str | None = None  # The run shown for want of a chosen one.
+        self._keys_for: tuple[str, ...] = ()
         self._browsing = False  # The user's attention is on the matrix.
 
     def compose(self) -> ComposeResult:
@@ -71,7 +74,8 @@ class RunView(CellBrowser):
 
     def _adopt(self, latest: list[RunRow]) -> None:
         if latest and self.dashboard.watched_run is None:
-            self.dashboard.watched_run = next(iter(self.dashboard.activity.live), latest[0].run_id)
+            self._adopted = next(iter(self.dashboard.activity.live), latest[0].run_id)
+            self.dashboard.watched_run = self._adopted
             self.reload()
         elif not latest:
             self.grid.empty = "There is no run yet. n starts one."
@@ -87,14 +91,18 @@ class RunView(CellBrowser):
         packs = set(run.suites) - {cell.suite for cell in cells}
         self.grid.set_title(joined(run.run_id[:8], run.label, "also see Packs" if packs else ""))
         self.fit_grid()
+        self.feed.scripted = self.flights.scripted = {c.model for c in cells if c.scripted}
         self.feed.show(feed)
         if before is None or (before.run_id, before.state) != (run.run_id, run.state):
             self.set_class(run.state == "running", "-live")
+            self.tick()
+        if (offered := (run.run_id, run.state, *self.dashboard.activity.live)) != self._keys_for:
+            self._keys_for = offered
             self.refresh_bindings()
-        self.tick()
         self.read_cell()
         self.stream.follower.reload()
-        if (before is None or before.run_id != run.run_id) and packs and not cells and self.display:
+        just_chosen = run.run_id not in (before and before.run_id, self._adopted)
+        if just_chosen and packs and not cells and self.display:
             self.dashboard.show_view("Packs")
 
     def tick(self) -> None:
@@ -113,26 +121,26 @@ class RunView(CellBrowser):
         if self.stream.display:
             self.stream.follower.tick()
 
+    def cell_read(self, telling: AttemptRow | None) -> None:
+        self._telling = telling
+        self._aim_stream()
+
     def _aim_stream(self) -> None:
-        flight, event = self.flights.current, self.feed.current
-        if self.grid.has_focus and self._browsing:
-            here = (f for f in self.flights.rows if (f.model, f.suite, f.variant) == self.grid.key)
-            flight = next(here, flight)
-        if flight is not None and not self.feed.has_focus and not self._reading_stream:
-            self.stream.follow(flight.attempt_id)
-        elif event is not None and not self._reading_stream:
-            note = event.what.text if isinstance(event.what, NoticeRow) else ""
-            self.stream.follow(event.what.attempt_id, otherwise=note)
+        """The stream shows what the user attends to, and stays put while it is being read."""
         live = self.run_row is not None and self.run_row.state == "running"
         on_cell = self.cell_pane.has_focus or (self.grid.has_focus and (self._browsing or not live))
         if self.screen.focused and on_cell != self.has_class("-on-cell"):
             self.set_class(on_cell, "-on-cell")
             self.call_after_refresh(self.read_cell)
-
-    @property
-    def _reading_stream(self) -> bool:
-        """While the stream has the focus, it stays on its attempt."""
-        return self.stream.has_focus and self.stream.follower.attempt_id is not None
+        if self.stream.has_focus and self.stream.follower.attempt_id:
+            return
+        here = (f for f in self.flights.rows if (f.model, f.suite, f.variant) == self.grid.key)
+        target = (next(here, self._telling) if on_cell else None) or self.flights.current
+        if target is not None and not self.feed.has_focus:
+            self.stream.follow(target.attempt_id)
+        elif event := self.feed.current:
+            note = event.what.text if isinstance(event.what, NoticeRow) else ""
+            self.stream.follow(event.what.attempt_id, otherwise=note)
 
     def on_matrix_grid_highlighted(self, event: MatrixGrid.Highlighted) -> None:
         self._browsing |= event.by_user

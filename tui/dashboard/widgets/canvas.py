@@ -17,6 +17,7 @@ class Canvas(Widget):
         super().__init__(id=id, classes=classes)
         self._drawn: list[Strip] = []
         self._drawn_for: object = None
+        self.base_style = Style()  # `rich_style`, which is too slow to ask for on every line.
 
     def draw(self, width: int, height: int) -> list[Strip]:
         """All the lines, each `width` cells wide."""
@@ -27,7 +28,8 @@ class Canvas(Widget):
 
     def redraw(self) -> None:
         """Call this after a change of state, in place of `refresh`."""
-        if not self.is_attached or self._drawn_for != self._conditions() or not self.is_on_screen:
+        seen = self.is_attached and self.screen.is_current and self.is_on_screen
+        if not seen or self._drawn_for != self._conditions():
             self.redraw_later()
             return
         before, self._drawn = self._drawn, self.draw(*self.size)
@@ -46,6 +48,7 @@ class Canvas(Widget):
 
     def render_lines(self, crop: Region) -> list[Strip]:
         if self._drawn_for != (conditions := self._conditions()):
+            self.base_style = self.rich_style
             self.forget()
             self._drawn, self._drawn_for = self.draw(*self.size), conditions
         return super().render_lines(crop)
@@ -56,7 +59,7 @@ class Canvas(Widget):
     def strip(self, text: Text, style: Style | None = None) -> Strip:
         """One line of safe text in this widget's colours."""
         console = self.app.console
-        base = self.rich_style + style
+        base = self.base_style + style
         if not text.spans:
             return Strip([Segment(text.plain, base + console.get_style(text.style or "none"))])
         return Strip(_merged(Segment.apply_style(text.render(console), base)))
@@ -88,16 +91,10 @@ def _on_blanks(style: Style | None) -> object:
 
 
 def _changed_part(old: Strip, new: Strip, y: int) -> Region:
-    before, after = list(old), list(new)
-    start = _shared_cells(before, after)
-    end = new.cell_length - _shared_cells(before[::-1], after[::-1])
-    return Region(start, y, end - start, 1) if end > start else Region(0, y, new.cell_length, 1)
-
-
-def _shared_cells(before: list[Segment], after: list[Segment]) -> int:
-    cells = 0
-    for old, new in zip(before, after, strict=False):
-        if old != new:
+    """Up to the last change. Textual always sends a widget's line from its start."""
+    same = 0
+    for before, after in zip(reversed(old), reversed(new), strict=False):
+        if before != after:
             break
-        cells += new.cell_length
-    return cells
+        same += after.cell_length
+    return Region(0, y, max(1, new.cell_length - same), 1)

@@ -92,13 +92,13 @@ class Pane(Part, Canvas, can_focus=True):
         name = "pane--cursor" if self.has_focus else "pane--resting"
         style = self.get_component_rich_style(name, partial=True)
         if style.reverse:  # Reversed colours would make a patchwork of the bar.
-            return Strip([Segment(line.text, self.rich_style + style)], line.cell_length)
+            return Strip([Segment(line.text, self.base_style + style)], line.cell_length)
         return Strip(Segment.apply_style(line, post_style=style), line.cell_length)
 
     def draw(self, width: int, height: int) -> list[Strip]:
         if width <= _FRAME_WIDTH or height < 3:
-            return [Strip.blank(width, self.rich_style)] * height
-        base = self.rich_style
+            return [Strip.blank(width, self.base_style)] * height
+        base = self.base_style
         frame = self.get_component_rich_style("pane--focus" if self.has_focus else "pane--frame")
         inner, rows = self.room
         lines = self.inside(inner, rows)

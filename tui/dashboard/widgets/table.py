@@ -6,6 +6,7 @@ from typing import Any, Generic
 from rich.text import Text
 from textual import events
 from textual.binding import Binding
+from textual.cache import LRUCache
 from textual.message import Message
 from textual.strip import Strip
 
@@ -73,6 +74,8 @@ class RowTable(Pane, Generic[Row]):
         self._left = 0
         self._placed: list[tuple[Column[Row], int]] | None = None
         self._strips: dict[int, Strip] = {}
+        # A row that moved or was read anew mostly looks as before.
+        self._looks: LRUCache[Hashable, Strip] = LRUCache(_SAMPLE_ROWS)
 
     @property
     def current(self) -> Row | None:
@@ -143,7 +146,7 @@ class RowTable(Pane, Generic[Row]):
         if self._left:
             lines = [line.crop(self._left, self._left + width) for line in lines]
         at = self.cursor - self.top + self._header_lines
-        lines[at] = self.highlighted(lines[at].adjust_cell_length(width, self.rich_style))
+        lines[at] = self.highlighted(lines[at].adjust_cell_length(width, self.base_style))
         return lines[:height]
 
     def _layout(self) -> list[tuple[Column[Row], int]]:
@@ -162,11 +165,12 @@ class RowTable(Pane, Generic[Row]):
         return self._line([column.text(self.rows[index]) for column, _ in self._layout()])
 
     def _line(self, cells: Sequence[Text]) -> Strip:
-        fitted = (
-            fit(cell, width, right=column.right, middle=column.middle)
-            for cell, (column, width) in zip(cells, self._layout(), strict=True)
-        )
-        return self.strip(Text(" " * GAP).join(fitted))
+        placed = list(zip(cells, self._layout(), strict=True))
+        look = (self.base_style, *((t.plain, t.style, *t.spans, place) for t, place in placed))
+        if (line := self._looks.get(look)) is None:
+            fitted = (fit(t, width, right=c.right, middle=c.middle) for t, (c, width) in placed)
+            line = self._looks[look] = self.strip(Text(" " * GAP).join(fitted))
+        return line
 
     def apply_filter(self) -> None:
         if self._own_filter:

@@ -30,6 +30,7 @@ class TextPane(Pane):
         self._wrapped_lines = 0
         self._strips: dict[int, Strip] = {}
         self._matched_line = -1
+        self._to_reveal: tuple[int, int] | None = None
 
     @property
     def text(self) -> str:
@@ -46,8 +47,29 @@ class TextPane(Pane):
         self._streaming = follow
         pairs = enumerate(zip(before, self._lines, strict=False))
         same = min(len(before), len(self._lines))
-        self._rewrap_from(next((n for n, (old, new) in pairs if not _alike(old, new)), same))
+        changed = next((n for n, (old, new) in pairs if not _alike(old, new)), same)
+        self._rewrap_from(changed)
+        if self._to_reveal and self._to_reveal[0] >= changed:
+            self._to_reveal = None
         self.redraw()
+
+    def reveal(self, style: str) -> None:
+        """Scroll to the first span in this style, as soon as the pane has a size."""
+        self._to_reveal = next(
+            (
+                (number, span.start)
+                for number, line in enumerate(self._lines)
+                for span in line.spans
+                if span.style == style
+            ),
+            None,
+        )
+        self.redraw()
+
+    def _row_of(self, line: int, offset: int) -> int:
+        self._wrap_up_to(float("inf"))
+        rows = enumerate(self._rows)
+        return max(index for index, (n, piece) in rows if n == line and piece.start <= offset)
 
     def _rewrap_from(self, line: int) -> None:
         while self._rows and self._rows[-1][0] >= line:
@@ -76,6 +98,10 @@ class TextPane(Pane):
         return "G follows" if self._streaming and not self._following else ""
 
     def inside(self, width: int, height: int) -> list[Strip]:
+        if self._to_reveal is not None:
+            row, self._to_reveal = self._row_of(*self._to_reveal), None
+            if not self.top <= row < self.top + height - 1:
+                self.top = max(0, row - height // 3)
         self._wrap_up_to(float("inf") if self._following else self.top + height + 1)
         last_top = max(0, len(self._rows) - height)
         self.top = last_top if self._following else min(self.top, last_top)
@@ -122,10 +148,7 @@ class TextPane(Pane):
         self._matched_line = target = next(ahead, found[0])
         match = self._pattern.search(self._lines[target].plain)
         offset = match.start() if match else 0
-        self._wrap_up_to(float("inf"))
-        rows = enumerate(self._rows)
-        row = next(index for index, (n, piece) in rows if n == target and piece.end >= offset)
-        self.top, self._following = max(0, row - 2), False
+        self.top, self._following = max(0, self._row_of(target, offset) - 2), False
         self.redraw()
 
     def action_move(self, by: int) -> None:
