@@ -226,6 +226,7 @@ class Judgement(Record, kw_only=True, tag="judgement"):
     dimensions: dict[str, int | None] = {}
     red_flags: list[RedFlag] = []
     cost_usd: float | None = None
+    judge_fingerprint: str = ""  # Of the model behind the judge's name, and its settings.
     replies: list[str] = []  # What the judge wrote, kept where it could not be used.
 
 

@@ -119,6 +119,7 @@ class Performer:
             self._warn(f"the judge {job.spec.name} is stopped: {judge.stopped}")
         if flight.cut_short and judgement.score is None:
             return None
+        judgement.judge_fingerprint = job.spec.fingerprint
         return judgement
 
 

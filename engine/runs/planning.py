@@ -37,7 +37,7 @@ async def make_plan(order: AnyOrder, home: Path, secrets: Secrets) -> Plan:
         if is_running(folder):
             raise InputError(f"The run is still going. Watch it: tauglich attach {order.run_id}")
         past = read_past_run(folder)
-        planner = _Planner(secrets, past)
+        planner = _Planner(secrets, None if isinstance(order, Rejudge) and order.attempts else past)
         if isinstance(order, Resume):
             plan = await planner.resume(order, past)
         else:
@@ -134,7 +134,8 @@ class _Planner:
         names = dict.fromkeys(order.judges or self._config.judges)
         if not names:
             raise InputError("Name a judge with --judge MODEL, or set `judge:` in tauglich.yaml.")
-        answers = past.answers()
+        chosen = set(order.attempts)
+        answers = [a for a in past.answers() if a.attempt_id in chosen or not chosen]
         if not answers:
             raise InputError(f"The run {order.run_id} has no answers to judge. Run a pack first.")
         judges = [self._judge(name) for name in names]

@@ -42,6 +42,8 @@ class Resume(Order, kw_only=True, frozen=True, tag="resume"):
 class Rejudge(Order, kw_only=True, frozen=True, tag="judge"):
     run_id: str
     judges: list[str] = []  # Empty takes the configuration's.
+    # The gate's choice of answers, judged under the caller's configuration. Empty is all of them.
+    attempts: list[str] = []
 
 
 AnyOrder = NewRun | Rerun | Resume | Rejudge
