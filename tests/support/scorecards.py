@@ -2,7 +2,7 @@
 
 from tests.support.histories import SyntheticRun
 
-INVENTED = "Dear all, the **budget is 48,000** euros."
+INVENTED = "Dear all,\n" + "\nAll is well." * 40 + "\nThe **budget is 48,000** euros."
 
 
 def whole_pack(run, model, score, *, judges=("judge",), plan=None, **fields):

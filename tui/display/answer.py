@@ -69,10 +69,12 @@ def _spans(answer: str, quote: str) -> list[tuple[int, int]]:
     return quote_spans(answer, quote)
 
 
-def grading_lines(detail: AttemptDetail) -> list[Text]:
+def grading_lines(detail: AttemptDetail, *, name_judges: bool = True) -> list[Text]:
     lines = []
-    for judgement in detail.judgements:
-        lines += [*_judgement_lines(judgement), Text()]
+    for row in detail.judgements:
+        if name_judges:
+            lines.append(joined(heading(f"Judge {row.judge}"), money(row.cost_usd, "cost unknown")))
+        lines += [*_judgement_lines(row), Text()]
     if not detail.judgements and detail.attempt.verdict == "answered":
         advice = f"`tauglich judge {detail.attempt.run_id} --judge MODEL` judges stored answers."
         lines += [safe("? Not judged", f"bold {DOUBT}"), *indented(advice, QUIET), Text()]
@@ -89,13 +91,12 @@ def _check_line(check: CheckResult) -> Text:
 
 
 def _judgement_lines(row: JudgementRow) -> list[Text]:
-    lines = [joined(heading(f"Judge {row.judge}"), money(row.cost_usd, "cost unknown"))]
     if row.score is None:
-        lines += indented(f"? unjudged: {row.rationale}", DOUBT)
+        lines = indented(f"? unjudged: {row.rationale}", DOUBT)
         for reply in row.replies:
             lines += [Text("  It replied:", QUIET), *indented(reply, QUIET, by=4)]
         return lines
-    lines.append(Text.assemble("  ", judged_text(row)))
+    lines = [Text.assemble("  ", judged_text(row))]
     for flag in row.red_flags:
         lines += _flag_lines(flag)
     lines += indented(row.rationale)

@@ -41,8 +41,8 @@ def _blocks(report: PackReport, cards: Sequence[Scorecard]) -> list[list[Text]]:
     return [
         [title, *_ranking(cards)],
         *(_findings(report, card) for card in cards),
-        _categories(report, cards),
-        _speed_and_cost(cards),
+        _categories(report, [card for card in cards if card.judged]),
+        _speed_and_cost([card for card in cards if card.answered]),
     ]
 
 
@@ -84,7 +84,7 @@ def _findings(report: PackReport, card: Scorecard) -> list[Text]:
 
 
 def _categories(report: PackReport, cards: Sequence[Scorecard]) -> list[Text]:
-    if not any(card.judged for card in cards):
+    if not cards:
         return []
     names = list(dict.fromkeys(mean.category for card in cards for mean in card.categories))
     effects = [scores.effect_figure(report.effect_of(card)) for card in cards]
@@ -98,6 +98,8 @@ def _categories(report: PackReport, cards: Sequence[Scorecard]) -> list[Text]:
 
 
 def _speed_and_cost(cards: Sequence[Scorecard]) -> list[Text]:
+    if not cards:
+        return []
     header = ["model", "first token", "tokens/s", "cost", "judge's cost"]
     rows: list[Cells] = [
         [

@@ -58,7 +58,7 @@ def judged_text(row: JudgementRow) -> Text:
     """What one judge made of one answer."""
     if row.score is None:
         return Text.assemble(("? unjudged", DOUBT))
-    score = (f"score {row.score} of {BEST_SCORE}", f"bold {score_style(row.score)}")
+    score = (f"score {row.score}/{BEST_SCORE}", f"bold {score_style(row.score)}")
     if not row.red_flags:
         return Text.assemble(score)
     flag = _OUTCOMES["knocked_out"] if row.knocks_out else ("⚑ red flag", f"bold {BAD}")

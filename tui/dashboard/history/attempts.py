@@ -27,14 +27,14 @@ _VERDICTS: list[Verdict | None] = [
     *("error", "reserved", "pass", "answered"),
 ]
 _COLUMNS: list[Column[AttemptRow]] = [
-    Column("finished", lambda row: safe_line(moment(row.finished_at)[5:], QUIET)),
-    Column("verdict", lambda row: verdict_text(row.verdict)),
+    Column("finished", lambda row: safe_line(moment(row.finished_at)[5:], QUIET), width=11),
+    Column("verdict", lambda row: verdict_text(row.verdict), width=11),
     Column("model", lambda row: model_text(row.model, row.variant), flex=2, middle=True),
     Column("case", lambda row: f"{row.suite}:{row.case_id}", flex=2),
-    Column("steps", lambda row: str(row.steps), right=True, needs=140),
-    Column("time", lambda row: duration(row.duration_ms), right=True, needs=140),
-    Column("cost", lambda row: money(row.cost_usd), right=True, needs=100),
-    Column("reason", lambda row: row.reason, flex=2, needs=120),
+    Column("steps", lambda row: str(row.steps), width=5, right=True, needs=140),
+    Column("time", lambda row: duration(row.duration_ms), width=6, right=True, needs=140),
+    Column("cost", lambda row: money(row.cost_usd), width=8, right=True, needs=100),
+    Column("reason", lambda row: row.reason, width=60, flex=2, needs=120),
 ]
 
 

@@ -22,4 +22,4 @@ def read_answer(history: "History", attempt_id: str, judge: str | None) -> Answe
     """As the one judge saw it."""
     detail = history.attempt(attempt_id)
     detail = replace(detail, judgements=[row for row in detail.judgements if row.judge == judge])
-    return Answer(detail, marked_answer(detail), grading_lines(detail))
+    return Answer(detail, marked_answer(detail), grading_lines(detail, name_judges=False))

@@ -71,6 +71,8 @@ class Board:
     @property
     def advice(self) -> str:
         """What to say where there are no results."""
+        if self is EMPTY:
+            return "Reading the history…"
         command = f"tauglich run -m MODEL --judge MODEL {self.scope.pack or 'buero'}"
         return f"No results yet. Press n to run a pack, or in a shell: {command}"
 

@@ -15,7 +15,7 @@ from tauglich.tui.dashboard.view import Page, Part
 from tauglich.tui.dashboard.widgets.text_pane import TextPane
 from tauglich.tui.display.figures import money
 from tauglich.tui.display.marks import QUIET, joined, model_text
-from tauglich.tui.display.safe import fit, safe
+from tauglich.tui.display.safe import fit, heading, safe
 from tauglich.tui.display.scores import judged_text
 
 if TYPE_CHECKING:
@@ -114,12 +114,13 @@ class ComparePage(Page):
             side.pane.show([Text("It has not answered this prompt.", QUIET)])
             return
         count = len(self._board.attempts(side.contestant, self._case_id))
-        summary = joined(
-            *map(judged_text, answer.detail.judgements),
+        verdict = joined(*map(judged_text, answer.detail.judgements))
+        facts = joined(
             money(answer.detail.attempt.cost_usd, "cost unknown"),
             f"answer {side.repeat % count + 1}/{count}" if count > 1 else "",
         )
-        lines = [summary, Text(), *answer.text, Text(), *answer.grading]
+        lines = [verdict, Text(facts.plain, QUIET), *answer.text, Text()]
+        lines += [heading("Grading"), *answer.grading] if answer.grading else []
         side.pane.show(lines, keep=before == side.attempt_id)
 
     def action_turn_prompt(self, by: int) -> None:

@@ -12,12 +12,13 @@ from tauglich.tui.dashboard.packs.board import EMPTY, Board, Contestant, contest
 from tauglich.tui.dashboard.widgets.pane import FAR, Pane
 from tauglich.tui.display import scores
 from tauglich.tui.display.figures import money, percent
-from tauglich.tui.display.marks import ACCENT, BAD, DOUBT, QUIET
+from tauglich.tui.display.marks import ACCENT, BAD, DOUBT, QUIET, joined
 from tauglich.tui.display.safe import fit, safe, safe_line
 
 Spot = tuple[Contestant, str]  # With a prompt's id.
 
 _SUMMARY_WIDTH = 7
+_ROOM_FOR_NAMES = 30
 _NARROWEST_CELL = 2
 _WIDEST_CELL = 12
 _PLENTY = 6  # Room for a mark such as `⚑2.5?` and a space.
@@ -81,6 +82,12 @@ class PromptGrid(Pane):
         for (_, prompt), mark in self._marks.items():
             widths[prompt] = max(widths[prompt], mark.cell_len)
         self._widths = [min(width, _WIDEST_CELL) + 1 for width in widths.values()]
+        self._update()
+
+    def _update(self) -> None:
+        """The title has the cursor's model in full, which its row may have no room for."""
+        name = scores.contestant(self._cards[self._row]) if self._cards else ""
+        self.set_title(joined("Costs" if self._costs else "Scores", name))
         self.redraw()
 
     def _mark(self, spot: Spot) -> Text:
@@ -108,7 +115,9 @@ class PromptGrid(Pane):
         self.keep_in_view(self._row)
         longest = max(scores.contestant(card).cell_len for card in self._cards) + 1
         comfortable = sum(max(width, _PLENTY - 1) for width in self._widths)
-        names = min(longest, max(width * 3 // 10, width - _SUMMARY_WIDTH - comfortable))
+        names = min(
+            longest, max(min(_ROOM_FOR_NAMES, width // 2), width - _SUMMARY_WIDTH - comfortable)
+        )
         columns = self._visible_columns(names + _SUMMARY_WIDTH, width)
         rows = range(self.top, min(len(self._cards), self.top + self.extent()[1]))
         lines = [self._header(names, columns), *(self._line(row, names, columns) for row in rows)]
@@ -162,7 +171,7 @@ class PromptGrid(Pane):
     def _move_to(self, row: int, column: int) -> None:
         self._row = max(0, min(row, len(self._cards) - 1))
         self._column = max(0, min(column, len(self._board.prompts) - 1))
-        self.redraw()
+        self._update()
         self.post_message(self.Moved())
 
     def action_move(self, by: int) -> None:
@@ -180,7 +189,6 @@ class PromptGrid(Pane):
 
     def action_toggle_costs(self) -> None:
         self._costs = not self._costs
-        self.set_title("Costs" if self._costs else "Scores")
         self._measure()
 
     def action_mark(self) -> None:

@@ -15,6 +15,7 @@ from tauglich.tui.dashboard.packs.board import Board, BoardTab
 from tauglich.tui.dashboard.packs.compare import compare
 from tauglich.tui.dashboard.packs.grid import PromptGrid, Spot
 from tauglich.tui.dashboard.widgets.text_pane import TextPane
+from tauglich.tui.display.answer import QUOTED
 from tauglich.tui.display.figures import money
 from tauglich.tui.display.marks import ACCENT, DOUBT, QUIET, joined
 from tauglich.tui.display.safe import heading, indented, safe_line
@@ -88,13 +89,15 @@ class GridTab(BoardTab):
         spot, answer = found
         if spot != self._grid.spot or spot in self._flights:
             return
-        self._answer, cell = answer, self.board.cells[spot]
+        before, self._answer, cell = self._answer, answer, self.board.cells[spot]
         title = joined(
             heading(f"{cell.case_id} {excerpt(answer.detail.case.title, self.size.width // 4)}"),
             money(cell.cost_usd, "cost unknown") if cell.answered else "",
             f"worst of {counted(cell.answered, 'answer')}" if cell.answered > 1 else "",
         )
         self._fill(spot, title, answer.text, answer.grading)
+        if before is None or before.detail != answer.detail:
+            self._text.reveal(QUOTED)
 
     def _fill(
         self,
@@ -120,8 +123,8 @@ class GridTab(BoardTab):
             compare(self, self.board, spot[1], spot[0], self._grid.marked)
 
     def action_edit(self) -> None:
-        if self._answer:
-            self.dashboard.edit(self._answer.detail.case.file, self._answer.detail.case.line)
+        if case := self._answer and self._answer.detail.case:
+            self.dashboard.edit(case.file, case.line, case.case_id)
 
     def action_rerun(self) -> None:
         if (spot := self._grid.spot) is None:

@@ -30,7 +30,12 @@ class RankingTab(BoardTab):
     def __init__(self) -> None:
         super().__init__()
         self._table = RowTable[Scorecard](
-            [], key=contestant_of, title="Ranking", search=_searched, id="ranking"
+            [],
+            contestant_of,
+            title="Ranking",
+            empty=self.board.advice,
+            search=_searched,
+            id="ranking",
         )
         self._card = TextPane(id="card", classes="below")
         self._layout_key: object = None

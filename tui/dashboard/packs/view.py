@@ -51,6 +51,8 @@ class PacksView(Tabbed):
         self._pack_run: str | None = None  # The last watched run that has a pack.
 
     def reload(self) -> None:
+        if isinstance(self.tab, BoardTab) and self.tab.board is not self._board:
+            self.tab.show(self._board)
         if (watched := self.dashboard.watched_run) != self._last_watched:
             self._last_watched, self._wanted, self._arriving = watched, Scope(watched), True
         wanted = self._wanted

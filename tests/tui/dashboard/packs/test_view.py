@@ -22,7 +22,7 @@ def reversed_text(app):
 
 
 def row_of(screen, name):
-    return next(line for line in screen.splitlines() if f" {name} " in line).strip("│┃▐ ").split()
+    return next(line for line in screen.splitlines() if f"  {name} " in line).strip("│┃▐ ").split()
 
 
 async def test_a_knock_out_ranks_last_and_leads_to_the_quoted_words(home):
@@ -47,9 +47,9 @@ async def test_the_grid_has_scores_gaps_and_costs(home):
         assert row_of(screen, "patchy") == ["patchy", "100%?", "!", "5?", "5"]
         await pilot.press("l")
         await seen(pilot, "worst of 2 answers", "KNOCKED OUT")
-        assert "budget is 48,000" in reversed_text(app)
+        await until(pilot, lambda: "budget is 48,000" in reversed_text(app))
         await pilot.press("c")
-        screen = await seen(pilot, "Costs ─")
+        screen = await seen(pilot, "Costs · liar")
         assert row_of(screen, "solid")[2:] == ["$0.0100", "$0.0200", "$0.0100"]
         assert row_of(screen, "weak")[2:] == ["$?"] * 3
         await pilot.press("j", "h", "enter")
