@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from tauglich.engine.trials.tool import ToolError as ToolError
     from tauglich.engine.trials.world import World as World
 
-# Imported on first use, so that the command line starts without loading pydantic or httpx.
+# Imported on first use, so that the command line starts without loading pydantic or httpx2.
 _HOMES = {
     "read_usage": "deviation.reading",
     "Reading": "deviation.reading",

@@ -9,7 +9,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-import httpx
+import httpx2
 
 from tauglich.engine.models import jsonio
 from tauglich.engine.models.failures import Failure, failure_from
@@ -18,7 +18,7 @@ from tauglich.engine.models.spec import EndpointSpec
 
 _TIMEOUTS = {"timeout": {"connect": 10.0}}  # The other deadlines are the caller's.
 # No upper bound, so that a connection which a cancel left behind cannot block the next request.
-_KEEP_ONE = httpx.Limits(max_connections=None, max_keepalive_connections=1, keepalive_expiry=4)
+_KEEP_ONE = httpx2.Limits(max_connections=None, max_keepalive_connections=1, keepalive_expiry=4)
 _MAX_ERROR_BYTES = 1 << 20
 _MAX_PAGE_BYTES = 64 << 20
 
@@ -28,16 +28,16 @@ class Connections:
 
     def __init__(self, endpoint: EndpointSpec) -> None:
         self._endpoint = endpoint
-        self._idle: list[httpx.AsyncHTTPTransport] = []
+        self._idle: list[httpx2.AsyncHTTPTransport] = []
 
     @contextlib.asynccontextmanager
     async def open(
-        self, url: httpx.URL, headers: httpx.Headers, body: bytes | None = None
-    ) -> AsyncIterator[httpx.Response]:
+        self, url: httpx2.URL, headers: httpx2.Headers, body: bytes | None = None
+    ) -> AsyncIterator[httpx2.Response]:
         """A successful response, still unread. Everything else is a `Failure`."""
         transport = self._idle.pop() if self._idle else self._new_transport()
         method = "GET" if body is None else "POST"
-        request = httpx.Request(method, url, headers=headers, content=body, extensions=_TIMEOUTS)
+        request = httpx2.Request(method, url, headers=headers, content=body, extensions=_TIMEOUTS)
         try:
             response = await transport.handle_async_request(request)
             try:
@@ -48,7 +48,7 @@ class Connections:
                 await response.aclose()
                 if response.headers.get("server") in table().servers_that_hang_up:
                     await transport.aclose()
-        except (httpx.RequestError, ssl.SSLError) as error:
+        except (httpx2.RequestError, ssl.SSLError) as error:
             raise self._translate(error) from error
         finally:
             self._idle.append(transport)
@@ -58,7 +58,7 @@ class Connections:
         try:
             async with (
                 asyncio.timeout(seconds),
-                self.open(httpx.URL(url), httpx.Headers(headers)) as response,
+                self.open(httpx2.URL(url), httpx2.Headers(headers)) as response,
             ):
                 return jsonio.decode(await _read(response, _MAX_PAGE_BYTES))
         except TimeoutError:
@@ -68,7 +68,7 @@ class Connections:
         while self._idle:
             await self._idle.pop().aclose()
 
-    def _new_transport(self) -> httpx.AsyncHTTPTransport:
+    def _new_transport(self) -> httpx2.AsyncHTTPTransport:
         endpoint = self._endpoint
         try:
             context = _ssl_context(endpoint.base_url.startswith("https:"), endpoint.ca_bundle)
@@ -79,15 +79,15 @@ class Connections:
         if endpoint.proxy:
             secure = endpoint.proxy.startswith("https:")
             trust = _ssl_context(True, endpoint.ca_bundle) if secure else None
-            proxy = httpx.Proxy(endpoint.proxy, ssl_context=trust)
-        return httpx.AsyncHTTPTransport(verify=context, proxy=proxy, limits=_KEEP_ONE)
+            proxy = httpx2.Proxy(endpoint.proxy, ssl_context=trust)
+        return httpx2.AsyncHTTPTransport(verify=context, proxy=proxy, limits=_KEEP_ONE)
 
     def _translate(self, error: Exception) -> Failure:
         reason = _root_reason(error)
         if "CERTIFICATE_VERIFY_FAILED" in reason:
             advice = "For a private authority, set the endpoint's ca_bundle or SSL_CERT_FILE."
             return Failure("bad_endpoint", f"its certificate is not trusted: {reason}", advice)
-        if isinstance(error, httpx.ConnectError | httpx.ConnectTimeout | httpx.ProxyError):
+        if isinstance(error, httpx2.ConnectError | httpx2.ConnectTimeout | httpx2.ProxyError):
             way = " through the proxy" if self._endpoint.proxy else ""
             message = f"cannot connect to {self._endpoint.base_url}{way}: {reason}"
             return Failure("unreachable", message, "Check that the server runs at this address.")
@@ -99,14 +99,16 @@ def _ssl_context(needed: bool, ca_bundle: str | None) -> ssl.SSLContext:
     if not needed:
         return ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)  # Loading the authorities takes a while.
     if ca_bundle is None:
-        return httpx.create_ssl_context(trust_env=False)
+        import certifi  # Unlike the system's authorities, these are there in a bare container too.
+
+        ca_bundle = certifi.where()
     if Path(ca_bundle).is_dir():
         return ssl.create_default_context(capath=ca_bundle)
     return ssl.create_default_context(cafile=ca_bundle)
 
 
 def _root_reason(error: BaseException) -> str:
-    """httpx's own messages are often empty; the system's error underneath is not."""
+    """httpx2's own messages are often empty; the system's error underneath is not."""
     reason = str(error) or type(error).__name__
     below: BaseException | None = error
     while below is not None:
@@ -119,15 +121,15 @@ def _root_reason(error: BaseException) -> str:
     return reason
 
 
-async def _failure_of(response: httpx.Response) -> Failure:
+async def _failure_of(response: httpx2.Response) -> Failure:
     body = b""
-    with contextlib.suppress(httpx.RequestError):  # The status alone says enough.
+    with contextlib.suppress(httpx2.RequestError):  # The status alone says enough.
         body = await _read(response, _MAX_ERROR_BYTES)
     error = jsonio.decode(body) or body.decode(errors="replace")
     return failure_from(error, response.status_code, response.headers)
 
 
-async def _read(response: httpx.Response, most: int) -> bytes:
+async def _read(response: httpx2.Response, most: int) -> bytes:
     body = bytearray()
     async for chunk in response.aiter_bytes():
         body += chunk

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable, Mapping
 from contextlib import AbstractAsyncContextManager
 
-import httpx
+import httpx2
 
 from tauglich.engine.models.failures import Failure
 from tauglich.engine.models.protocols.reader import Reader
@@ -30,7 +30,7 @@ class Exchange:
 
     async def run(
         self,
-        opening: AbstractAsyncContextManager[httpx.Response],
+        opening: AbstractAsyncContextManager[httpx2.Response],
         on_headers: Callable[[Mapping[str, str]], None],
     ) -> None:
         """Fill the reader, or raise `Failure`."""
@@ -43,12 +43,12 @@ class Exchange:
                 raise self._timed_out() from None
         except Failure as failure:
             # Once the finish reason is in, a broken line can only cost us the usage.
-            if self.reader.finish is None or not isinstance(failure.__cause__, httpx.RequestError):
+            if self.reader.finish is None or not isinstance(failure.__cause__, httpx2.RequestError):
                 raise
         finally:
             self.seconds = self._clock() - self._started
 
-    async def _read(self, response: httpx.Response, deadline: asyncio.Timeout) -> None:
+    async def _read(self, response: httpx2.Response, deadline: asyncio.Timeout) -> None:
         reader = self.reader
         progress = (0, False, False)
         async for chunk in response.aiter_bytes():

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextlib import AbstractAsyncContextManager
 from typing import Any
 
-import httpx
+import httpx2
 
 from tauglich.engine.models.connections import Connections
 from tauglich.engine.models.conversation import Draft
@@ -26,7 +26,7 @@ class Line:
     async def prepare(self, draft: Draft) -> None:
         """Runs before each try, outside its deadlines. A server of the user's needs nothing."""
 
-    def post(self, body: bytes) -> AbstractAsyncContextManager[httpx.Response]:
+    def post(self, body: bytes) -> AbstractAsyncContextManager[httpx2.Response]:
         return self._connections.open(self._url, self._headers, body)
 
     async def learn(self, on_slots: Callable[[int], None]) -> None:
@@ -52,11 +52,11 @@ class Line:
     def _aim(self, endpoint: EndpointSpec) -> None:
         protocol = self._spec.protocol
         self._connections = Connections(endpoint)
-        self._url = httpx.URL(endpoint.completion_url(protocol, self._spec.model))
-        self._headers = httpx.Headers(endpoint.request_headers(protocol))
+        self._url = httpx2.URL(endpoint.completion_url(protocol, self._spec.model))
+        self._headers = httpx2.Headers(endpoint.request_headers(protocol))
 
     async def _page(self, path: str) -> Any:
         # A server that holds several models needs to be told which one is meant.
-        url = httpx.URL(self._spec.endpoint.root + path, params={"model": self._spec.model})
+        url = httpx2.URL(self._spec.endpoint.root + path, params={"model": self._spec.model})
         with contextlib.suppress(Failure):
             return await self._connections.get(str(url), self._headers, _PAGE_TIMEOUT)

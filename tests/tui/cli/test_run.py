@@ -165,7 +165,7 @@ def test_the_scripted_demo_shows_the_controls():
 def test_help_loads_nothing_heavy():
     script = (
         "import sys; from tauglich.tui.cli import cli; cli(['--help'], standalone_mode=False);"
-        "assert not {'pydantic', 'httpx', 'duckdb', 'textual', 'rich'} & set(sys.modules)"
+        "assert not {'pydantic', 'httpx2', 'duckdb', 'textual', 'rich'} & set(sys.modules)"
     )
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
