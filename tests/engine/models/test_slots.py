@@ -13,7 +13,7 @@ from tests.support.wire import question, spec_at
 
 def clean_reply(slots):
     """One clean reply, while every slot is in use."""
-    while slots.busy < slots.limit:
+    for _ in range(slots.limit - slots.busy):
         slots.take()
     slots.saw_clean_reply()
     slots.give_back()
@@ -46,7 +46,7 @@ def test_slots_that_are_not_used_are_no_evidence(raised):
     slots = Slots()
     for _ in range(raised):
         replies_until_raised(slots)
-    while slots.busy:
+    for _ in range(slots.busy):
         slots.give_back()
     for _ in range(50):
         slots.take()
