@@ -1,6 +1,6 @@
 """Draws the README's screenshot from a run in your history.
 
-python docs/screenshot.py [RUN] [--output docs/dashboard.svg] [--size 132x36]
+python docs/screenshot.py [RUN] [--output docs/dashboard.svg] [--size 150x38]
 """
 
 import argparse
@@ -54,7 +54,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("run", nargs="?", help="the default is the latest run")
     parser.add_argument("--output", type=Path, default=Path(__file__).with_name("dashboard.svg"))
-    parser.add_argument("--size", default="132x36")
+    parser.add_argument("--size", default="150x38")
     options = parser.parse_args()
     columns, rows = map(int, options.size.split("x"))
     os.environ.pop("NO_COLOR", None)

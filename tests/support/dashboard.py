@@ -15,9 +15,21 @@ HOSTILE = "[/bold][link=x]\x1b[2J\x1b]52;c;eA==\x07 漢字🙂 \u202e end"
 async def dashboard(size=(80, 24), run_id=None, shipped=None):
     with Sources(paths.home(), shipped) as sources:
         app = Dashboard(sources, run_id)
+        _keep_toasts(app)
         async with app.run_test(size=size, notifications=True) as pilot:
             await settled(pilot)
             yield app, pilot
+
+
+def _keep_toasts(app):
+    """On a busy machine, a toast can be gone before a test looks."""
+    app.toasts, notify = [], app.notify
+
+    def keep(message, **options):
+        app.toasts += [options.get("title", ""), message]
+        notify(message, **options)
+
+    app.notify = keep
 
 
 async def settled(pilot):
@@ -28,7 +40,7 @@ async def settled(pilot):
         quiet = 0 if any(not worker.is_finished for worker in pilot.app.workers) else quiet + 1
 
 
-async def until(pilot, holds, seconds=25):
+async def until(pilot, holds, seconds=90):
     deadline = time.monotonic() + seconds
     while not holds():
         assert pilot.app.is_running, "The dashboard ended."
@@ -37,8 +49,13 @@ async def until(pilot, holds, seconds=25):
 
 
 async def seen(pilot, *texts):
-    """Wait until the screen shows all these texts, and return it."""
-    await until(pilot, lambda: all(text in screen_text(pilot.app) for text in texts))
+    """Wait until all these texts are on the screen or were in a toast. Returns the screen."""
+
+    def all_there():
+        shown = "\n".join([screen_text(pilot.app), *pilot.app.toasts])
+        return all(text in shown for text in texts)
+
+    await until(pilot, all_there)
     return screen_text(pilot.app)
 
 

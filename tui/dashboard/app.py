@@ -26,7 +26,7 @@ from tauglich.tui.dashboard.pulse import Pulse
 from tauglich.tui.dashboard.settings import apply_settings, read_config
 from tauglich.tui.dashboard.sources import Sources
 from tauglich.tui.dashboard.steering import Steering
-from tauglich.tui.dashboard.view import Home, Place
+from tauglich.tui.dashboard.view import WIDE_COLUMNS, Home, Place
 from tauglich.tui.dashboard.views import VIEWS
 
 if TYPE_CHECKING:
@@ -35,13 +35,12 @@ if TYPE_CHECKING:
     from tauglich.engine.store.history import History
 
 _LONGEST_TOAST = 600
-_WIDE_COLUMNS = 120
 
 
 class Dashboard(Part, App[None]):
     TITLE = "tauglich"
     CSS_PATH = ["dashboard.tcss", "panes.tcss"]
-    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (_WIDE_COLUMNS, "-wide")]
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (WIDE_COLUMNS, "-wide")]
     BINDINGS = [
         Binding("n", "new_run", "New run", id="new_run"),
         Binding("z", "zoom", "Zoom", id="zoom", tooltip="Enlarge the pane, or shrink it again"),
@@ -151,7 +150,7 @@ class Dashboard(Part, App[None]):
             return
         for _ in self.screen_stack[1:]:
             self.pop_screen()
-        self.base.call_later(self.base.show, found[0])
+        self.base.go_to(found[0])
 
     def open_attempt(self, attempt_id: str, among: Sequence[str] = ()) -> None:
         from tauglich.tui.dashboard.trials.attempt_page import AttemptPage

@@ -14,6 +14,8 @@ from tauglich.tui.display.marks import joined
 
 __all__ = ["Home", "Page", "Part", "Place", "View"]
 
+WIDE_COLUMNS = 120
+
 
 class View(Part, Vertical):
     def reload(self) -> None:
@@ -37,6 +39,10 @@ class Place(Part, Screen[None]):
     def about(self) -> tuple[str, str]:
         """The title and the text of its help."""
         raise NotImplementedError
+
+    def on_compose(self) -> None:
+        """Textual sets this class only after a first frame in the wrong layout."""
+        self.add_class("-wide" if self.app.size.width >= WIDE_COLUMNS else "-narrow")
 
     def beat(self) -> None:
         if self.is_mounted:
@@ -91,17 +97,23 @@ class Home(Place):
         yield KeyBar()
 
     async def on_mount(self) -> None:
-        await self.show(self.view_name)
+        await self._show(self.view_name)
 
     @property
     def view(self) -> View | None:
         return self._views.get(self.view_name)
 
-    async def show(self, name: str) -> None:
+    def go_to(self, name: str) -> None:
+        """Keys that are typed while the view loads must not act on the one that is left."""
         if self.maximized:
             self.minimize()
-        if (old := self.view) is not None:
+        if self.focused is not None:
             self._focus_in[self.view_name] = self.focused
+            self.set_focus(None)
+        self.call_later(self._show, name)
+
+    async def _show(self, name: str) -> None:
+        if (old := self.view) is not None:
             old.display = False
         self.view_name = name
         self.query_one(TabBar).activate(name)

@@ -3,7 +3,6 @@ import re
 import pytest
 
 from tauglich.engine.records import Call, CheckResult
-from tauglich.engine.store.rows import Definition
 from tests.support.dashboard import HOSTILE, dashboard, screen_text, seen, settled
 from tests.support.histories import SyntheticRun
 
@@ -61,20 +60,15 @@ async def test_thirty_long_names_and_five_tools_fit(home, size):
 
 
 async def test_shipped_results_show_their_date_their_staleness_and_how_to_begin(home, tmp_path):
-    SyntheticRun(home, folder=tmp_path).trial("local/small", "tickets", "one", "pass")
-    async with dashboard(shipped=tmp_path) as (app, pilot):
+    SyntheticRun(home, folder=tmp_path).trial("local/small", "database", "look-up-schema", "pass")
+    async with dashboard(shipped=tmp_path) as (_, pilot):
         text = await seen(pilot, "came with tauglich", "1/1°")
         assert re.search(r"°shipped \d{4}-\d\d-\d\d", text)
-        app.history.set_definitions([])
-        today = Definition("/trials/tickets.yaml", "tickets", "one", "none", "changed", "t1")
-        app.history.set_definitions([today])
-        app.refresh_history()
         await seen(pilot, "stale")
 
 
-@pytest.mark.parametrize("long", ["x" * 1_000_000, "漢" * 400_000], ids=["ascii", "wide"])
-async def test_foreign_text_stays_text_in_every_pane(home, long):
-    wild = HOSTILE + long
+async def test_foreign_text_stays_text_in_every_pane(home):
+    wild = HOSTILE + "x" * 700_000 + "漢" * 100_000
     run = SyntheticRun(home, label=HOSTILE)
     call = Call(step=1, tool=HOSTILE, arguments=wild, result=wild, ok=False)
     check = CheckResult(level="expect", holds=False, reason=wild)

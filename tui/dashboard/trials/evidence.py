@@ -75,7 +75,8 @@ def cell_lines(cell: Cell, trials: Sequence[Evidence]) -> list[Text]:
         provenance(cell.source, cell.measured_at, cell.stale),
         between="  ",
     )
-    lines = [summary]
+    pairs = {found.pair[0].case_id: found.pair for found in trials if found.pair}
+    lines = [summary, *(line for pair in pairs.values() for line in counterpart_lines(pair))]
     later = {"unmeasured": 1, "passed": 2}
     for found in sorted(trials, key=lambda found: later.get(found.trial.standing, 0)):
         trial, verdict = found.trial, trial_verdict(found.trial)
@@ -85,8 +86,7 @@ def cell_lines(cell: Cell, trials: Sequence[Evidence]) -> list[Text]:
         lines.append(joined(verdict_mark(verdict), trial.case_id, note, stale, between=" "))
         if found.telling and verdict != "pass":
             lines += indented(safe_line(found.telling.reason, QUIET, limit=300))
-    pairs = {found.pair[0].case_id: found.pair for found in trials if found.pair}
-    return paragraphs(lines, *map(counterpart_lines, pairs.values()))
+    return lines
 
 
 def trial_lines(found: Evidence) -> list[Text]:

@@ -20,7 +20,8 @@ if TYPE_CHECKING:
     from tauglich.engine.store.history import History
 
 _LONGEST_FEED = 200
-_ROOMY_PANE = 70
+_ROOMY_PANE = 60
+_ROOM_FOR_REASONS = 96
 _NOTICES = {"deviation": ("‼", ALARM), "warning": ("!", DOUBT), "info": ("i", QUIET)}
 
 
@@ -46,17 +47,21 @@ class _RunList(RowTable[Row]):
         return name
 
     def names(self, case: str, model: Text) -> Text:
-        """The case and the model, in columns that line up where the pane is wide enough."""
-        if self.size.width < _ROOMY_PANE:
-            return joined(case, model, between="  ")
-        width = min(32, (self.size.width - 21) // 2)
-        return Text.assemble(fit(safe_line(case), width), " ", fit(model, width, middle=True))
+        """The case and the model in two columns. In a narrow one, the provider gives way."""
+        taken = 21 if self.size.width >= _ROOMY_PANE else 12
+        room = min(64, self.size.width - taken)
+        width = room * 9 // 20
+        if model.cell_len > width:
+            model = model[model.plain.rfind("/") + 1 :]
+        return Text.assemble(fit(safe_line(case), room - width), " ", fit(model, width))
 
 
 class Feed(_RunList[Event]):
     def __init__(self) -> None:
         columns: list[Column[Event]] = [
-            Column("", lambda event: Text(time_of_day(event.at), QUIET), width=8, needs=60),
+            Column(
+                "", lambda event: Text(time_of_day(event.at), QUIET), width=8, needs=_ROOMY_PANE
+            ),
             Column("", self._words, width=10, flex=1),
         ]
         super().__init__(
@@ -77,7 +82,8 @@ class Feed(_RunList[Event]):
         names = self.names(
             f"{what.suite}:{what.case_id}", self.model_name(what.model, what.variant)
         )
-        return Text.assemble(fit(verdict_mark(what.verdict), 3), names, "  ", reason)
+        line = Text.assemble(fit(verdict_mark(what.verdict), 3), names)
+        return Text.assemble(line, " ", reason) if self.size.width > _ROOM_FOR_REASONS else line
 
 
 def _identity(flight: InFlight) -> tuple[str, str | None]:
@@ -89,7 +95,7 @@ class Flights(_RunList[InFlight]):
         columns: list[Column[InFlight]] = [
             # What ticks stands first, since a line is sent from its start to its last change.
             Column("", lambda f: Text(clock(now() - f.started_at), QUIET), width=5, right=True),
-            Column("", lambda flight: f"step {flight.step}", width=7, needs=60),
+            Column("", lambda flight: f"step {flight.step}", width=7, needs=_ROOMY_PANE),
             Column("", self._words, width=10, flex=1),
         ]
         super().__init__(
