@@ -19,6 +19,13 @@ _SEEDED = re.compile(r"\d+(?:[.,]\d+)?|(?<![A-Za-z])[B-DF-HJ-NP-TV-XZ]{2,}(?![A-
 # It tells of a server that does not parse the model's calls, which no tool can help.
 _NOT_THE_TOOL = "call_in_text"
 
+# The local attempts behind the matrix, errors included.
+POOLED_ATTEMPTS = """
+    SELECT pool_key, model, variant, suite, case_id, attempt_id, verdict, finished_at
+    FROM (FROM part.pools WHERE source = 'local' AND kind = 'trial') AS pool
+    JOIN stored.attempts AS attempt USING (model, suite, variant, case_id, fingerprint)
+    JOIN part.runs AS run ON run.run_id = attempt.run_id
+    WHERE NOT excluded AND run.rank >= since_rank"""
 _ACCUSED = """
     WITH evidence AS (FROM part.trials WHERE shown AND attempts > 0 AND NOT scripted AND NOT stale),
     capable AS (SELECT DISTINCT model FROM evidence WHERE standing = 'passed'),
@@ -30,13 +37,10 @@ _ACCUSED = """
     -- Two names for one model share a fingerprint, and are one witness.
     QUALIFY count(DISTINCT fingerprint) OVER same_trial > 1
         AND bool_or($1::VARCHAR IS NULL OR run_id = $1) OVER same_trial"""
-_FAILURES = """
+_FAILURES = f"""
     WITH newest AS (
-        SELECT attempt_id
-        FROM (FROM part.pools WHERE source = 'local' AND pool_key IN (SELECT unnest($1))) AS pool
-        JOIN stored.attempts AS attempt USING (model, suite, variant, case_id, fingerprint)
-        JOIN part.runs AS run ON run.run_id = attempt.run_id
-        WHERE verdict <> 'error' AND NOT excluded AND run.rank >= since_rank
+        SELECT attempt_id FROM ({POOLED_ATTEMPTS})
+        WHERE verdict <> 'error' AND pool_key IN (SELECT unnest($1))
         QUALIFY row_number() OVER (PARTITION BY pool_key ORDER BY finished_at DESC) <= $2)
     SELECT attempt_id, model, suite, variant, case_id, cause, reason, checks, calls
     FROM stored.attempts SEMI JOIN newest USING (attempt_id)

@@ -1,0 +1,104 @@
+"""Runs as JUnit XML: a suite for each model on each tool or pack."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from xml.etree.ElementTree import Element, indent, tostring
+
+from tauglich.engine.exports.outcomes import Outcome, RunOutcomes, Status, Trial, card_status
+from tauglich.engine.records import PLAIN_VARIANT
+from tauglich.engine.store.rows import RunRow, Scorecard
+from tauglich.engine.text import excerpt, printable
+
+_FAULTS: dict[Status, str] = {"failed": "failure", "unmeasured": "error"}
+_LONGEST_MESSAGE = 1000
+# Printable, but forbidden in XML.
+_NON_CHARACTERS = {0xFFFE: r"\ufffe", 0xFFFF: r"\uffff"}
+
+
+def junit_xml(runs: Sequence[RunOutcomes]) -> str:
+    root = _element("testsuites", name="tauglich")
+    for outcomes in runs:
+        root.extend(list(_suites(outcomes)) or [_empty_suite(outcomes.run)])
+    _add_totals(root)
+    indent(root)
+    return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(root, encoding="unicode")}\n'
+
+
+def _suites(outcomes: RunOutcomes) -> Iterator[Element]:
+    for name, trials in groupby(outcomes.trials, lambda one: _name(one.trial, one.trial.suite)):
+        yield _suite(name, outcomes.run, [_trial_case(name, outcome) for outcome in trials])
+    for card in outcomes.scorecards:
+        name = _name(card, card.pack)
+        yield _suite(name, outcomes.run, [_card_case(name, card)])
+
+
+def _name(subject: Trial | Scorecard, suite: str) -> str:
+    variant = "" if subject.variant == PLAIN_VARIANT else f" [{subject.variant}]"
+    return f"{suite}.{subject.model}{variant}{' (scripted)' * subject.scripted}"
+
+
+def _suite(name: str, run: RunRow, cases: Sequence[Element]) -> Element:
+    suite = _element("testsuite", name=name, timestamp=f"{run.started_at:%Y-%m-%dT%H:%M:%S}")
+    properties = _element("properties")
+    properties.append(_element("property", name="run_id", value=run.run_id))
+    suite.extend([properties, *cases])
+    _add_totals(suite)
+    return suite
+
+
+def _empty_suite(run: RunRow) -> Element:
+    """Without it, a run that died at its start would count as a success."""
+    case = _element("testcase", name="run", classname="tauglich", time="0")
+    _add_fault(case, "unmeasured", "unmeasured", "the run measured nothing", [run.reason])
+    return _suite("tauglich", run, [case])
+
+
+def _trial_case(suite: str, outcome: Outcome) -> Element:
+    attempt = outcome.attempt
+    seconds = attempt.duration_ms / 1000 if attempt else 0
+    case = _element("testcase", name=outcome.name, classname=suite, time=f"{seconds:.3f}")
+    details = [
+        outcome.trial.advice.strip() if outcome.status == "failed" else "",
+        f"tauglich show {attempt.attempt_id}" if attempt else "",
+    ]
+    kind = attempt.verdict if attempt else "unmeasured"
+    _add_fault(case, outcome.status, kind, outcome.reason, details)
+    return case
+
+
+def _card_case(suite: str, card: Scorecard) -> Element:
+    name = f"scorecard by {card.judge}" if card.judge else "scorecard"
+    case = _element("testcase", name=name, classname=suite, time="0")
+    score = "no score" if card.percent is None else f"{card.percent:.1f}%"
+    gaps = f"incomplete: {card.missing} missing, {card.unjudged} unjudged"
+    message = card.ko_reason if card.ko == "knocked_out" else None
+    details = [reason.text for reason in card.ko_reasons if reason.text != message]
+    _add_fault(case, card_status(card), card.ko, message or gaps, details)
+    case.append(_element("system-out", score))
+    return case
+
+
+def _add_fault(case: Element, status: Status, kind: str, why: str, details: list[str]) -> None:
+    if tag := _FAULTS.get(status):
+        text = "\n".join(filter(None, [why, *details]))
+        case.append(_element(tag, text, type=kind, message=excerpt(why, _LONGEST_MESSAGE)))
+
+
+def _add_totals(parent: Element) -> None:
+    cases = list(parent.iter("testcase"))
+    parent.attrib |= {
+        "tests": str(len(cases)),
+        "failures": str(len(parent.findall(".//failure"))),
+        "errors": str(len(parent.findall(".//error"))),
+        "time": f"{sum(float(case.attrib['time']) for case in cases):.3f}",
+    }
+
+
+def _element(tag: str, text: str = "", /, **attributes: str) -> Element:
+    element = Element(tag, {name: _valid(value) for name, value in attributes.items()})
+    element.text = _valid(text)
+    return element
+
+
+def _valid(text: str) -> str:
+    return printable(text).translate(_NON_CHARACTERS)
