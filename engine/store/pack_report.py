@@ -26,6 +26,7 @@ class Gap(Struct, frozen=True):
 
 class PackReport(Struct, frozen=True):
     run_id: str | None
+    packs: list[str]  # All that have a scorecard there, whichever was asked for.
     scorecards: list[Scorecard]
     cells: list[PromptCell]
     gaps: list[Gap]
@@ -54,10 +55,10 @@ def _same_card(row: Gap | PromptCell | VariantEffect, card: Scorecard) -> bool:
     return same_model and row.pack == card.pack and row.judge == card.judge
 
 
-_GAPS = """
+_WANTED = "run_id IS NOT DISTINCT FROM $1 AND pack = coalesce($2, pack)"
+_GAPS = f"""
     WITH wanted AS (
-        SELECT card, sheet, model, pack, variant, judge FROM part.cards
-        WHERE run_id IS NOT DISTINCT FROM $1 AND pack = coalesce($2, pack)
+        SELECT card, sheet, model, pack, variant, judge FROM part.cards WHERE {_WANTED}
     ),
     unjudged AS (
         SELECT card, case_id, attempt_id, 'unjudged' AS kind, cause, rationale AS reason
@@ -80,29 +81,43 @@ _GAPS = """
             'last run before the settings or the system prompt changed'
         FROM part.card_prompts WHERE superseded
     )
-    SELECT model, pack, variant, judge, gap.* EXCLUDE (card)
+    SELECT model, pack, variant, judge, position, gap.* EXCLUDE (card)
     FROM (FROM unjudged UNION ALL FROM failed UNION ALL FROM outdated) AS gap
     JOIN wanted USING (card)
-    JOIN part.card_prompts USING (card, case_id)
-    ORDER BY model, pack, variant, judge, position, attempt_id"""
+    JOIN part.card_prompts USING (card, case_id)"""
+
+
+# One statement: during a run, several would each see other journals and compute everything anew.
+_REPORT = f"""
+    SELECT
+        $1::VARCHAR AS run_id,
+        ARRAY(
+            SELECT pack FROM part.cards WHERE run_id IS NOT DISTINCT FROM $1
+            GROUP BY pack ORDER BY pack
+        ) AS packs,
+        ARRAY(
+            SELECT found FROM part.scorecards AS found WHERE {_WANTED}
+            ORDER BY pack, judge, ko = 'knocked_out', ko = 'incomplete', "percent" DESC NULLS LAST,
+                model, variant
+        ) AS scorecards,
+        ARRAY(
+            SELECT found FROM prompt_scores AS found WHERE {_WANTED}
+            ORDER BY pack, judge, model, variant, position
+        ) AS cells,
+        ARRAY(
+            SELECT found FROM ({_GAPS}) AS found
+            ORDER BY pack, judge, model, variant, position, attempt_id
+        ) AS gaps,
+        ARRAY(
+            SELECT found FROM judge_agreement AS found WHERE {_WANTED} AND len(judges) > 1
+            ORDER BY pack, model, variant
+        ) AS agreements,
+        ARRAY(SELECT found FROM variant_effects AS found WHERE {_WANTED}) AS effects"""
 
 
 def pack_report(history: "History", run_id: str | None, pack: str | None) -> PackReport:
     """With no run, the standings; with no pack, every pack."""
-    scorecards = history.scorecards(run_id, pack)
-    if not scorecards:
-        return PackReport(run_id, [], [], [], [], [])
-    has_gaps = any(card.missing or card.unjudged for card in scorecards)
-    has_judges = len({card.judge for card in scorecards}) > 1
-    agreements = history.judge_agreement(run_id, pack) if has_judges else []
-    return PackReport(
-        run_id,
-        scorecards,
-        history.prompt_grid(run_id, pack),
-        history.rows(_GAPS, [run_id, pack], Gap) if has_gaps else [],
-        [row for row in agreements if len(row.judges) > 1],
-        history.variant_effects(run_id, pack),
-    )
+    return history.rows(_REPORT, [run_id, pack], PackReport)[0]
 
 
 class _Name(Struct):

@@ -30,7 +30,6 @@ class Scope(NamedTuple):
 @dataclass(frozen=True)
 class Board:
     scope: Scope
-    packs: list[str]  # Those with a scorecard in the scope's run.
     judges: list[str | None]
     report: PackReport
 
@@ -77,20 +76,21 @@ class Board:
         return f"No results yet. Press n to run a pack, or in a shell: {command}"
 
 
-EMPTY = Board(Scope(), [], [], PackReport(None, [], [], [], [], []))
+EMPTY = Board(Scope(), [], PackReport(None, [], [], [], [], [], []))
 
 
 def read_board(wanted: Scope, history: "History") -> Board:
     """A run that does not have the pack gives way to the standings."""
     run_id, pack, judge = wanted
-    packs = list(dict.fromkeys(card.pack for card in history.scorecards(run_id)))
-    if run_id and (not packs or (pack and pack not in packs)):
-        return read_board(wanted._replace(run_id=None), history)
-    pack = pack or next(iter(packs), None)
     report = pack_report(history, run_id, pack)
+    if run_id and not report.scorecards:
+        return read_board(wanted._replace(run_id=None), history)
+    if pack is None and len(report.packs) > 1:
+        return read_board(wanted._replace(pack=report.packs[0]), history)
+    pack = pack or next(iter(report.packs), None)
     judges = list(dict.fromkeys(card.judge for card in report.scorecards))
     judge = judge if judge in judges else next(iter(judges), None)
-    return Board(Scope(run_id, pack, judge), packs, judges, report)
+    return Board(Scope(run_id, pack, judge), judges, report)
 
 
 class BoardTab(View):

@@ -69,8 +69,8 @@ class PacksView(Tabbed):
         self.tick()
         self.refresh_bindings()
         arriving, self._arriving = self._arriving, False
-        if arriving and (board.scope.run_id or not board.packs):
-            self.call_later(self.show_tab, "Grid" if board.packs else "Prompts")
+        if arriving and (board.scope.run_id or not board.report.packs):
+            self.call_later(self.show_tab, "Grid" if board.report.packs else "Prompts")
 
     def tick(self) -> None:
         super().tick()
@@ -96,7 +96,7 @@ class PacksView(Tabbed):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         board = self._board
         available = {
-            "next_pack": any(pack != board.scope.pack for pack in board.packs),
+            "next_pack": any(pack != board.scope.pack for pack in board.report.packs),
             "next_judge": len(board.judges) > 1,
             "scope": bool(self._pack_run) and parameters != (bool(board.scope.run_id),),
             "stop": board.scope.run_id in self.dashboard.activity.live,
@@ -108,7 +108,9 @@ class PacksView(Tabbed):
         self.reload()
 
     def action_next_pack(self) -> None:
-        self._choose(self._wanted._replace(pack=_after(self._board.packs, self._wanted.pack)))
+        self._choose(
+            self._wanted._replace(pack=_after(self._board.report.packs, self._wanted.pack))
+        )
 
     def action_next_judge(self) -> None:
         self._choose(self._wanted._replace(judge=_after(self._board.judges, self._wanted.judge)))
