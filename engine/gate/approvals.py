@@ -1,0 +1,121 @@
+"""What a gate decided, and where that is kept. Fields of the format are only ever added."""
+
+import os
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+from msgspec import Struct
+
+from tauglich.engine.errors import StorageError
+from tauglich.engine.paths import private_folder
+from tauglich.engine.records import Kind
+from tauglich.engine.store.layout import new_id, open_private, sync_folder
+from tauglich.engine.store.rows import KnockOut
+
+FORMAT_VERSION = 1
+
+Outcome = Literal["approved", "approved with reservations", "refused", "not measured"]
+CaseResult = Literal[
+    "pass", "reserved", "partial", "flaky", "fail", "deviated", "answered", "unmeasured"
+]
+
+
+class CaseEvidence(Struct, kw_only=True, frozen=True):
+    """One trial or prompt, over the attempts that have its fingerprint."""
+
+    kind: Kind
+    suite: str
+    case_id: str
+    variant: str
+    fingerprint: str
+    case_fingerprint: str
+    tool_fingerprint: str
+    result: CaseResult
+    reason: str
+    attempt_ids: list[str]  # Those measured, the worst first.
+
+
+class PackEvidence(Struct, kw_only=True, frozen=True):
+    """One pack under one judge."""
+
+    pack: str
+    variant: str
+    judge: str
+    percent: float | None
+    ko: KnockOut
+    ko_reason: str | None
+    attempt_ids: list[str]  # The answers whose red flags knock it out.
+
+
+class Approval(Struct, kw_only=True, frozen=True):
+    v: int = FORMAT_VERSION
+    agent: str
+    outcome: Outcome
+    decided_at: datetime | None = None  # None until a gate has stored it.
+    folder: str  # The project's, since one home serves many projects.
+    refusals: list[str]
+    gaps: list[str]
+    reservations: list[str]
+    untested: list[str]
+    model: str
+    model_fingerprint: str
+    system_fingerprint: str
+    judges: dict[str, str]  # Each with its fingerprint.
+    policy: dict[str, bool | int | float]
+    cases: list[CaseEvidence]
+    packs: list[PackEvidence]
+
+
+class _Version(Struct):
+    v: int
+
+
+class Approvals:
+    """A file per decision, which is never changed again."""
+
+    def __init__(self, home: Path) -> None:
+        self.warnings: list[str] = []
+        self._folder = home / "approvals"
+
+    def latest(self, project: Path, agents: list[str]) -> dict[str, Approval]:
+        found: dict[str, Approval] = {}
+        for path in sorted(self._folder.glob("[!.]*.json"), reverse=True):
+            if len(found) == len(agents):
+                break
+            approval = self._read(path)
+            if approval and approval.folder == str(project) and approval.agent in agents:
+                found.setdefault(approval.agent, approval)
+        return found
+
+    def add(self, encoded: bytes, at: datetime) -> None:
+        """Whole or not at all, and on the disk when this returns."""
+        path = self._folder / f"{at.astimezone(UTC):%Y%m%dT%H%M%S.%f}Z-{new_id()}.json"
+        draft = path.with_name(f".{path.name}")
+        try:
+            private_folder(self._folder)
+            with os.fdopen(open_private(draft), "wb") as file:
+                file.write(msgspec.json.format(encoded) + b"\n")
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(path)
+            for folder in (self._folder, self._folder.parent):
+                sync_folder(folder)
+        except OSError as error:
+            raise StorageError(
+                f"Cannot store the approval in {self._folder}: {error.strerror}. Make room or mend "
+                "its permissions, and gate again. The evidence is kept, so that costs nothing."
+            ) from error
+
+    def _read(self, path: Path) -> Approval | None:
+        try:
+            data = path.read_bytes()
+            if msgspec.json.decode(data, type=_Version).v <= FORMAT_VERSION:
+                return msgspec.json.decode(data, type=Approval)
+            trouble = "was written by a newer tauglich. Upgrade to read it"
+        except (OSError, ValueError, msgspec.MsgspecError):
+            trouble = "cannot be read. Delete it and gate again"
+        if (warning := f"The approval {path} {trouble}.") not in self.warnings:
+            self.warnings.append(warning)
+        return None

@@ -1,0 +1,77 @@
+"""How agents stand right now. Nothing here makes a request to a model, or stores anything."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import msgspec
+from msgspec.structs import replace
+
+from tauglich.engine.config.settings import Config
+from tauglich.engine.errors import FileError, InputError
+from tauglich.engine.gate.approvals import Approval, Approvals
+from tauglich.engine.gate.backlog import Backlog
+from tauglich.engine.gate.changes import changes_since
+from tauglich.engine.gate.demands import Demands, find_demands
+from tauglich.engine.gate.doctor import known_secrets
+from tauglich.engine.gate.evidence import gather_pools
+from tauglich.engine.gate.reports import Report
+from tauglich.engine.gate.ruling import rule
+from tauglich.engine.gate.scorecards import score_packs
+from tauglich.engine.runs.consistency import inconsistencies
+from tauglich.engine.runs.selection import Library, complete_id
+from tauglich.engine.store.history import History
+
+NO_AGENTS = """No agent is configured. Add one to tauglich.yaml:
+
+agents:
+  reporter: {model: ollama/qwen3, tools: [filerw, database]}"""
+
+
+@dataclass(frozen=True)
+class Assessment:
+    approval: Approval
+    changes: list[str]
+    backlog: Backlog
+
+    def report(self) -> Report:
+        return Report(approval=self.approval, changes=self.changes, owed=self.backlog.workload)
+
+
+class Assessor:
+    def __init__(self, config: Config, history: History, approvals: Approvals) -> None:
+        self.config = config
+        self.history = history
+        self.approvals = approvals
+        self.library = Library(config)
+        self.secrets = known_secrets(config)
+
+    def demands(self, names: Sequence[str]) -> list[Demands]:
+        """Of these agents, or of all. Whatever is wrong in a file is raised before any is run."""
+        agents = self.config.agents
+        if not agents:
+            raise InputError(NO_AGENTS)
+        chosen = dict.fromkeys(complete_id(name, agents, "agent") for name in names) or agents
+        if problems := inconsistencies(self.library):
+            raise FileError(problems)
+
+        async def find_all() -> list[Demands]:
+            return [await find_demands(self.library, name) for name in chosen]
+
+        try:
+            return asyncio.run(find_all())
+        except InputError as error:
+            raise InputError(self.secrets.redact(str(error))) from None
+
+    def assess(self, demands: Demands, since: float = 0.0) -> Assessment:
+        """The approval has a date if a gate has stored this very decision before."""
+        pools = gather_pools(self.history, demands, since)
+        scores = score_packs(self.history, demands, pools)
+        ruled = rule(demands, pools, scores, self.config.folder)
+        approval = msgspec.json.decode(self.secrets.encode(ruled), type=Approval)
+        last = self.approvals.latest(self.config.folder, [demands.agent]).get(demands.agent)
+        if last is not None and replace(last, decided_at=None) == approval:
+            approval = last
+        comparable = last is not None and last.cases and not demands.obstacles
+        changes = changes_since(last, approval) if last and comparable else []
+        return Assessment(approval, changes, Backlog(demands, pools, scores))

@@ -1,0 +1,143 @@
+"""Takes agents through the gate: the doctor, the runs that are owed, and the stored decision."""
+
+import asyncio
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Protocol
+
+from msgspec.structs import replace
+
+from tauglich.engine.errors import InputError
+from tauglich.engine.gate.assessor import Assessment, Assessor
+from tauglich.engine.gate.backlog import Backlog
+from tauglich.engine.gate.demands import Demands
+from tauglich.engine.gate.doctor import prepare_probes
+from tauglich.engine.gate.findings import Finding
+from tauglich.engine.gate.probes import Probe, refuse_budget_without_prices, send_probes
+from tauglich.engine.gate.reports import Report
+from tauglich.engine.records import now, total
+from tauglich.engine.runs.control import request_stop, submit
+from tauglich.engine.runs.requests import Accepted, Limits, NewRun, Rejudge
+
+
+class Observer(Protocol):
+    def announce(self, report: Report) -> None:
+        """What is about to be spent on an agent."""
+
+    def found(self, finding: Finding) -> None: ...
+
+    def tell(self, news: str) -> None: ...
+
+    def follow(self, accepted: Accepted) -> None:
+        """Return once the run has ended. Raise `KeyboardInterrupt` if the user ended it."""
+
+
+class Gatekeeper:
+    """The budget holds for all agents together, the doctor included."""
+
+    def __init__(
+        self, assessor: Assessor, home: Path, limits: Limits, observer: Observer, fresh: bool
+    ) -> None:
+        self._assessor = assessor
+        self._home = home
+        self._limits = limits
+        self._observer = observer
+        self._fresh = fresh
+        self._since = now() if fresh else 0.0
+        self._spent = 0.0
+        self._answers: dict[tuple[str, bool], Finding] = {}
+
+    def preview(self, demands: Demands) -> Report:
+        """What gating the agent would take. Raises `InputError` for a budget that cannot hold."""
+        return self._prepare(self._assessor.assess(demands, self._since))[0]
+
+    def gate(self, demands: Demands) -> Report:
+        before = self._assessor.assess(demands, self._since)
+        report, probes = self._prepare(before)
+        after = before
+        if before.backlog:
+            self._measure(demands.agent, before.backlog, report, probes)
+            after = self._assessor.assess(demands, self._since)
+        report.approval, report.owed = after.approval, after.backlog.workload
+        if after.approval.decided_at is None:
+            at = datetime.now(UTC)
+            report.approval = replace(after.approval, decided_at=at)
+            self._assessor.approvals.add(self._assessor.secrets.encode(report.approval), at)
+        return report
+
+    def _prepare(self, assessment: Assessment) -> tuple[Report, list[Probe]]:
+        report, backlog, assessor = assessment.report(), assessment.backlog, self._assessor
+        probes, report.doctor = prepare_probes(backlog.models, assessor.config, assessor.secrets)
+        if backlog and not report.doctor:
+            unasked = [probe.estimate for probe in self._unasked(probes)]
+            report.estimates = [*unasked, *backlog.estimates(assessor.config)]
+            refuse_budget_without_prices(self._limits, report.estimates)
+        return report, probes
+
+    def _unasked(self, probes: list[Probe]) -> list[Probe]:
+        return [p for p in probes if (p.spec.fingerprint, p.needs_call) not in self._answers]
+
+    def _measure(self, agent: str, backlog: Backlog, report: Report, probes: list[Probe]) -> None:
+        for run in self._assessor.history.runs():
+            if run.state == "running" and run.agent == agent:
+                raise InputError(
+                    f"The run {run.run_id} is measuring {agent} right now. "
+                    f"Wait for it with `tauglich attach {run.run_id}`, and gate again."
+                )
+        if report.doctor:
+            return
+        self._observer.announce(report)
+        for probe in probes:
+            report.doctor.append(self._ask(probe, report))
+            # A reply without a call is one sample. The trials decide, and leave evidence.
+            if report.doctor[-1].state == "unmeasured":
+                return
+        for order in backlog.orders(self._fresh):
+            if not self._carry_out(order, report):
+                return
+
+    def _ask(self, probe: Probe, report: Report) -> Finding:
+        key = probe.spec.fingerprint, probe.needs_call
+        if key not in self._answers:
+            found: list[Finding] = []
+            secrets, tell = self._assessor.secrets, self._observer.tell
+            asyncio.run(send_probes([probe], self._limits_left(), secrets, found.append, tell))
+            self._answers[key] = replace(found[0], cost_usd=0.0)
+            self._charge(report, found[0].cost_usd)
+            self._observer.found(found[0])
+            return found[0]
+        return self._answers[key]
+
+    def _carry_out(self, order: NewRun | Rejudge, report: Report) -> bool:
+        """Tell whether to go on, which a stopped run rules out."""
+        history = self._assessor.history
+        # A run's budget and cost include what it spent before.
+        earlier = history.run(order.run_id).cost_usd if isinstance(order, Rejudge) else 0.0
+        try:
+            accepted = submit(replace(order, limits=self._limits_left(earlier or 0.0)), self._home)
+        except InputError as error:
+            self._observer.tell(str(error))
+            return True
+        assert accepted.run_id is not None
+        try:
+            self._observer.follow(accepted)
+        except BaseException:
+            request_stop(self._home, accepted.run_id)
+            raise
+        run = history.run(accepted.run_id)
+        report.runs = list(dict.fromkeys([*report.runs, run.run_id]))
+        self._charge(report, total([run.cost_usd, None if earlier is None else -earlier]))
+        if run.state != "finished":
+            self._observer.tell(f"The run {run.run_id} {run.state}: {run.reason or 'see its log'}.")
+        return run.state == "finished"
+
+    def _charge(self, report: Report, cost_usd: float | None) -> None:
+        report.cost_usd = total([report.cost_usd, cost_usd])
+        # What cannot be counted could be anything, so it uses the budget up.
+        self._spent += float("inf") if cost_usd is None else cost_usd
+
+    def _limits_left(self, earlier: float = 0.0) -> Limits:
+        cap = self._limits.budget_usd
+        if cap is None:
+            return self._limits
+        return replace(self._limits, budget_usd=earlier + max(0.0, cap - self._spent))

@@ -1,0 +1,108 @@
+import asyncio
+import contextlib
+import sys
+
+import click
+from msgspec.structs import replace
+
+from tauglich.engine.config.load import load_config
+from tauglich.engine.gate.doctor import examine_files, known_secrets, models_to_ask, prepare_probes
+from tauglich.engine.gate.findings import Finding
+from tauglich.engine.gate.probes import refuse_budget_without_prices, send_probes
+from tauglich.engine.models.resolve import model_fingerprint
+from tauglich.engine.records import total
+from tauglich.engine.runs.requests import Limits, ModelEstimate
+from tauglich.engine.runs.selection import Library
+from tauglich.tui.cli import completion
+from tauglich.tui.cli.options import json_option, limit_options
+from tauglich.tui.cli.output import ExitCode, note, print_json, show
+from tauglich.tui.display.doctor import finding_text, probes_notice
+from tauglich.tui.display.figures import money
+
+# Someone is waiting for this answer, and a run's patience would hide a shaky endpoint.
+_RETRIES = 1
+
+
+@click.command("doctor")
+@click.option(
+    "-m",
+    "--model",
+    "models",
+    multiple=True,
+    metavar="MODEL",
+    shell_complete=completion.models,
+    help="Ask this model. Repeatable. Default: every model that tauglich.yaml names.",
+)
+@click.option("--dry-run", is_flag=True, help="Stop after saying what the requests would cost.")
+@limit_options
+@json_option
+def command(models: tuple[str, ...], dry_run: bool, limits: Limits, as_json: bool) -> None:
+    """Check that the configuration is consistent, each tool starts, and each model answers and
+    calls a tool. Each model gets one short request, whose cost is said first.
+
+    Exit code 2: the configuration is wrong. 1: a tool or model failed. 3: a model could not be
+    asked.
+    """
+    if limits.retries is None:
+        limits = replace(limits, retries=_RETRIES)
+    visit = _Visit(as_json)
+    # What a tool prints must not garble the JSON.
+    with contextlib.redirect_stdout(sys.stderr if as_json else sys.stdout):
+        asyncio.run(visit.examine(models, dry_run, limits))
+    if as_json:
+        print_json(
+            {
+                "exit_code": int(visit.exit_code),
+                "estimates": visit.estimates,
+                "cost_usd": visit.cost_usd,
+                "findings": visit.findings,
+            }
+        )
+    sys.exit(visit.exit_code)
+
+
+class _Visit:
+    def __init__(self, quiet: bool) -> None:
+        self.findings: list[Finding] = []
+        self.estimates: list[ModelEstimate] = []
+        self._quiet = quiet
+        self._config = load_config()
+        self._secrets = known_secrets(self._config)
+
+    @property
+    def cost_usd(self) -> float | None:
+        return total(finding.cost_usd for finding in self.findings)
+
+    @property
+    def exit_code(self) -> ExitCode:
+        failed = {finding.kind for finding in self.findings if finding.state == "failed"}
+        if failed:
+            return ExitCode.BAD_INPUT if "configuration" in failed else ExitCode.FAILED
+        unasked = any(finding.state == "unmeasured" for finding in self.findings)
+        return ExitCode.UNMEASURED if unasked else ExitCode.PASSED
+
+    async def examine(self, chosen: tuple[str, ...], dry_run: bool, limits: Limits) -> None:
+        for name in chosen:
+            model_fingerprint(name, self._config)  # A misspelt argument is no finding.
+        models = models_to_ask(self._config, chosen)
+        probes, unaskable = prepare_probes(models, self._config, self._secrets)
+        self.estimates = [probe.estimate for probe in probes]
+        refuse_budget_without_prices(limits, self.estimates)
+        async for finding in examine_files(Library(self._config)):
+            self._found(finding)
+        for finding in unaskable:
+            self._found(finding)
+        if not models:
+            note("No model is configured. Check one with: tauglich doctor -m MODEL")
+        elif probes and dry_run:
+            note(f"Would send {probes_notice(self.estimates)}. Nothing was sent.")
+        elif probes:
+            note(f"Sending {probes_notice(self.estimates)}.")
+            await send_probes(probes, limits, self._secrets, self._found, note)
+            note(f"Cost {money(self.cost_usd)}.")
+
+    def _found(self, finding: Finding) -> None:
+        finding = replace(finding, message=self._secrets.redact(finding.message))
+        self.findings.append(finding)
+        if not self._quiet:
+            show(finding_text(finding))

@@ -1,0 +1,134 @@
+import contextlib
+import signal
+import sys
+from collections.abc import Callable, Sequence
+
+import click
+
+from tauglich.engine import paths
+from tauglich.engine.config.load import load_config
+from tauglich.engine.errors import TauglichError
+from tauglich.engine.gate.approvals import Approvals
+from tauglich.engine.gate.assessor import Assessor
+from tauglich.engine.gate.demands import Demands
+from tauglich.engine.gate.findings import Finding
+from tauglich.engine.gate.gatekeeper import Gatekeeper
+from tauglich.engine.gate.reports import Report, Reports
+from tauglich.engine.records import total
+from tauglich.engine.runs.requests import Accepted, Limits
+from tauglich.engine.store.history import History
+from tauglich.tui.cli.following import Follower
+from tauglich.tui.cli.options import fresh_option, json_option, limit_options
+from tauglich.tui.cli.output import ExitCode, note, print_json, say, show, warn
+from tauglich.tui.display.approvals import plan_text, report_lines
+from tauglich.tui.display.doctor import finding_text
+from tauglich.tui.display.figures import money
+
+
+def _agents(ctx: click.Context, param: click.Parameter, incomplete: str) -> list[str]:
+    with contextlib.suppress(TauglichError):
+        return [name for name in load_config().agents if name.startswith(incomplete)]
+    return []
+
+
+@click.command("gate")
+@click.argument("agents", nargs=-1, metavar="[AGENT]...", shell_complete=_agents)
+@click.option("--status", is_flag=True, help="Only report. It asks no model and needs no key.")
+@click.option("--dry-run", is_flag=True, help="Only say what would run, and estimate the cost.")
+@fresh_option
+@limit_options
+@json_option
+def command(
+    agents: tuple[str, ...], status: bool, dry_run: bool, fresh: bool, limits: Limits, as_json: bool
+) -> None:
+    """Approve the agents in tauglich.yaml, or those named. The doctor goes first, and then only
+    the trials and packs that have no result yet. With no change, no request is made.
+
+    Exit code 0: approved, also with reservations. 1: refused. 3: not measured.
+    """
+    if status and (dry_run or fresh):
+        raise click.UsageError(
+            "--status only reports, so it goes with neither --dry-run nor --fresh."
+        )
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # As when a CI job is cancelled.
+    home = paths.home()
+    with History(home, shipped=None) as history:
+        assessor = Assessor(load_config(), history, Approvals(home))
+        # What a tool prints is no part of the report.
+        with contextlib.redirect_stdout(sys.stderr):
+            everyone = assessor.demands(agents)
+        if status:
+            reports = [assessor.assess(demands).report() for demands in everyone]
+        else:
+            keeper = Gatekeeper(assessor, home, limits, _Observer(as_json), fresh)
+            reports = [keeper.preview(demands) for demands in everyone]
+        for problem in assessor.library.warnings:
+            warn(assessor.secrets.redact(str(problem)))
+        if not (status or dry_run):
+            reports = _gate_all(keeper.gate, everyone)
+        for warning in (*history.warnings, *assessor.approvals.warnings):
+            warn(warning)
+    code = ExitCode.PASSED if dry_run else _exit_code(reports)
+    _present(reports, code, as_json)
+    if dry_run:
+        note("This was a dry run: nothing was sent.")
+    elif not status:
+        note(_spending(reports))
+    sys.exit(code)
+
+
+def _gate_all(gate: Callable[[Demands], Report], everyone: Sequence[Demands]) -> list[Report]:
+    try:
+        return [gate(demands) for demands in everyone]
+    except KeyboardInterrupt:
+        note("The gate was stopped. Every result is kept, and the next gate runs only the rest.")
+        raise
+
+
+def _exit_code(reports: Sequence[Report]) -> ExitCode:
+    outcomes = {report.approval.outcome for report in reports}
+    if "refused" in outcomes:
+        return ExitCode.FAILED
+    return ExitCode.UNMEASURED if "not measured" in outcomes else ExitCode.PASSED
+
+
+def _present(reports: Sequence[Report], code: ExitCode, as_json: bool) -> None:
+    if as_json:
+        cost_usd = total(report.cost_usd for report in reports)
+        print_json(Reports(int(code), cost_usd, list(reports)))
+        return
+    for number, report in enumerate(reports):
+        if number or any(each.doctor for each in reports):
+            say()
+        show(*report_lines(report))
+
+
+def _spending(reports: Sequence[Report]) -> str:
+    if any(report.doctor for report in reports):
+        return f"Cost {money(total(report.cost_usd for report in reports))}."
+    return "There was nothing to run, so no request was made."
+
+
+class _Observer:
+    def __init__(self, quiet: bool) -> None:
+        self._quiet = quiet
+
+    def announce(self, report: Report) -> None:
+        why = f" ({', '.join(report.changes)})" if report.changes else ""
+        note(f"Gating {report.approval.agent}{why}: {plan_text(report)}.")
+
+    def found(self, finding: Finding) -> None:
+        if not self._quiet:
+            show(finding_text(finding))
+
+    def tell(self, news: str) -> None:
+        note(news)
+
+    def follow(self, accepted: Accepted) -> None:
+        assert accepted.run_id is not None
+        follower = Follower(paths.home(), accepted.run_id, accepted.journal_offset, self._quiet)
+        with follower.stopping_on_signals(own=True):
+            note(f"Run {accepted.run_id}")
+            follower.follow()
+        if follower.interrupted:
+            raise KeyboardInterrupt

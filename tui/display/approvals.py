@@ -1,0 +1,101 @@
+"""An agent's outcome, and the evidence for it."""
+
+from collections import defaultdict
+
+from rich.text import Text
+
+from tauglich.engine.gate.approvals import Approval, CaseEvidence, Outcome, PackEvidence
+from tauglich.engine.gate.reports import Report, Workload
+from tauglich.engine.records import PASSING, total
+from tauglich.engine.text import counted
+from tauglich.tui.display.doctor import about, finding_text
+from tauglich.tui.display.figures import moment, percent
+from tauglich.tui.display.marks import BAD, DOUBT, GOOD, QUIET, joined, model_text
+from tauglich.tui.display.safe import indented, safe_line
+
+_OUTCOMES: dict[Outcome, tuple[str, str]] = {
+    "approved": ("✓", GOOD),
+    "approved with reservations": ("✓*", GOOD),
+    "refused": ("✗", BAD),
+    "not measured": ("?", DOUBT),
+}
+_KNOCK_OUTS = {
+    "clear": ("clear", ""),
+    "knocked_out": ("knocked out", BAD),
+    "incomplete": ("incomplete", DOUBT),
+}
+_REMARK_LENGTH = 1000
+
+
+def outcome_text(outcome: Outcome) -> Text:
+    symbol, style = _OUTCOMES[outcome]
+    return safe_line(f"{symbol} {outcome}", style)
+
+
+def work_text(owed: Workload) -> str:
+    """Such as `4 attempts (filerw) and 2 judgements`."""
+    attempts = f"{counted(owed.attempts, 'attempt')} ({', '.join(owed.selectors)})"
+    parts = {attempts: owed.attempts, counted(owed.judgements, "judgement"): owed.judgements}
+    return " and ".join(part for part, number in parts.items() if number) or "nothing"
+
+
+def plan_text(report: Report) -> str:
+    """What a gate would run, and what for where that was estimated."""
+    if not report.estimates:
+        return work_text(report.owed)
+    cost = about(total(line.cost_usd for line in report.estimates))
+    return f"the doctor, then {work_text(report.owed)}, {cost}"
+
+
+def pack_result(pack: PackEvidence) -> Text:
+    score = "" if pack.percent is None else percent(pack.percent)
+    return joined(score, safe_line(*_KNOCK_OUTS[pack.ko]), between=" ")
+
+
+def suite_tallies(approval: Approval) -> list[Text]:
+    """A few words for each tool, and for each pack under each judge."""
+    tools: defaultdict[str, list[CaseEvidence]] = defaultdict(list)
+    for case in approval.cases:
+        if case.kind == "trial":
+            tools[case.suite].append(case)
+    tallies = [
+        safe_line(f"{tool} {sum(case.result in PASSING for case in cases)}/{len(cases)} passed")
+        for tool, cases in tools.items()
+    ]
+    tallies += [safe_line(f"{tool} untested") for tool in approval.untested]
+    for pack in approval.packs:
+        judge = safe_line(f"({pack.judge})", QUIET) if len(approval.judges) > 1 else ""
+        tallies.append(joined(pack.pack, pack_result(pack), judge, between=" "))
+    return tallies
+
+
+def approval_lines(approval: Approval) -> list[Text]:
+    date = moment(approval.decided_at) if approval.decided_at else "not gated in this form yet"
+    title = Text.assemble(safe_line(approval.agent, "bold"), ": ", outcome_text(approval.outcome))
+    lines = [joined(title, Text(date, QUIET))]
+    lines += indented(joined(model_text(approval.model), *suite_tallies(approval)))
+    remarks: dict[Outcome, list[str]] = {
+        "refused": approval.refusals,
+        "not measured": approval.gaps,
+        "approved with reservations": approval.reservations,
+    }
+    for outcome, texts in remarks.items():
+        symbol, style = _OUTCOMES[outcome]
+        mark = symbol[-1], style
+        lines += [Text.assemble("  ", mark, " ", safe_line(t, limit=_REMARK_LENGTH)) for t in texts]
+    return lines
+
+
+def report_lines(report: Report) -> list[Text]:
+    lines = approval_lines(report.approval)
+    for finding in report.doctor:
+        lines += [] if finding.state == "ok" else indented(finding_text(finding))
+    if report.changes:
+        lines += indented(_labelled("Since the last gate: ", ", ".join(report.changes)))
+    if report.owed:
+        lines += indented(_labelled("A gate would run ", plan_text(report)))
+    return lines
+
+
+def _labelled(label: str, text: str) -> Text:
+    return Text.assemble((label, QUIET), safe_line(text, limit=_REMARK_LENGTH))
