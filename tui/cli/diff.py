@@ -41,7 +41,7 @@ def command(
 
     from tauglich.engine.analysis.diff import Side, compare, sides_within
     from tauglich.engine.store.history import History
-    from tauglich.tui.display.diff import diff_lines, side_text
+    from tauglich.tui.display.diff import diff_lines, side_lines
 
     home = paths.home()
     run_ids = [find_run(home, run) for run in (before, before if after is None else after)]
@@ -56,10 +56,7 @@ def command(
                 )
             old, new = parts
         diff = compare(history, old, new)
-        heads = [
-            Text.assemble((label, "bold"), side_text(side, history.run(side.run_id)))
-            for label, side in (("Before  ", old), ("After   ", new))
-        ]
+        heads = side_lines(history, diff)
         for warning in history.warnings:
             warn(warning)
     if as_json:

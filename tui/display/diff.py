@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
 
 from rich.text import Text
 
@@ -17,6 +18,10 @@ from tauglich.tui.display.figures import moment, money, percent
 from tauglich.tui.display.marks import BAD, DOUBT, GOOD, QUIET, joined, model_text, verdict_text
 from tauglich.tui.display.safe import indented, safe_line
 
+if TYPE_CHECKING:
+    from tauglich.engine.store.history import History
+
+SIDES = ("Before", "After")
 CHANGES: dict[Change, Text] = {
     "regressed": Text("▼ regressed", BAD),
     "fixed": Text("▲ fixed", GOOD),
@@ -47,19 +52,25 @@ def diff_lines(diff: Diff) -> list[Text]:
 
 def summary_lines(diff: Diff) -> list[Text]:
     """Everything but the single pairs."""
-    several = len(diff.comparisons) > 1
+    several = diff.comparisons if len(diff.comparisons) > 1 else []
     return paragraphs(
-        _verdict_lines(diff),
-        section("Changed between the two", _redefinitions(diff)),
+        [*_verdict_lines(diff), *_redefinitions(diff)],
         section("Packs", [line for change in diff.packs for line in _pack_lines(change)]),
         _figure_lines(diff.balance),
-        _comparison_table(diff.comparisons) if several and diff.balance.paired else [],
+        section("By model", [line for one in several for line in _comparison_lines(one)]),
         section("Only before", [_name(subject) for subject in diff.only_before]),
         section("Only after", [_name(subject) for subject in diff.only_after]),
     )
 
 
-def side_text(side: Side, run: RunRow) -> Text:
+def side_lines(history: "History", diff: Diff) -> list[Text]:
+    return [
+        Text.assemble((f"{label:<8}", "bold"), _side_text(side, history.run(side.run_id)))
+        for label, side in zip(SIDES, (diff.before, diff.after), strict=True)
+    ]
+
+
+def _side_text(side: Side, run: RunRow) -> Text:
     part = joined(side.model or "", f"[{side.variant}]" if side.variant else "", between=" ")
     state = Text("" if run.state == "finished" else run.state, DOUBT)
     return joined(run.run_id[:8], moment(run.started_at), state, part or run.label)
@@ -125,10 +136,10 @@ def _verdict_lines(diff: Diff) -> list[Text]:
     return [*who, counts, *apart, _conclusion(balance)]
 
 
-def _conclusion(balance: Balance) -> Text:
+def _conclusion(balance: Balance, briefly: bool = False) -> Text:
     changed = balance.trials_better + balance.trials_worse
-    split = f"{counted(balance.trials_better, 'trial')} improved and {balance.trials_worse} fell"
-    evidence = f"{split}, of {balance.trials} ({_p(balance.trial_p_value)})."
+    split = f"{balance.trials_better} got better and {balance.trials_worse} worse"
+    evidence = f"Of {counted(balance.trials, 'trial')}, {split} ({_p(balance.trial_p_value)})."
     needed = f"It takes at least {FEWEST_CHANGES} that change the same way to rule out chance."
     if balance.conclusion == "too_small" and not changed:
         head = f"No net change in {counted(balance.trials, 'trial')}."
@@ -137,7 +148,11 @@ def _conclusion(balance: Balance) -> Text:
         "better": ("Better.", GOOD, evidence),
         "worse": ("Worse.", BAD, evidence),
         "unclear": ("Could be chance.", DOUBT, evidence),
-        "too_small": ("The sample is too small to tell.", DOUBT, f"{evidence} {needed}"),
+        "too_small": (
+            "The sample is too small to tell.",
+            DOUBT,
+            evidence if briefly else f"{evidence} {needed}",
+        ),
         "no_pairs": ("Nothing to compare.", DOUBT, "No trial was measured on both sides."),
     }[balance.conclusion]
     return Text.assemble((head, f"bold {style}"), " ", rest)
@@ -190,23 +205,20 @@ def _cost_change(before: Totals, after: Totals) -> str:
     return ("-" if change < 0 else "+") + money(abs(change))
 
 
-def _comparison_table(comparisons: Sequence[Comparison]) -> list[Text]:
-    rows: list[list[str | Text]] = []
-    for comparison in comparisons:
-        balance = comparison.balance
-        if (before := balance.before) and (after := balance.after):
-            rows.append(
-                [
-                    subjects_text(comparison.before, comparison.after),
-                    f"{before.passes} → {after.passes} of {balance.paired}",
-                    f"{balance.fixed:,}",
-                    f"{balance.regressed:,}",
-                    f"{after.steps - before.steps:+,}",
-                    _cost_change(before, after),
-                    _p(balance.trial_p_value).removeprefix("p ").removeprefix("= "),
-                ]
-            )
-    return aligned(["model", "passed", "fixed", "regressed", "steps", "cost", "p"], rows)
+def _comparison_lines(comparison: Comparison) -> list[Text]:
+    balance = comparison.balance
+    before, after = balance.before, balance.after
+    if before is None or after is None:
+        figures = [_conclusion(balance)]
+    else:
+        changes = joined(
+            f"passed {before.passes:,} → {after.passes:,} of {balance.paired:,}",
+            f"steps {after.steps - before.steps:+,}",
+            f"cost {_cost_change(before, after)}",
+        )
+        figures = [changes, _conclusion(balance, briefly=True)]
+    who = subjects_text(comparison.before, comparison.after)
+    return [who, *(line for text in figures for line in indented(text))]
 
 
 def _redefinitions(diff: Diff) -> list[Text]:
@@ -220,7 +232,7 @@ def _redefinitions(diff: Diff) -> list[Text]:
         for prompt in change.redefined:
             places["prompt"].add(f"{change.pack}:{prompt}")
     return [
-        safe_line(f"{what}: {_some(sorted(names))}", DOUBT, limit=1000)
+        safe_line(f"Changed {what}: {_some(sorted(names))}", DOUBT, limit=1000)
         for what, names in places.items()
     ]
 

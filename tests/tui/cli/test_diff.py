@@ -4,6 +4,7 @@ from tauglich.engine import paths
 from tests.support.cli import tauglich
 from tests.support.dashboard import HOSTILE
 from tests.support.histories import SyntheticRun
+from tests.support.scorecards import every_outcome, whole_pack
 
 
 def test_a_regression_is_reported_with_its_reason_and_exit_code_0():
@@ -47,3 +48,19 @@ def test_what_cannot_be_compared_is_refused_with_the_fix():
     assert (alone.returncode, misspelt.returncode) == (2, 2)
     assert "Name a second run" in alone.stderr
     assert "Did you mean 'small'?" in misspelt.stderr
+
+
+def test_packs_and_several_models_are_told_apart():
+    before = SyntheticRun(paths.home(), judges=["judge"]).pack()
+    whole_pack(before, "liar", 4)
+    after = every_outcome(paths.home())
+    for run, verdict in [(before, "pass"), (after, "fail")]:
+        run.trial("one", "db", "count", verdict)
+        run.trial("two", "db", "count", "error")
+
+    printed = tauglich("diff", before.run_id, after.run_id).stdout
+
+    assert "80% clear → 93% K.-o.  +13.3 points" in printed
+    assert "one\n    passed 1 → 0 of 1" in printed
+    assert "two\n    Nothing to compare." in printed
+    assert "Only after\n  patchy" in printed
