@@ -92,6 +92,9 @@ class ToolConfig(Strict):
         None, gt=0, description="Seconds that a start or a call may take. The default is 60."
     )
     trials: str | list[str] = Field([], description="Trial files, relative to this file.")
+    watch: list[Annotated[str, Field(min_length=1)]] = Field(
+        [], description="Globs of further files. A change to one starts the results afresh."
+    )
     variants: dict[Annotated[str, AfterValidator(_is_variant_id)], VariantConfig] = {}
 
     @model_validator(mode="after")

@@ -12,6 +12,8 @@ from tauglich.engine.config.settings import Config
 from tauglich.engine.errors import FileError, InputError
 from tauglich.engine.records import PLAIN_VARIANT
 from tauglich.engine.tools.installed import installed_tools
+from tauglich.engine.tools.watching import digest, watched_files
+from tauglich.engine.trials import own_checks
 from tauglich.engine.trials.case import TrialCase
 from tauglich.engine.trials.catalog import ToolCatalog
 from tauglich.engine.trials.sources import ToolSource, Variant, built_in_names
@@ -44,17 +46,22 @@ def open_catalog(config: Config) -> ToolCatalog:
     built_in = built_in_names()
     installed = {name: found for name, found in installed_tools().items() if name not in built_in}
     sources = {
-        name: ToolSource(partial(_python_tool, name, reference, config))
-        for name, reference in installed.items()
+        name: ToolSource(
+            partial(_python_tool, name, offered, config),
+            files=partial(own_checks.sources_of, offered, None),
+        )
+        for name, offered in installed.items()
     }
     for name, entry in config.tools.items():
         make: partial[Tool] | None = None
+        reference = None if entry.mcp else entry.python or installed.get(name)
         if entry.mcp is not None:
             make = partial(_mcp_tool, entry, config)
-        elif reference := entry.python or installed.get(name):
+        elif reference:
             make = partial(_python_tool, name, reference, config)
-        files = _trial_files(name, entry, config.folder)
-        sources[name] = ToolSource(make, entry.options, _variants(entry), files)
+        trials = _trial_files(name, entry, config.folder)
+        files = partial(_deciding_files, name, reference, config)
+        sources[name] = ToolSource(make, entry.options, _variants(entry), trials, files)
     return _WarningCatalog(config, sources)
 
 
@@ -79,6 +86,19 @@ def _trial_files(name: str, entry: ToolConfig, folder: Path) -> list[Path]:
     return [usual] if not named and usual.is_file() else named
 
 
+def _deciding_files(name: str, reference: str | None, config: Config) -> list[str]:
+    """What a Python tool imports, and what any tool watches. A server finds its own imports."""
+    entry = config.tools[name]
+    folder = config.folder if entry.python else None
+    found = own_checks.sources_of(reference, folder) if reference else []
+    for index, pattern in enumerate(entry.watch):
+        if not (files := watched_files(pattern, config.folder)):
+            message = f"No file matches {pattern!r}. Correct it, or build the file first."
+            raise FileError([config.problem(("tools", name, "watch", index), message)])
+        found += map(digest, files)
+    return found
+
+
 def _variants(entry: ToolConfig) -> dict[str, Variant]:
     return {
         name: Variant(
@@ -98,14 +118,14 @@ def _mcp_tool(entry: ToolConfig, config: Config, options: Mapping[str, Any]) -> 
 
 
 def _python_tool(name: str, reference: str, config: Config, options: Mapping[str, Any]) -> Tool:
-    from tauglich.engine.tools.python_tool import as_tool, find_definition
+    from tauglich.engine.tools.python_tool import as_tool
 
     entry = config.tools.get(name)
     folder = config.folder if entry and entry.python else None
     try:
-        defined = find_definition(reference, folder)
+        defined = own_checks.load(reference, folder)
         tool = as_tool(defined, name, options)
-    except InputError as error:
+    except (InputError, ValueError) as error:
         message = f"The tool {name} ({reference}) cannot be used: {error}"
         if entry is None:
             raise InputError(message) from None

@@ -1,6 +1,5 @@
 """From a `command` as the user wrote it to the process that is started for one world."""
 
-import hashlib
 import os
 import re
 import shutil
@@ -12,6 +11,8 @@ from pathlib import Path
 from tauglich.engine.config.tools import McpConfig
 from tauglich.engine.errors import InputError
 from tauglich.engine.tools.variables import expand, without_secrets
+from tauglich.engine.tools.watching import digest
+from tauglich.engine.trials.imports import SCRIPT_SUFFIXES, existing, module_files, sources_from
 
 WORLD = "{world}"
 
@@ -21,6 +22,8 @@ _INHERITED = re.compile(
     r"|(?i:(https?|no)_proxy)"
 )
 _INTERPRETER = re.compile(r"(python[\d.]*|node|npx|uvx?|deno|bun|java|ruby|docker|(ba)?sh|env)")
+# Any other file that a command names may be one that the server writes to.
+_UNFOLLOWED_CODE = frozenset({".rb", ".sh", ".php", ".pl", ".lua", ".go", ".java", ".jar", ".dll"})
 _OPTION = re.compile(r"(--?[\w-]+=)?(.*)", re.DOTALL)
 
 
@@ -45,7 +48,7 @@ def plan_launch(
     cwd = folder / Path(filled(working_folder(server))).expanduser()
     if not cwd.is_dir():
         raise InputError(f"the folder {cwd} does not exist. Correct `cwd`.")
-    if _module_files(arguments, folder):
+    if _module_files(arguments, [folder]):
         env.setdefault("PYTHONPATH", str(folder))
     if cwd != folder:
         arguments = [_anchored(argument, folder) for argument in arguments]
@@ -59,18 +62,38 @@ def working_folder(server: McpConfig) -> str:
 
 
 def launch_identity(server: McpConfig, folder: Path) -> object:
-    """The command and the files that it names, the same on every machine."""
-    program, *arguments = server.command or [""]
-    named = [_split(argument)[1] for argument in arguments]
-    if "/" in program and not _INTERPRETER.fullmatch(Path(program).name):
-        named.append(program)
-    files = [folder / name for name in named if os.path.isfile(folder / name)]  # noqa: PTH113
+    """The command and the project's code that it runs, the same on every machine."""
     return {
-        "command": [_portable(word) for word in (program, *arguments)],
+        "command": [_portable(word) for word in server.command or ()],
         "cwd": _portable(working_folder(server)),
         "env": {name: _portable(value) for name, value in without_secrets(server.env).items()},
-        "files": [_digest(file) for file in files + _module_files(arguments, folder)],
+        "code": _code(server, folder),
     }
+
+
+def _code(server: McpConfig, folder: Path) -> list[str]:
+    program, *arguments = server.command or [""]
+    words = [_split(argument)[1] for argument in arguments]
+    # `uv --directory tickets run server.py` names the folder in which its file is.
+    places = [folder / Path(name).expanduser() for name in (".", server.cwd or ".")]
+    places += [folder / word for word in words if os.path.isdir(folder / word)]  # noqa: PTH112
+    named = existing(place / word for place in dict.fromkeys(places) for word in words)
+    is_own = not _INTERPRETER.fullmatch(Path(program).name)
+    programs = existing([folder / Path(program).expanduser()] if is_own else [])
+    scripts = [file for file in programs + named if _is_script(file)]
+    search_path = [folder / name for name in server.env.get("PYTHONPATH", "").split(os.pathsep)]
+    roots = [*search_path, *places, *(place / "src" for place in places)]
+    entries = scripts + _module_files(arguments, roots)
+    others = programs + [file for file in named if file.suffix in _UNFOLLOWED_CODE]
+    sources = sources_from(entries, [*(file.resolve().parent for file in scripts), *roots])
+    return sources + [digest(file) for file in others if file not in scripts]
+
+
+def _is_script(file: Path) -> bool:
+    if file.suffix or not os.access(file, os.R_OK):
+        return file.suffix in (".py", *SCRIPT_SUFFIXES)
+    with file.open("rb") as content:
+        return content.read(2) == b"#!"
 
 
 def _find(program: str, folder: Path, environment: Mapping[str, str]) -> str:
@@ -109,24 +132,13 @@ def _anchored(argument: str, folder: Path) -> str:
     return f"{option}{folder / value}" if names_path(folder / value) else argument
 
 
-def _module_files(arguments: list[str], folder: Path) -> list[Path]:
-    """The source behind `-m package.module`, if it lies in the folder."""
+def _module_files(arguments: list[str], roots: list[Path]) -> list[Path]:
+    """What `-m package.module` runs first, if it lies in one of the folders."""
     if "-m" not in arguments[:-1]:
         return []
-    top = arguments[arguments.index("-m") + 1].partition(".")[0]
-    if not top.isidentifier():
-        return []
-    return sorted([*folder.glob(f"{top}.py"), *folder.glob(f"{top}/**/*.py")])
+    return module_files(f"{arguments[arguments.index('-m') + 1]}.__main__", roots)
 
 
 def _portable(word: str) -> str:
     option, value = _split(word)
     return option + Path(value).name if value.startswith("/") else word
-
-
-def _digest(file: Path) -> str:
-    try:
-        with file.open("rb") as content:
-            return hashlib.file_digest(content, "sha256").hexdigest()
-    except OSError as error:
-        raise InputError(f"{file} cannot be read: {error.strerror}.") from None

@@ -2,50 +2,22 @@
 
 import inspect
 import json
-import pkgutil
 import re
-import sys
 import typing
 from collections.abc import Callable, Mapping
-from pathlib import Path
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field, PydanticUserError, ValidationError, create_model
 from pydantic.json_schema import GenerateJsonSchema
 from pydantic_core import to_jsonable_python
 
-from tauglich.engine.config.settings import CONFIG_NAME
 from tauglich.engine.errors import InputError, suggest
-from tauglich.engine.trials import own_checks
 from tauglich.engine.trials.deadlines import describe, within
 from tauglich.engine.trials.tool import Tool, ToolError, source_text
 from tauglich.engine.trials.world import World
 
 _SECTION = re.compile(r"^(?:Args|Arguments|Parameters|Returns|Raises):$|^:\w+.*:", re.MULTILINE)
 _BY_NAME = (inspect.Parameter.POSITIONAL_OR_KEYWORD, inspect.Parameter.KEYWORD_ONLY)
-
-
-def find_definition(reference: str, folder: Path | None) -> Any:
-    """What `module:name` names in the configuration's folder or, with none, in a package."""
-    # Bytecode would count as current after an edit of the same length in the same second.
-    wrote_none, sys.dont_write_bytecode = sys.dont_write_bytecode, True
-    try:
-        if folder is None:
-            return _installed(reference)
-        return own_checks.load(reference, folder / CONFIG_NAME)
-    except ValueError as error:
-        raise InputError(str(error)) from None
-    finally:
-        sys.dont_write_bytecode = wrote_none
-
-
-def _installed(reference: str) -> Any:
-    try:
-        return pkgutil.resolve_name(reference)
-    except (Exception, SystemExit) as error:
-        raise InputError(
-            f"{reference} cannot be imported ({describe(error)}). Install its package again."
-        ) from None
 
 
 def as_tool(defined: object, name: str, options: Mapping[str, Any]) -> Tool:

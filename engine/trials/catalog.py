@@ -167,7 +167,8 @@ class ToolCatalog:
     async def _get_ready(self, name: str, variant: str) -> ReadyTool:
         if (name, variant) not in self._ready:
             change = replace(self._variant(name, variant), options=self._options(name, variant))
-            self._ready[name, variant] = await get_ready(name, self._tool(name, variant), change)
+            tool, files = self._tool(name, variant), self._source(name).files()
+            self._ready[name, variant] = await get_ready(name, tool, change, files)
         return self._ready[name, variant]
 
 
@@ -200,7 +201,7 @@ def _reviewed(case: TrialCase) -> TrialCase:
     for at, check in trial.spec.checks():
         if check.python is not None:
             try:
-                loaded[check.python] = own_checks.load(check.python, trial.document.path)
+                loaded[check.python] = own_checks.load(check.python, trial.document.path.parent)
             except ValueError as error:
                 problems.append(trial.problem((*at, "python"), str(error)))
     if problems:

@@ -9,7 +9,7 @@ from tauglich.engine.errors import Problem, suggest
 from tauglich.engine.files.documents import Document, Fault, load_yaml
 from tauglich.engine.files.nodes import Location
 from tauglich.engine.fingerprint import fingerprint
-from tauglich.engine.trials.own_checks import source_of
+from tauglich.engine.trials.own_checks import sources_of
 from tauglich.engine.trials.schema import TrialFileSpec, TrialSpec
 from tauglich.engine.trials.templates import has_placeholders, placeholders
 
@@ -23,6 +23,7 @@ class Trial:
     spec: TrialSpec
     document: Document[TrialFileSpec]
     index: int
+    counterpart: str  # The trial that this one names, or that names this one.
 
     @property
     def id(self) -> str:
@@ -37,19 +38,14 @@ class Trial:
         return self.spec.advice
 
     @property
-    def counterpart(self) -> str:
-        """The trial that this one names, or that names this one."""
-        naming = (other.id for other in self.document.value.trials if other.counterpart == self.id)
-        return self.spec.counterpart or next(naming, "")
-
-    @property
     def line(self) -> int:
         return self.document.line("trials", self.index)
 
     @cached_property
     def case_fingerprint(self) -> str:
         references = [check.python for _, check in self.spec.checks() if check.python]
-        sources = [source_of(reference, self.document.path) for reference in references]
+        folder = self.document.path.parent
+        sources = [text for reference in references for text in sources_of(reference, folder)]
         # Without the defaults, so that a new optional key leaves every history as it is.
         decisive = self.spec.model_dump(mode="json", exclude=_NOT_DECISIVE, exclude_defaults=True)
         return fingerprint(decisive, sources)
@@ -76,21 +72,28 @@ class TrialFile:
 
 def load_trials(path: Path) -> TrialFile:
     """Raises `FileError`."""
+    # Built first, its schema serves the file's too. Otherwise pydantic would work it out twice.
+    TrialSpec.model_rebuild()
     document = load_yaml(path, TrialFileSpec, _faults)
-    trials = [Trial(spec, document, index) for index, spec in enumerate(document.value.trials)]
+    specs = document.value.trials
+    named_by = {spec.counterpart: spec.id for spec in reversed(specs)}
+    trials = [
+        Trial(spec, document, index, spec.counterpart or named_by.get(spec.id, ""))
+        for index, spec in enumerate(specs)
+    ]
     return TrialFile(document.value.tool, path, trials, document)
 
 
 def _faults(file: TrialFileSpec) -> Iterator[Fault]:
-    ids = [trial.id for trial in file.trials]
+    ids = {trial.id for trial in file.trials}
     seen = set()
     for index, trial in enumerate(file.trials):
         at = ("trials", index)
         if trial.id in seen:
             yield (*at, "id"), f"Another trial has the id {trial.id!r} too. Rename one."
         seen.add(trial.id)
-        if trial.counterpart and trial.counterpart not in (others := set(ids) - {trial.id}):
-            advice = suggest(trial.counterpart, others)
+        if trial.counterpart and (trial.counterpart not in ids or trial.counterpart == trial.id):
+            advice = suggest(trial.counterpart, ids - {trial.id})
             yield (*at, "counterpart"), f"This names no other trial in this file. {advice}"
         for location, message in _unknown_placeholders(trial):
             yield (*at, *location), message

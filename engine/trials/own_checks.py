@@ -1,4 +1,4 @@
-"""Finds the function behind a `python: module:function` check."""
+"""Finds the user's code behind `module:name`, for a `python` check or a Python tool."""
 
 import importlib.util
 import sys
@@ -12,29 +12,41 @@ from tauglich.engine.errors import suggest
 from tauglich.engine.fingerprint import fingerprint
 from tauglich.engine.trials.deadlines import describe
 from tauglich.engine.trials.episode import Episode
+from tauglich.engine.trials.imports import module_files, source_in, sources_from
 
 OwnCheck = Callable[[Episode], object]
 
 
-def source_of(reference: str, trial_file: Path) -> str:
-    """The text of the check's module, found without running any of it."""
-    module = reference.partition(":")[0]
-    path = _find(module, _nearby(trial_file)) or _find(module, _installed(module))
-    return path.read_text("utf-8-sig", errors="replace").rstrip() if path else ""
+def sources_of(reference: str, folder: Path | None) -> list[str]:
+    """The texts of the module and of the project's files that it imports. None of it is run."""
+    name = reference.partition(":")[0]
+    nearby = _nearby(folder)
+    root = _root(name, nearby) or _root(name, _installed(name))
+    if root is None:
+        return []
+    projects = [place for project in nearby for place in (project, project / "src")]
+    return sources_from(module_files(name, [root]), [root, *projects])
 
 
-def load(reference: str, trial_file: Path) -> OwnCheck:
-    """Look beside the trial file, in the working folder, then among installed modules."""
+def load(reference: str, folder: Path | None) -> OwnCheck:
+    """Look in the folder and the working folder, if given one, then among installed modules."""
     name, _, attribute = reference.partition(":")
-    path = _find(name, _nearby(trial_file))
+    root = _root(name, _nearby(folder))
+    # Bytecode would count as current after an edit of the same length in the same second.
+    wrote_none, sys.dont_write_bytecode = sys.dont_write_bytecode, True
     try:
-        if path is None:
+        if root is None:
             module = import_module(name)
         else:
-            module = _import_file(name, path, source_of(reference, trial_file))
+            path = module_files(name, [root])[-1]
+            module = _import_file(name, root, path, source_in(path))
     except (Exception, SystemExit) as error:
-        fix = "Mend it." if path else f"Put {name.replace('.', '/')}.py beside this file."
+        fix = "Mend it."
+        if root is None and folder and isinstance(error, ModuleNotFoundError):
+            fix = f"Put {name.replace('.', '/')}.py beside this file."
         raise ValueError(f"{name} cannot be imported ({describe(error)}). {fix}") from None
+    finally:
+        sys.dont_write_bytecode = wrote_none
     function: OwnCheck | None = getattr(module, attribute, None)
     if not callable(function):
         known = [key for key, value in vars(module).items() if callable(value)]
@@ -42,8 +54,8 @@ def load(reference: str, trial_file: Path) -> OwnCheck:
     return function
 
 
-def _nearby(trial_file: Path) -> list[Path]:
-    return [trial_file.parent, Path.cwd()]
+def _nearby(folder: Path | None) -> list[Path]:
+    return [folder, Path.cwd()] if folder else []
 
 
 def _installed(module: str) -> list[Path]:
@@ -56,22 +68,23 @@ def _installed(module: str) -> list[Path]:
     return [Path(place).parent for place in spec.submodule_search_locations or [spec.origin or ""]]
 
 
-def _find(module: str, folders: list[Path]) -> Path | None:
+def _root(module: str, folders: list[Path]) -> Path | None:
+    """The first of the folders that holds the module."""
     stem = module.replace(".", "/")
-    paths = (folder / name for folder in folders for name in (f"{stem}.py", f"{stem}/__init__.py"))
-    return next((path for path in paths if path.is_file()), None)
+    for folder in folders:
+        if (folder / f"{stem}.py").is_file() or (folder / stem / "__init__.py").is_file():
+            return folder
+    return None
 
 
 @cache
-def _import_file(name: str, path: Path, source: str) -> ModuleType:
+def _import_file(name: str, root: Path, path: Path, source: str) -> ModuleType:
     """Under a name of its own, since two folders may each have a `checks.py`."""
-    is_package = path.name == "__init__.py"
-    root = str(path.parents[name.count(".") + is_package])
-    if root not in sys.path:
-        sys.path.append(root)  # For the modules that it imports in turn.
+    if str(root) not in sys.path:
+        sys.path.append(str(root))  # For the modules that it imports in turn.
     module = ModuleType(f"{name}_{fingerprint(str(path), source)}")
     module.__file__ = str(path)
-    module.__package__ = name if is_package else name.rpartition(".")[0]
+    module.__package__ = name if path.name == "__init__.py" else name.rpartition(".")[0]
     sys.modules[module.__name__] = module
     exec(compile(path.read_bytes(), path, "exec"), vars(module))
     return module

@@ -21,14 +21,14 @@ class ReadyTool:
     fingerprint: str
 
 
-async def get_ready(name: str, tool: Tool, variant: Variant) -> ReadyTool:
+async def get_ready(name: str, tool: Tool, variant: Variant, files: Sequence[str]) -> ReadyTool:
     """Raises `InputError` for a tool that does not start, or offers nothing usable."""
     try:
         functions: list[Function] = list(await within(tool.timeout, tool.functions))
         names = [function.name for function in functions]
         functions = _described(name, functions, variant)
         offered = {f.name: [f.description, dict(f.parameters)] for f in functions}
-        digest = fingerprint(offered, dict(variant.options), tool.identity())
+        digest = fingerprint(offered, dict(variant.options), tool.identity(), *files)
     except InputError:
         raise
     except Exception as error:

@@ -28,6 +28,8 @@ class ToolSource:
     options: Mapping[str, Any] = field(default_factory=dict)
     variants: Mapping[str, Variant] = field(default_factory=dict)  # Beside the tool's own.
     trial_files: Sequence[Path] = ()  # Beside the tool's own.
+    # The texts or digests of further files that decide how the tool behaves.
+    files: Callable[[], Sequence[str]] = tuple
 
 
 def built_in_names() -> list[str]:

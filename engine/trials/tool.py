@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from tauglich.engine.models.conversation import Function
+from tauglich.engine.trials.imports import source_in
 from tauglich.engine.trials.world import World
 
 
@@ -55,7 +56,6 @@ class Tool:
 def source_text(defined: Any) -> str:
     """The file that defines a class or function, the same wherever and however it was saved."""
     try:
-        source = Path(inspect.getfile(defined)).read_text("utf-8-sig", errors="replace")
+        return source_in(Path(inspect.getfile(defined)))
     except (OSError, TypeError):
         return ""
-    return source.rstrip()

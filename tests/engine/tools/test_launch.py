@@ -2,7 +2,7 @@ import sys
 from pathlib import Path
 
 from tauglich.engine.config.tools import McpConfig
-from tauglich.engine.tools.launch import launch_identity, plan_launch
+from tauglich.engine.tools.launch import plan_launch
 from tests.support.projects import write
 
 
@@ -29,11 +29,3 @@ def test_files_are_found_from_the_configurations_folder():
         f"{here}/bin",
         *words[3:],
     ]
-
-
-def test_a_change_to_a_local_package_is_a_change_to_its_server():
-    server = McpConfig(command=["python", "-m", "tickets.server"])
-    write("tickets/store.py", "old")
-    before = launch_identity(server, Path.cwd())
-    write("tickets/store.py", "new")
-    assert launch_identity(server, Path.cwd()) != before
