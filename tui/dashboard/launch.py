@@ -6,6 +6,7 @@ import os
 from tauglich.engine import paths
 from tauglich.tui.dashboard.activity import live_runs
 from tauglich.tui.dashboard.sources import Sources
+from tauglich.tui.dashboard.terminal import drawing_on_stdout
 
 _ALLOCATIONS_PER_COLLECTION = 20_000
 
@@ -17,7 +18,7 @@ def run_dashboard(run_id: str | None = None) -> str | None:
     # Start-up makes much that stays. Looking through it for garbage would delay frames and keys.
     gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
     home = paths.home()
-    with Sources(home, paths.SHIPPED_MEASUREMENTS) as sources:
+    with Sources(home, paths.SHIPPED_MEASUREMENTS) as sources, drawing_on_stdout():
         # The history opens in its thread while Textual loads.
         from tauglich.tui.dashboard.app import Dashboard
 

@@ -3,6 +3,7 @@
 import os
 import shlex
 import shutil
+import signal
 import subprocess
 import tempfile
 import threading
@@ -14,7 +15,7 @@ from tests.support.cli import COMMAND, sql, tauglich, wait_for
 from tests.support.projects import ECHO, word, write
 from tests.support.server import Say, Server
 
-pytestmark = pytest.mark.skipif(not shutil.which("tmux"), reason="tmux is not installed")
+needs_tmux = pytest.mark.skipif(not shutil.which("tmux"), reason="tmux is not installed")
 
 
 class Terminal:
@@ -53,6 +54,7 @@ def has_ended(pid):
     return state.stdout.strip()[:1] in ("", "Z")
 
 
+@needs_tmux
 def test_a_run_outlives_its_terminal_and_no_request_is_made_twice():
     write("echo.yaml", ECHO)
     release = threading.Event()
@@ -72,6 +74,7 @@ def test_a_run_outlives_its_terminal_and_no_request_is_made_twice():
     assert len(words) == len(set(words)) == 10
 
 
+@needs_tmux
 def test_e_opens_the_editor_at_the_trials_line_and_the_cell_turns_stale():
     write("echo.yaml", ECHO)
     with Server(word) as server:
@@ -86,3 +89,19 @@ def test_e_opens_the_editor_at_the_trials_line_and_the_cell_turns_stale():
         terminal.press("e")
         terminal.wait_for("has changed since")
     assert Path("arguments").read_text().split() == ["+5", str(Path("echo.yaml").absolute())]
+
+
+def test_a_hang_up_ends_the_dashboard_cleanly_though_writes_fail_first():
+    ours, theirs = os.openpty()
+    with subprocess.Popen(COMMAND, stdin=theirs, stdout=theirs, stderr=subprocess.PIPE) as process:
+        os.close(theirs)
+        shown = b""
+        while b"Demo" not in shown:
+            shown += os.read(ours, 65536)
+        os.close(ours)
+        process.send_signal(signal.SIGHUP)
+        try:
+            assert process.communicate(timeout=60) == (None, b"")
+        finally:
+            process.kill()
+    assert process.returncode == 0
