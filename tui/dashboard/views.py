@@ -25,4 +25,6 @@ VIEWS = (
     ViewSpec("Packs", "Rankings, prompts and judged answers", "packs.view:PacksView"),
     ViewSpec("History", "Runs, attempts, trends and costs", "history.view:HistoryView"),
     ViewSpec("SQL", "Query the history", "sql.view:SqlView"),
+    ViewSpec("Agents", "Approvals, their evidence, and the gate", "agents.view:AgentsView"),
+    ViewSpec("Diff", "What was fixed or regressed between two runs", "diff.view:DiffView"),
 )

@@ -80,6 +80,7 @@ class NewRunPage(Page):
     @on(Checklist.Changed)
     @on(Input.Changed)
     def _changed(self) -> None:
+        self.models.choose_tools(self.suites.rows, self.suites.marked)
         if self._settling is not None:
             self._settling.stop()
         if self._sound_order():

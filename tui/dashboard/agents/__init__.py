@@ -1,0 +1,1 @@
+"""Agents, their approvals, and the gate."""
