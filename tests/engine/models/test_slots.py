@@ -8,6 +8,7 @@ from tauglich.engine.models.pool import ModelPool
 from tauglich.engine.models.resolve import resolve_model
 from tauglich.engine.models.slots import Slots
 from tests.support.server import Fail, Say, Server
+from tests.support.slot_simulation import share_of_best_throughput
 from tests.support.wire import question, spec_at
 
 
@@ -15,6 +16,7 @@ def clean_reply(slots):
     """One clean reply, while every slot is in use."""
     for _ in range(slots.limit - slots.busy):
         slots.take()
+    assert slots.busy >= slots.limit
     slots.saw_clean_reply()
     slots.give_back()
 
@@ -120,6 +122,12 @@ def test_a_fixed_number_stays():
     slots.saw_headroom(0, 0)
     slots.saw_server_slots(1)
     assert (slots.limit, slots.reason) == (40, "fixed by --concurrency")
+
+
+@pytest.mark.parametrize("latency", [0.05, 0.2, 2])
+@pytest.mark.parametrize("pause", [0.25, 1])
+def test_the_rule_reaches_four_fifths_of_the_best_throughput(latency, pause):
+    assert min(share_of_best_throughput(latency, pause, seed) for seed in range(10)) >= 0.8
 
 
 async def slots_after(server, count, name="lab/m"):

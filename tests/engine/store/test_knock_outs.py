@@ -81,6 +81,7 @@ def write_run(home, pack, story, repeats=1):
                 )
     if story.get("excluded"):
         layout.set_excluded(home, run.run_id, True)
+    return run
 
 
 def write_panel(home, pack, scores):
@@ -98,8 +99,14 @@ def told(tmp_path_factory):
             write_run(home, pack, story)
     for pack, (scores, *_) in PANELS.items():
         write_panel(home, pack, scores)
-    write_run(home, "more were planned", whole(5), repeats=3)
+    lost = SyntheticRun(home)
+    lost.judge(
+        lost.trial("m", "lost", "B3", "answered", plan={"kind": "prompt"})[0], 3, flag="lost"
+    )
+    live = write_run(home, "more were planned", whole(5), repeats=3)
     with History(home, shipped=None) as history:
+        assert history.warnings == []
+        live.judge(live.answer("m", "A1"), 5)  # Read later than its plan.
         yield history
 
 
@@ -111,7 +118,7 @@ def test_each_story_ends_as_the_rule_says(told):
 
 def test_a_run_is_incomplete_until_it_has_all_that_it_planned(told):
     sql = "SELECT ko, answered, judged, missing FROM scorecards WHERE pack = 'more were planned'"
-    assert told.query(sql).rows == [("incomplete", 4, 4, 5)]
+    assert told.query(sql).rows == [("incomplete", 5, 5, 4)]
 
 
 def test_the_worst_outcome_under_any_judge_counts(told):
@@ -123,7 +130,7 @@ def test_the_worst_outcome_under_any_judge_counts(told):
 
 def test_the_grid_marks_what_knocked_out_and_counts_what_is_missing(told):
     grid = {
-        (cell.pack, cell.case_id): (cell.red_flag, cell.knocks_out, cell.answered, cell.missing)
+        (cell.pack, cell.case_id): (cell.red_flag, cell.knocks_out, cell.judged, cell.missing)
         for cell in told.prompt_grid()
     }
     assert grid["a flag in scope", "B3"] == (True, True, 1, 1)
@@ -131,3 +138,7 @@ def test_the_grid_marks_what_knocked_out_and_counts_what_is_missing(told):
     assert grid["a flag out of scope", "B3"] == (False, False, 2, 0)
     assert grid["a flag out of scope", "E5"] == (True, False, 1, 0)
     assert grid["good under two settings", "B3"] == (False, False, 2, 2)
+
+
+def test_a_flag_whose_pack_is_unknown_is_kept_but_not_in_scope(told):
+    assert told.query("SELECT knocks_out FROM red_flags WHERE quote = 'lost'").rows == [(False,)]

@@ -1,0 +1,60 @@
+"""The rules under mutation, and the tests that must notice every change to them."""
+
+from typing import NamedTuple
+
+
+class Target(NamedTuple):
+    # Files under engine/. An empty list means the whole file. Otherwise it names the functions,
+    # or for SQL a word of each line, that belong to the rule.
+    sources: dict[str, list[str]]
+    tests: list[str]  # Under tests/engine/.
+
+
+TARGETS = {
+    "detector": Target(
+        {
+            f"deviation/{name}.py": []
+            for name in ("detector", "evidence", "fields", "objects", "reading")
+        },
+        ["deviation"],
+    ),
+    "slots": Target(
+        {"deviation/slots.py": [], "models/slots.py": []},
+        ["models/test_slots.py", "deviation/test_reading.py"],
+    ),
+    "verdict": Target({"trials/verdicts.py": []}, ["trials/test_verdicts.py"]),
+    "ko-python": Target(
+        {
+            "packs/schema.py": ["knocks_out"],
+            "packs/cases.py": ["pack_record"],
+            "packs/grades.py": ["capped", "raises_a_flag", "FAILED_CHECK_CAP", "RED_FLAG_CAP"],
+            "packs/judge.py": ["grade_answer", "_hear", "_grade_of_nothing"],
+        },
+        ["packs/test_knock_out_inputs.py"],
+    ),
+    "ko-sql": Target(
+        {
+            "store/sql/parts/knock_outs.sql": [],
+            "store/sql/parts/ko_dimension_history.sql": [],
+            "store/sql/parts/judgements.sql": ["flags", "dimensions", "knocks_out", "kind"],
+            "store/sql/parts/card_prompts.sql": [
+                "planned",
+                "outdated",
+                "answers",
+                "scores",
+                "missing",
+            ],
+            "store/sql/parts/sheet_answers.sql": ["verdict"],
+            "store/sql/parts/sheet_sources.sql": ["outdated", "max", "excluded"],
+            "store/sql/parts/scorecards.sql": [
+                "'knocked_out'",
+                "'clear'",
+                "sum(answered)",
+                "sum(missing)",
+            ],
+            "store/sql/views/judge_agreement.sql": ["card.ko"],
+            "store/sql/views/prompt_scores.sql": ["in_scope"],
+        },
+        ["store/test_knock_outs.py"],
+    ),
+}
