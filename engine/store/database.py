@@ -43,6 +43,11 @@ class Database:
     def __exit__(self, *_: object) -> None:
         self.close()
 
+    def connect(self) -> None:
+        """Start DuckDB now, for a caller that has time to spare before its first query."""
+        with self._lock:
+            self._session = self._session or Session()
+
     def close(self) -> None:
         with self._lock:
             if self._session:

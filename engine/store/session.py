@@ -13,6 +13,13 @@ from tauglich.engine.store.loading import Loader
 from tauglich.engine.store.rows import Definition
 from tauglich.engine.store.watcher import RunFiles, Runs
 
+# These parts depend on which runs met which cases, and not on how the attempts went. They are kept
+# while a run only adds results, which is while the counts of `_OUTLINE` stay the same.
+_BLIND_TO_RESULTS = ("part.runs", "part.versions", "part.pools", "part.trial_status")
+_OUTLINE = """
+    SELECT (SELECT count(*) FROM overlay.events), count(DISTINCT (run_id, pool_key)), count(file)
+    FROM overlay.tallies"""
+
 
 class _KnownRun(Struct):
     run_id: str
@@ -55,11 +62,13 @@ class Session:
         self._definitions: Sequence[Definition] = ()
         self._disk_rows: str | None = None
         self._ready: set[str] = set()
+        self._outline: object = None
 
     def catch_up(self, contents: Contents, runs: Runs, definitions: Sequence[Definition]) -> None:
         disowned = contents.disowned(runs)
         starts = {run: at.offset for run, at in contents.folded.items() if run not in disowned}
-        self._overlay(starts, runs)
+        dropped = self._drop_outdated(starts, runs)
+        self._load(starts, runs)
         self._join_disk(contents.attached, disowned)
         if runs is self._runs and definitions is self._definitions:
             return
@@ -70,8 +79,11 @@ class Session:
             self._replace("stored.runs", _KnownRun, known)
         if definitions is not self._definitions:
             self._replace("stored.definitions", Definition, [d._asdict() for d in definitions])
+        outline = starts, known, definitions, self.connection.execute(_OUTLINE).fetchall()
+        kept = _BLIND_TO_RESULTS if outline == self._outline and not dropped else ()
+        self._ready = {name for name in self._ready if name in kept or not name.startswith("part.")}
         self._runs, self._known, self._definitions = runs, known, definitions
-        self._ready = {name for name in self._ready if not name.startswith("part.")}
+        self._outline = outline
 
     def prepare(self, names: Iterable[str]) -> None:
         """Make these views and parts usable. Making them all would slow every start."""
@@ -81,7 +93,7 @@ class Session:
                 self.connection.execute(f"CREATE OR REPLACE {kind} {name} AS {catalog.sql(name)}")
                 self._ready.add(name)
 
-    def _overlay(self, starts: dict[str, int], runs: Runs) -> None:
+    def _drop_outdated(self, starts: dict[str, int], runs: Runs) -> list[str]:
         outdated = [
             run_id
             for run_id, held in self._stretches.items()
@@ -93,6 +105,9 @@ class Session:
         tables.delete_runs(self.connection, "overlay", outdated)
         for run_id in outdated:
             del self._stretches[run_id]
+        return outdated
+
+    def _load(self, starts: dict[str, int], runs: Runs) -> None:
         loader = Loader(self.connection, "overlay")
         for run_id, run in runs.items():
             start, held = starts.get(run_id, 0), self._stretches.get(run_id)

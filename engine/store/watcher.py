@@ -11,8 +11,6 @@ from tauglich.engine.errors import StorageError
 from tauglich.engine.store import layout
 from tauglich.engine.store.rows import Source
 
-# File times are coarse, so a folder that changed this recently may change again unnoticed.
-_SETTLING_SECONDS = 2.0
 # Other programs, such as rsync, do not announce what they change.
 _FULL_LOOK_SECONDS = 10.0
 
@@ -43,7 +41,7 @@ class RunWatcher:
         with self._lock:
             now, folder_time = time.time(), _modified(self._folder)
             settled = folder_time == self._folder_time and (
-                folder_time + _SETTLING_SECONDS < self._looked_at
+                folder_time + _settling_seconds(folder_time) < self._looked_at
             )
             if settled and 0 <= now - self._looked_at < _FULL_LOOK_SECONDS:
                 runs = self._with_live_runs_updated()
@@ -61,6 +59,11 @@ class RunWatcher:
             if run.running
         }
         return {**self._runs, **live} if live else self._runs
+
+
+def _settling_seconds(file_time: float) -> float:
+    """File times move in steps, so a folder that changed this recently may again, unnoticed."""
+    return 2.0 if file_time.is_integer() else 0.05
 
 
 def _modified(folder: Path) -> float:

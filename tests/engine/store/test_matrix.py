@@ -109,6 +109,22 @@ def test_the_matrix_agrees_with_a_plain_model(tmp_path_factory, models):
             assert cell.cost_usd == (sum(costs) if costs and None not in costs else None)
 
 
+def test_an_open_history_follows_results_plans_and_resumes(home, history):
+    SyntheticRun(home).trial("m", "db", "b", "fail")
+    run = SyntheticRun(home)
+    run.trial("m", "db", "a", repeats=2)
+    assert standings(history) == {"a": "unmeasured", "b": "failed"}
+    run.trial("m", "db", "a", "pass")
+    assert standings(history) == {"a": "passed", "b": "failed"}
+    run.trial("m", "db", "a", "fail")
+    assert standings(history) == {"a": "flaky", "b": "failed"}
+    run.trial("m", "db", "b", "pass", plan={"tool": "t2"})
+    assert standings(history) == {"a": "flaky", "b": "passed"}
+    assert history.run(run.end("stopped").run_id).state == "stopped"
+    run.start()
+    assert history.run(run.run_id).state == "died"
+
+
 def test_excluding_is_seen_at_once_and_can_be_undone(home, history):
     run = SyntheticRun(home)
     run.trial("m", "db", "a", "fail")
