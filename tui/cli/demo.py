@@ -8,7 +8,7 @@ _SCRIPTED = NewRun(models=["reference/careful", "reference/sloppy", "reference/l
 # Few enough to end within three minutes on two cores.
 _EMBEDDED = NewRun(
     models=["reference/careful", "local/smollm2-135m", "local/smollm2-360m"],
-    selectors=["database", "webfetch"],
+    selectors=["database", "usage"],
 )
 
 
