@@ -19,6 +19,9 @@ _SEEDED = re.compile(r"\d+(?:[.,]\d+)?|(?<![A-Za-z])[B-DF-HJ-NP-TV-XZ]{2,}(?![A-
 # It tells of a server that does not parse the model's calls, which no tool can help.
 _NOT_THE_TOOL = "call_in_text"
 
+_REAL_MODELS = """
+    SELECT DISTINCT model FROM part.pools
+    WHERE source = 'local' AND kind = 'trial' AND NOT scripted LIMIT 2"""
 # The local attempts behind the matrix, errors included.
 POOLED_ATTEMPTS = """
     SELECT pool_key, model, variant, suite, case_id, attempt_id, verdict, finished_at
@@ -58,6 +61,10 @@ class Suspect(Struct, frozen=True):
     attempt_ids: list[str]  # One for each model. `reason` and `call` are from the first.
 
 
+class _Model(Struct):
+    model: str
+
+
 class _Pool(Struct):
     key: int
 
@@ -76,6 +83,8 @@ class _Failure(Struct):
 
 def find_suspects(history: "History", run_id: str | None = None) -> list[Suspect]:
     """Over the pooled matrix. With a run, only the trials whose latest results it gave."""
+    if len(history.rows(_REAL_MODELS, [], _Model)) < 2:
+        return []
     pools = [pool.key for pool in history.rows(_ACCUSED, [run_id], _Pool)]
     if not pools:
         return []

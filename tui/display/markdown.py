@@ -95,7 +95,7 @@ def _matrix(cells: Sequence[Cell]) -> list[str]:
         ]
         for row in rows
     ]
-    pooling = "Trials passed, pooled with earlier runs of the same definitions."
+    pooling = "Trials passed as they stand today, pooled over runs of the same definitions."
     return [
         *_table(["model", *map(code, suites)], table),
         "",

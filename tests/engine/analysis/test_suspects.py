@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from tauglich.engine import paths
@@ -6,7 +8,9 @@ from tauglich.engine.records import Call, CheckResult
 from tauglich.engine.store.history import History
 from tauglich.engine.store.layout import set_excluded
 from tests.support.cli import tauglich
+from tests.support.dashboard import dashboard, seen
 from tests.support.histories import SyntheticRun
+from tests.support.server import Say, Server
 
 
 def refused(result="there is no ticket 17", cause="missing_call", missed=0):
@@ -122,3 +126,29 @@ def test_the_matrix_names_the_suspect_and_shows_the_call():
     assert "The tool is the suspect in tickets:close" in printed
     assert 'tickets {"id": 17}' in printed
     assert "there is no ticket 17" in printed
+
+
+def test_a_real_run_ends_by_naming_the_suspect():
+    def stops_at_the_first_page(seen):
+        if seen.step:
+            return seen.messages[-1]["content"]
+        return Say(
+            calls=[("webfetch", {"url": re.search(r"https://[\w./-]*[\w/]", seen.prompt)[0]})]
+        )
+
+    trials = ["webfetch:read-a-page", "webfetch:follow-a-link", "--repeats", "3"]
+    with Server(stops_at_the_first_page) as server:
+        done = tauglich("run", "-m", "openai/a", "-m", "openai/b", *trials, env=server.env)
+
+    accusation = done.stdout.partition("The tool is the suspect in ")[2]
+    assert accusation.startswith("webfetch:follow-a-link")
+    assert 'webfetch {"url"' in accusation
+
+
+async def test_the_dashboard_names_it_under_the_cell_and_on_the_trial():
+    accusing().end()
+
+    async with dashboard(size=(100, 30)) as (_, pilot):
+        await seen(pilot, "The tool is the suspect", "there is no ticket 17")
+        await pilot.press("enter")
+        await seen(pilot, "Trials", "The tool is the suspect", "there is no ticket 17")

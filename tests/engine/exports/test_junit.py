@@ -75,3 +75,11 @@ def test_it_is_valid_whatever_the_model_wrote():
         assert len(root.findall(".//failure")) == 1
 
     holds()
+
+
+def test_a_pack_that_the_run_never_got_to_is_an_error():
+    run = SyntheticRun(paths.home(), judges=["judge"]).pack()
+    run.trial("m", "office", "A1", plan={"kind": "prompt", "tool": ""})
+    run.trial("m", "db", "count", "pass")
+
+    assert faults(parsed(outcomes_of(run)), "classname") == {"db.m": None, "office.m": "error"}

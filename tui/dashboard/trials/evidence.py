@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from rich.text import Text
 
+from tauglich.engine.analysis.suspects import Suspect, find_suspects
 from tauglich.engine.records import FAILING
 from tauglich.engine.store.rows import AttemptRow, Cell, TrialRow
 from tauglich.engine.text import counted
@@ -22,6 +23,7 @@ from tauglich.tui.display.counterparts import counterpart_lines, pair_of
 from tauglich.tui.display.figures import moment, money
 from tauglich.tui.display.marks import DOUBT, QUIET, joined, provenance, verdict_mark, verdict_text
 from tauglich.tui.display.safe import indented, safe_line
+from tauglich.tui.display.suspects import accusation
 
 if TYPE_CHECKING:
     from tauglich.engine.store.history import History
@@ -33,6 +35,7 @@ class Evidence(NamedTuple):
     trial: TrialRow
     attempts: list[AttemptRow]  # The newest first.
     pair: list[TrialRow]
+    suspect: Suspect | None
 
     @property
     def telling(self) -> AttemptRow | None:
@@ -48,8 +51,17 @@ def _weight(attempt: AttemptRow) -> tuple[bool, ...]:
 def gather(history: "History", key: CellKey, run_id: str | None) -> list[Evidence]:
     """In the order of the trials' file."""
     trials = history.trials(key.model, key.suite, key.variant, run_id=run_id)
+    suspects = {
+        suspect.case_id: suspect
+        for suspect in find_suspects(history)
+        if (suspect.suite, suspect.variant) == (key.suite, key.variant)
+        and key.model in suspect.models
+    }
     return [
-        Evidence(trial, _pooled(history, trial), pair_of(trials, trial.case_id)) for trial in trials
+        Evidence(
+            one, _pooled(history, one), pair_of(trials, one.case_id), suspects.get(one.case_id)
+        )
+        for one in trials
     ]
 
 
@@ -84,7 +96,9 @@ def cell_lines(cell: Cell, trials: Sequence[Evidence]) -> list[Text]:
         note = "" if plain else trial_result(trial)[len(verdict_mark(verdict)) + 1 :]
         stale = Text("stale" if trial.stale else "", DOUBT)
         lines.append(joined(verdict_mark(verdict), trial.case_id, note, stale, between=" "))
-        if found.telling and verdict != "pass":
+        if found.suspect:
+            lines += [line for text in accusation(found.suspect) for line in indented(text)]
+        elif found.telling and verdict != "pass":
             lines += indented(safe_line(found.telling.reason, QUIET, limit=300))
     return lines
 
@@ -100,6 +114,7 @@ def trial_lines(found: Evidence) -> list[Text]:
     advice += section("Advice", indented(trial.advice.strip(), by=0) if trial.advice else [])
     return paragraphs(
         head,
+        accusation(found.suspect) if found.suspect else [],
         counterpart_lines(found.pair),
         advice,
         section("Pooled attempts", [_attempt_line(attempt) for attempt in found.attempts[:20]]),
