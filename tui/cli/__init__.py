@@ -1,5 +1,7 @@
 """The command line. Each command is a module here, imported only when it is used."""
 
+import atexit
+import gc
 import os
 import sys
 from importlib import import_module
@@ -109,4 +111,6 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace", line_buffering=True)
+    # Python's last search for garbage takes 30 ms, in a process that is ending anyway.
+    atexit.register(gc.freeze)
     cli(prog_name="tauglich")

@@ -12,7 +12,7 @@ from tauglich.engine.runs.requests import Accepted, AnyOrder, Rejudge
 from tauglich.engine.text import counted
 from tauglich.tui.cli.options import Manner
 from tauglich.tui.cli.output import ExitCode, note, print_json, say, warn
-from tauglich.tui.cli.watching import watch
+from tauglich.tui.cli.watching import load_ahead, watch
 from tauglich.tui.display.figures import money
 
 
@@ -20,6 +20,8 @@ def place_order(make_order: Callable[[], AnyOrder], manner: Manner) -> NoReturn:
     """The order is made once the worker is starting, so that a look-up for it costs no time."""
     with Worker(paths.home()) as worker:
         order = make_order()
+        if not (manner.detach or manner.dry_run):
+            load_ahead()
         accepted = worker.submit(replace(order, dry_run=manner.dry_run))
     for warning in accepted.warnings:
         warn(warning)

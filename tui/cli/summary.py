@@ -14,38 +14,39 @@ from tauglich.tui.display.matrix import matrix_table
 from tauglich.tui.display.suspects import suspect_lines
 
 
-def summarise(run_id: str, as_json: bool, judges: Collection[str] = ()) -> ExitCode:
-    with History(paths.home(), shipped=None) as history:
-        run = history.run(run_id)
-        cells = history.matrix(run_id)
-        cards = history.scorecards(run_id) if run.answered or not cells else []
-        code = exit_code(run, [card for card in cards if not judges or card.judge in judges])
-        if as_json:
-            attempts = history.attempts(AttemptFilter(run_id=run_id), limit=None)
-            print_json(
-                {
-                    "run_id": run_id,
-                    "state": run.state,
-                    "exit_code": int(code),
-                    "cost_usd": run.cost_usd,
-                    "unmeasured": run.unmeasured,
-                    "attempts": attempts[::-1],
-                    "matrix": cells,
-                    "scorecards": cards,
-                }
-            )
-        else:
-            if cells:
-                say()
-                suspects = suspect_lines(history, run_id) if _failures(run) else []
-                show(matrix_table(cells), *suspects)
-            if cards:
-                from tauglich.tui.display.scorecard import scorecard_lines
+def summarise(
+    history: History, run_id: str, as_json: bool, judges: Collection[str] = ()
+) -> ExitCode:
+    run = history.run(run_id)
+    cells = history.matrix(run_id)
+    cards = history.scorecards(run_id) if run.answered or not cells else []
+    code = exit_code(run, [card for card in cards if not judges or card.judge in judges])
+    if as_json:
+        attempts = history.attempts(AttemptFilter(run_id=run_id), limit=None)
+        print_json(
+            {
+                "run_id": run_id,
+                "state": run.state,
+                "exit_code": int(code),
+                "cost_usd": run.cost_usd,
+                "unmeasured": run.unmeasured,
+                "attempts": attempts[::-1],
+                "matrix": cells,
+                "scorecards": cards,
+            }
+        )
+    else:
+        if cells:
+            say()
+            suspects = suspect_lines(history, run_id) if _failures(run) else []
+            show(matrix_table(cells), *suspects)
+        if cards:
+            from tauglich.tui.display.scorecard import scorecard_lines
 
-                say()
-                show(*scorecard_lines(history, run_id))
-        for warning in history.warnings:
-            warn(warning)
+            say()
+            show(*scorecard_lines(history, run_id))
+    for warning in history.warnings:
+        warn(warning)
     note(_tally(run))
     if advice := _next_step(run):
         note(advice)

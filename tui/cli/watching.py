@@ -10,6 +10,11 @@ from tauglich.tui.cli.options import Manner
 from tauglich.tui.cli.output import ExitCode, note, on_terminal
 
 
+def load_ahead() -> None:
+    """Import what `watch` needs. While a worker is starting, that costs no time."""
+    import tauglich.tui.cli.summary  # noqa: F401
+
+
 def watch(
     run_id: str, manner: Manner, offset: int, *, own: bool, judges: Collection[str] = ()
 ) -> ExitCode:
@@ -17,22 +22,22 @@ def watch(
 
     With `judges`, the exit code speaks of those judges alone.
     """
-    interrupted = False
-    if on_terminal() and not (manner.plain or manner.as_json):
-        from tauglich.tui.dashboard.launch import run_dashboard
-
-        run_dashboard(run_id)
-    else:
-        follower = Follower(paths.home(), run_id, offset, quiet=manner.as_json)
-        with follower.stopping_on_signals(own):
-            # Loaded now, while the worker is busy anyway.
-            import tauglich.tui.cli.summary  # noqa: F401
-
-            follower.follow()
-        interrupted = follower.interrupted
+    from tauglich.engine.store.history import History
     from tauglich.tui.cli.summary import summarise
 
-    code = summarise(run_id, manner.as_json, judges)
+    interrupted = False
+    with History(paths.home(), shipped=None) as history:
+        if on_terminal() and not (manner.plain or manner.as_json):
+            from tauglich.tui.dashboard.launch import run_dashboard
+
+            run_dashboard(run_id)
+        else:
+            follower = Follower(paths.home(), run_id, offset, quiet=manner.as_json)
+            with follower.stopping_on_signals(own):
+                history.connect()  # Now, while the worker is busy anyway.
+                follower.follow()
+            interrupted = follower.interrupted
+        code = summarise(history, run_id, manner.as_json, judges)
     return ExitCode.INTERRUPTED if interrupted else code
 
 
