@@ -12,7 +12,6 @@ from tauglich.engine.errors import FileError, InputError, Problem, suggest
 from tauglich.engine.files.kinds import file_kind
 from tauglich.engine.records import PLAIN_VARIANT, CaseInfo, Kind
 from tauglich.engine.tools.catalog import open_catalog
-from tauglich.engine.trials.catalog import load_trials
 
 if TYPE_CHECKING:
     from tauglich.engine.packs.catalog import PackCatalog, PackFile
@@ -164,7 +163,7 @@ class Library:
         if kind in ("configuration", "labels"):
             raise InputError(f"{path} holds no trials. Name a tool, a trial file or a pack.")
         if kind == "trials":
-            return Pick("trial", load_trials(path).tool, path)
+            return Pick("trial", self.tools.read(path).tool, path)
         return Pick("prompt", self._pack(Pick("prompt", "", path)).pack.id, path)
 
     def _pack(self, pick: Pick) -> "PackFile":
@@ -184,7 +183,7 @@ class Library:
     def case_ids(self, pick: Pick) -> list[str]:
         if pick.kind == "prompt":
             return [prompt.id for prompt in self._pack(pick).pack.prompts]
-        files = [load_trials(pick.file)] if pick.file else self.tools.trial_files(pick.suite)
+        files = [self.tools.read(pick.file)] if pick.file else self.tools.trial_files(pick.suite)
         return [trial.id for file in files for trial in file.trials]
 
     def _variants(self, pick: Pick) -> list[str]:

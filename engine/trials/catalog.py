@@ -55,6 +55,13 @@ class ToolCatalog:
         paths = {path.resolve(): path for path in (*own, *source.trial_files)}
         return [self._file(path, tool) for path in paths.values()]
 
+    def read(self, path: Path) -> TrialFile:
+        """A trial file of any tool. Each is loaded only once."""
+        if path not in self._files:
+            self._files[path] = load_trials(path)
+            self.warnings += self._files[path].warnings
+        return self._files[path]
+
     async def functions(self, tool: str, variant: str = PLAIN_VARIANT) -> list[Function]:
         return list((await self._get_ready(tool, variant)).functions)
 
@@ -123,10 +130,7 @@ class ToolCatalog:
         return f"There is no tool {tool!r}. {advice} Your own go under `tools` in tauglich.yaml."
 
     def _file(self, path: Path, tool: str) -> TrialFile:
-        if path not in self._files:
-            self._files[path] = load_trials(path)
-            self.warnings += self._files[path].warnings
-        file = self._files[path]
+        file = self.read(path)
         if tool not in self._sources:
             raise FileError([file.document.problem(("tool",), self._unknown(tool))])
         # A tool's own trials may call it by the name that its class has.
