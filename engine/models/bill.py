@@ -38,9 +38,10 @@ class Bill:
         self.tries += 1
         self._last = exchange
         reader, usage = exchange.reader, exchange.reader.usage
-        if reader.finish or (usage.output and usage.output >= likely_tokens(reader.characters)):
+        counted = usage.output and usage.output >= likely_tokens(reader.characters)
+        if reader.finish or counted:
             self._items.append(_Item(usage))
-        elif reader.characters or usage.input or usage.cost:
+        elif reader.characters or usage.input or usage.cost or exchange.abandoned:
             self._items.append(_Item(usage, (request_size, reader.characters)))
 
     def receipt(self, finish: str) -> Receipt:
@@ -65,7 +66,8 @@ class Bill:
 
     def _completed(self, item: _Item) -> Usage:
         if item.cut_at is None:
-            return item.usage
+            # No request is free of input: that zero comes from a gateway which does not count.
+            return Usage(cost=item.usage.cost) if item.usage.input == 0 else item.usage
         sent, received = item.cut_at
         usage, final = item.usage, self._items[-1].usage
         usage = replace(

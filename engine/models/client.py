@@ -1,7 +1,8 @@
 """A model behind an endpoint: one request, tried until it brings a reply or cannot."""
 
+import asyncio
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from tauglich.engine.models import jsonio
 from tauglich.engine.models.bill import ESTIMATED, Bill
@@ -12,7 +13,7 @@ from tauglich.engine.models.exchange import Exchange
 from tauglich.engine.models.failures import Failure
 from tauglich.engine.models.health import Health, describe
 from tauglich.engine.models.line import Line
-from tauglich.engine.models.replies import true_finish, truncation, visible_content
+from tauglich.engine.models.replies import continued, true_finish, truncation, visible_content
 from tauglich.engine.models.retries import pause_after, retries_for
 from tauglich.engine.models.spec import ModelSpec
 from tauglich.engine.models.visible import Leash
@@ -21,6 +22,7 @@ from tauglich.engine.secrets import Secrets
 # These errors are about the conversation or the model's own output, so they are replies.
 _FINISHES = {f.value: f for f in (Finish.CONTEXT_FULL, Finish.FILTERED, Finish.MALFORMED)}
 _WAITING = {"rate_limited": "rate limit", "loading": "the server is loading the model"}
+_MOST_CONTINUATIONS = 5
 
 
 @dataclass(frozen=True)
@@ -44,11 +46,24 @@ class Client:
     async def complete(self, request: Request, draft: Draft) -> Reply:
         bill = Bill(self._spec)
         try:
-            return await self._retry(request, draft, bill)
+            return await self._whole_turn(request, draft, bill)
+        except asyncio.CancelledError:
+            draft.cut_off = None if bill.empty else bill.receipt("stopped")
+            raise
         except ModelError as error:
             draft.clear()
             receipt = None if bill.empty else bill.receipt("error")
             raise ModelError(error.cause, str(error), receipt) from None
+
+    async def _whole_turn(self, request: Request, draft: Draft, bill: Bill) -> Reply:
+        """A paused turn goes on when it is sent back as it stands."""
+        reply = await self._retry(request, draft, bill)
+        for _ in range(_MOST_CONTINUATIONS):
+            if reply.finish is not Finish.PAUSED:
+                break
+            onward = replace(request, messages=[*request.messages, reply])
+            reply = continued(reply, await self._retry(onward, draft, bill))
+        return reply
 
     async def _retry(self, request: Request, draft: Draft, bill: Bill) -> Reply:
         suspects: set[str] = set()
@@ -76,7 +91,12 @@ class Client:
         draft.clear()
         why = _WAITING.get(failure.cause, failure.cause.replace("_", " "))
         draft.waiting = f"{why}; trying again in {max(1, round(seconds))} s"
-        await self.endpoint.pause(seconds, until=self.health.given_up)
+        limited = failure.cause == "rate_limited"
+        self.endpoint.slots.sitting_out += limited
+        try:
+            await self.endpoint.pause(seconds, until=self.health.given_up)
+        finally:
+            self.endpoint.slots.sitting_out -= limited
 
     async def _try_in_slot(self, request: Request, body: Body, draft: Draft, bill: Bill) -> Reply:
         draft.waiting = draft.waiting or "waiting for a free slot"

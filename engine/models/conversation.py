@@ -36,6 +36,7 @@ class Finish(StrEnum):
     CONTEXT_FULL = "context_full"
     CONTEXT_TRUNCATED = "context_truncated"  # The endpoint silently dropped part of the input.
     MALFORMED = "malformed"  # The server could not parse the call that the model wrote.
+    PAUSED = "paused"  # The endpoint kept interrupting the turn, to run tools of its own.
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,12 +87,13 @@ class Draft:
     reasoning: list[str] = field(default_factory=list)
     calls: list[str] = field(default_factory=list)  # Names and argument pieces, as they come.
     waiting: str | None = None  # Why nothing arrives: a rate limit, a download, a loading model.
+    cut_off: Receipt | None = None  # What a request had used when it was cancelled.
 
     def clear(self) -> None:
         self.text.clear()
         self.reasoning.clear()
         self.calls.clear()
-        self.waiting = None
+        self.waiting = self.cut_off = None
 
 
 class ModelError(Exception):

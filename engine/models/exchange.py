@@ -20,6 +20,7 @@ class Exchange:
     def __init__(self, reader: Reader, leash: Leash, timeout: float) -> None:
         self.reader = reader
         self.overrun: str | None = None  # Why we stopped reading, if we did.
+        self.abandoned = False  # We hung up, so the endpoint may bill for work that we never saw.
         self.first_token_after: float | None = None
         self.seconds = 0.0
         self._leash = leash
@@ -38,7 +39,11 @@ class Exchange:
             async with asyncio.timeout_at(self._deadline()) as deadline, opening as response:
                 on_headers(response.headers)
                 await self._read(response, deadline)
+        except asyncio.CancelledError:
+            self.abandoned = True
+            raise
         except TimeoutError:
+            self.abandoned = True
             if self.reader.finish is None:
                 raise self._timed_out() from None
         except Failure as failure:

@@ -21,6 +21,7 @@ MEANINGS: dict[Finish, Meaning] = {
         "unmeasured", "a token cap cut the reply off while it was still reasoning; raise max_tokens"
     ),
     Finish.FILTERED: Meaning("unmeasured", "the provider's content filter blocked the reply"),
+    Finish.PAUSED: Meaning("unmeasured", "the endpoint paused the turn again and again"),
     Finish.CONTEXT_FULL: Meaning(
         "unmeasured", "the conversation overflowed the model's context; give it a larger one"
     ),

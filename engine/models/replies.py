@@ -1,9 +1,10 @@
 """What a finished try amounts to: the visible reply, and why it really ended."""
 
 from dataclasses import replace
+from typing import cast
 
 from tauglich.engine.models.bodies import Body
-from tauglich.engine.models.conversation import Finish, Request
+from tauglich.engine.models.conversation import Finish, Reply, Request
 from tauglich.engine.models.protocols.reader import Content, Usage
 from tauglich.engine.models.tokens import fewest_tokens
 from tauglich.engine.models.visible import exceeds, split_thinking
@@ -21,6 +22,16 @@ def visible_content(content: Content, request: Request, finish: Finish) -> Conte
         return content
     thought, text = split_thinking(content.text)
     return replace(content, text=text, reasoning=thought)
+
+
+def continued(paused: Reply, rest: Reply) -> Reply:
+    """Both parts as one turn. The later receipt already covers the two."""
+    return replace(
+        rest,
+        text=paused.text + rest.text,
+        reasoning=paused.reasoning + rest.reasoning,
+        native=cast(list[object], paused.native) + cast(list[object], rest.native),
+    )
 
 
 def true_finish(

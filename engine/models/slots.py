@@ -16,6 +16,7 @@ class Slots:
         self.limit = fixed or min(WITHOUT_EVIDENCE, most)
         self.reason = "fixed by --concurrency" if fixed else "no evidence yet"
         self.busy = 0
+        self.sitting_out = 0  # Requests that wait after a 429, and hold no slot meanwhile.
         self.on_change: Callable[[], None] | None = None
         self._fixed = fixed is not None
         self._most = most
@@ -25,6 +26,11 @@ class Slots:
         self._filled = False  # Whether all slots were in use since then.
         self._on_trial = False  # The newest slot has yet to last through a stretch.
         self._patience = 1
+
+    @property
+    def seats(self) -> int:
+        """How many jobs may be open. One that sits out a 429 is replaced once replies are clean."""
+        return self.limit + (self.sitting_out if self._clean and not self._fixed else 0)
 
     def take(self) -> None:
         self.busy += 1

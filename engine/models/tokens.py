@@ -10,5 +10,10 @@ def fewest_tokens(text: str) -> int:
     return len(_WORD.findall(text))
 
 
+def cautious_tokens(characters: int) -> int:
+    """On the high side, for costs that are yet to come."""
+    return -(-characters // 3)
+
+
 def likely_tokens(characters: int) -> int:
     return -(-characters // 4)

@@ -21,7 +21,7 @@ async def seconds_for_all(server):
         model, slots = pool.model(spec), pool.endpoint(spec).slots
         running, left = set(), ATTEMPTS
         while left or running:
-            while left and len(running) < slots.limit:
+            while left and len(running) < slots.seats:
                 running.add(asyncio.create_task(model.complete(question(), Draft())))
                 left -= 1
             done, running = await asyncio.wait(running, return_when=asyncio.FIRST_COMPLETED)

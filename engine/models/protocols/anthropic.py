@@ -14,7 +14,6 @@ from tauglich.engine.models.conversation import (
     ToolResult,
     UserMessage,
 )
-from tauglich.engine.models.failures import Failure
 from tauglich.engine.models.jsonio import as_object, count, dig
 from tauglich.engine.models.protocols.reader import Content, Reader, Usage, json_text, string
 from tauglich.engine.models.protocols.seam import Json, Options, WireProtocol, declared
@@ -24,6 +23,7 @@ DEFAULT_CAP = 16_384  # The protocol demands one, and it includes the thinking.
 _FINISHES = {
     "max_tokens": Finish.CAPPED,
     "model_context_window_exceeded": Finish.CONTEXT_FULL,
+    "pause_turn": Finish.PAUSED,
     "refusal": Finish.FILTERED,  # A classifier's stop, not the model's own words.
     "schema_enforcement_failed": Finish.MALFORMED,
 }
@@ -145,9 +145,6 @@ class AnthropicReader(Reader):
         self._add(self.draft.calls, piece.get("partial_json"))
 
     def _read_stop(self, reason: str | None) -> None:
-        if reason == "pause_turn":
-            advice = "Remove the provider's own tools from extra_body."
-            raise Failure("rejected", "the endpoint paused the turn", advice)
         if reason:
             self.finish = _FINISHES.get(reason, Finish.STOP)
 
@@ -172,6 +169,9 @@ class AnthropicReader(Reader):
                 arguments = block.pop("partial_json", "") or json_text(block.get("input"))
                 calls.append(self._call(block.get("id"), block["name"], arguments))
                 turn.append(block | _wire_call(calls[-1]))
+            elif "partial_json" in block:  # A call of one of the provider's own tools.
+                given = as_object(block.pop("partial_json")) or block.get("input")
+                turn.append(block | {"input": given})
             elif block.get("type") != "text" or block["text"].strip():  # Blank text is refused.
                 turn.append(block)
         return Content("".join(self.draft.text), "".join(self.draft.reasoning), calls, turn)

@@ -17,14 +17,15 @@ from tauglich.engine.models.jsonio import amount, count, dig
 from tauglich.engine.models.protocols.reader import Content, Reader, Usage, json_text, string
 from tauglich.engine.models.protocols.seam import Json, Options, WireProtocol, declared, replayable
 
-_FINISHES = {
-    "length": Finish.CAPPED,
-    "max_tokens": Finish.CAPPED,
-    "model_length": Finish.CONTEXT_FULL,
-    "content_filter": Finish.FILTERED,
-    "function_call_filter": Finish.MALFORMED,
-    "malformed_function_call": Finish.MALFORMED,
+# Gateways pass on their providers' own reasons. Taken for `stop`, they would blame the model.
+_REASONS = {
+    Finish.CAPPED: "length max_tokens max_output_tokens",
+    Finish.CONTEXT_FULL: "model_length model_context_window_exceeded",
+    Finish.FILTERED: "content_filter content_filtered guardrail_intervened refusal sensitive "
+    "safety recitation blocklist prohibited_content spii",
+    Finish.MALFORMED: "function_call_filter malformed_function_call",
 }
+_FINISHES = {reason: finish for finish, reasons in _REASONS.items() for reason in reasons.split()}
 _FAILED = frozenset({"error", "abort", "insufficient_system_resource", "network_error"})
 _REASONING_FIELDS = ("reasoning_content", "reasoning")
 _NOT_REPLAYED = frozenset({"role", "content", "tool_calls", "refusal", "obfuscation", "index"})

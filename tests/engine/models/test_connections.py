@@ -7,6 +7,7 @@ import pytest
 
 from tauglich.engine.models.conversation import Draft, ModelError
 from tauglich.engine.models.pool import ModelPool
+from tests.support.proxy import tunnel
 from tests.support.server import Fail, Raw, Say, Server, closed_url
 from tests.support.streams import event
 from tests.support.wire import KEY, ask, question, reply_to, spec_at
@@ -49,6 +50,21 @@ async def test_a_proxy_gets_the_request_and_its_own_password():
             assert (await ask(spec)).text == "through the proxy"
     assert {seen.path for seen in proxy.requests} == {f"{target}/chat/completions"}
     assert proxy.requests[0].headers["proxy-authorization"] == "Basic dTpw"
+
+
+async def test_https_is_tunnelled_through_a_proxy_that_never_sees_the_key(tls, tmp_path):
+    with Server(tls=tls) as server:
+        async with tunnel(server) as (address, passed):
+            trust = {"SSL_CERT_FILE": str(tmp_path / "ca.pem"), "LAB_API_KEY": KEY}
+            env = trust | {"HTTPS_PROXY": f"http://u:p@{address}"}
+            assert (await ask(spec_at(server.url, env=env))).text == "ok"
+            with pytest.raises(ModelError, match="not trusted"):
+                await ask(spec_at(server.url, proxy=f"u:p@{address}"))
+            with pytest.raises(ModelError, match=r"through the proxy.*407"):
+                await ask(spec_at(server.url, env=trust, proxy=address), retries=0)
+    [seen] = server.requests
+    assert KEY in seen.headers["authorization"] and "proxy-authorization" not in seen.headers
+    assert passed.startswith(b"CONNECT 127.0.0.1:") and KEY.encode() not in passed
 
 
 @pytest.mark.parametrize("status", [301, 302, 307, 308])

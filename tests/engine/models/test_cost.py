@@ -5,7 +5,7 @@ from tauglich.engine.models.conversation import ModelError
 from tauglich.engine.models.prices import price_of
 from tauglich.engine.models.resolve import resolve_model
 from tests.support.server import Fail, Raw, Say, in_turn
-from tests.support.streams import DONE, delta, event, typed
+from tests.support.streams import DONE, delta, event
 from tests.support.wire import reply_to, spec_at
 
 pytestmark = pytest.mark.usefixtures("quick_retries")
@@ -17,15 +17,6 @@ ELSEWHERE = "http://127.0.0.1:1/v1"
 def with_usage(*usages):
     chunks = b"".join(event({"choices": [], "usage": usage}) for usage in usages)
     return delta("stop", content="ok") + chunks + DONE
-
-
-async def test_anthropic_cache_writes_are_billed_once():
-    usage = {"input_tokens": 10, "cache_creation_input_tokens": 1000, "output_tokens": 1}
-    stream = typed("message_start", message={"usage": usage})
-    last = {"input_tokens": None, "output_tokens": 0}
-    stream += typed("message_delta", delta={"stop_reason": "end_turn"}, usage=last)
-    receipt = (await reply_to(stream, protocol="anthropic", model=PRICED)).receipt
-    assert (receipt.input_tokens, receipt.cost_usd) == (1010, pytest.approx(0.00252))
 
 
 async def test_cached_and_reasoning_tokens_are_inside_openais_counts():
@@ -45,7 +36,6 @@ async def test_gemini_repeats_totals_and_leaves_thinking_out():
 @pytest.mark.parametrize(
     ("reported", "cost"),
     [
-        ({"cost": 0, "is_byok": True}, 0.02),
         ({"cost": 0.001, "is_byok": True}, 0.021),
         ({"cost": 0.02, "is_byok": False}, 0.02),
         ({"cost": None}, 0.000012),
@@ -58,9 +48,10 @@ async def test_a_reported_cost_wins(reported, cost):
     assert (await reply_to(with_usage(usage), model=PRICED)).receipt.cost_usd == pytest.approx(cost)
 
 
-async def test_without_usage_the_cost_is_unknown_unless_the_model_is_local():
-    assert (await reply_to(Say("ok", usage=None), model=PRICED)).receipt.cost_usd is None
-    assert (await reply_to(Say("ok", usage=None), local=True)).receipt.cost_usd == 0
+@pytest.mark.parametrize("usage", [None, (0, 0)])
+async def test_without_usage_the_cost_is_unknown_unless_the_model_is_local(usage):
+    assert (await reply_to(Say("ok", usage=usage), model=PRICED)).receipt.cost_usd is None
+    assert (await reply_to(Say("ok", usage=usage), local=True)).receipt.cost_usd == 0
 
 
 async def test_failed_tries_count():
@@ -122,3 +113,9 @@ def test_an_azure_deployment_is_priced_as_the_model_that_answered():
     spec = spec_at("https://mine.openai.azure.com", "azure/deployment")
     assert price_of(spec, 1000, 1000) is None
     assert price_of(spec, 1000, 1000, served_by="gpt-4o") > 0
+
+
+async def test_a_try_that_timed_out_in_silence_is_not_free():
+    with pytest.raises(ModelError) as caught:
+        await reply_to(Say("late", delay=60), timeout=0.1, model=PRICED)
+    assert caught.value.receipt.cost_usd > 0

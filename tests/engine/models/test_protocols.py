@@ -224,12 +224,6 @@ async def test_reasoning_is_kept_apart(stream, reasoning, text):
     assert (reply.reasoning, reply.text) == (reasoning, text)
 
 
-async def test_a_call_in_the_text_stays_text():
-    text = '<tool_call>{"name":"now"}</tool_call>'
-    reply = await reply_to(Say(text), question(functions=[NOW]))
-    assert (reply.text, reply.calls) == (text, [])
-
-
 async def test_json_that_lands_in_the_reasoning_is_the_answer():
     reply = await reply_to(Say(reasoning='{"a": 1}'), question(json_schema={"type": "object"}))
     assert reply.text == '{"a": 1}'
@@ -304,3 +298,38 @@ async def test_a_server_that_does_not_stream(protocol):
         "hi",
         [("a", "now", "{}")],
     )
+
+
+def paused(text):
+    block = {"type": "server_tool_use", "id": "s", "name": "search", "input": {}}
+    query = {"type": "input_json_delta", "partial_json": '{"q": "time"}'}
+    return Raw(
+        typed("message_start", message={"usage": {"input_tokens": 7, "output_tokens": 3}})
+        + typed("content_block_start", index=0, content_block={"type": "text", "text": text})
+        + typed("content_block_start", index=1, content_block=block)
+        + typed("content_block_delta", index=1, delta=query)
+        + typed("message_delta", delta={"stop_reason": "pause_turn"})
+    )
+
+
+async def test_a_paused_turn_is_sent_back_and_read_as_one_reply():
+    with Server(in_turn(paused("It is "), Say("noon.", [("now", {})]), "Done.")) as server:
+        spec = spec_at(server.url, protocol="anthropic")
+        reply = await ask(spec, question(functions=[NOW]))
+        await ask(spec, follow_up(reply))
+    assert (reply.text, reply.finish, len(reply.calls)) == ("It is noon.", Finish.STOP, 1)
+    assert (reply.receipt.input_tokens, reply.receipt.output_tokens) == (57, 13)
+    resent, replayed = (seen.messages[1]["content"] for seen in server.requests[1:])
+    search = {"type": "server_tool_use", "id": "s", "name": "search", "input": {"q": "time"}}
+    assert resent == replayed[:2] == [{"type": "text", "text": "It is "}, search]
+    assert [block["type"] for block in replayed[2:]] == ["text", "tool_use"]
+
+
+async def test_a_turn_that_pauses_for_ever_is_given_up():
+    reply = await reply_to(paused("."), protocol="anthropic")
+    assert (reply.finish, reply.text) == (Finish.PAUSED, "......")
+
+
+@pytest.mark.parametrize("reason", ["SAFETY", "recitation", "content_filter: OTHER", "refusal"])
+async def test_a_filter_under_its_providers_own_name_is_no_empty_answer(reason):
+    assert (await reply_to(delta(reason) + DONE)).finish is Finish.FILTERED

@@ -57,6 +57,37 @@ def test_slots_that_are_not_used_are_no_evidence(raised):
     assert slots.limit == 2 + raised
 
 
+def test_slots_that_were_all_in_use_once_are_evidence():
+    slots = Slots()
+    clean_reply(slots)
+    assert slots.busy == 1
+    slots.give_back()
+    for _ in range(3):
+        slots.take()
+        slots.saw_clean_reply()
+        slots.give_back()
+    assert slots.limit == 3
+
+
+def test_a_first_429_is_not_blamed_on_a_new_slot_and_the_one_left_counts_as_in_use():
+    slots = Slots()
+    slots.take()
+    slots.saw_rate_limit()
+    for _ in range(4):
+        assert slots.limit == 1
+        slots.saw_clean_reply()
+    assert slots.limit == 2
+
+
+@pytest.mark.parametrize(("fixed", "seats"), [(None, 5), (2, 2)])
+def test_requests_that_sit_out_a_429_are_replaced_after_a_clean_reply(fixed, seats):
+    slots = Slots(fixed=fixed)
+    slots.sitting_out += 3
+    assert slots.seats == 2
+    clean_reply(slots)
+    assert slots.seats == seats
+
+
 def test_a_429_takes_one_slot_but_never_the_last():
     slots, limits = Slots(), []
     slots.saw_server_slots(3)
