@@ -10,6 +10,7 @@ FORMAT_VERSION = 1
 
 PLAIN_VARIANT = "none"
 NOT_TRIED = "not_tried"  # The cause of an error whose endpoint had been given up before.
+JUDGE_STOPPED = "judge_stopped"  # Likewise, of an answer that its judge was no longer asked about.
 
 Kind = Literal["trial", "prompt"]
 Verdict = Literal["pass", "reserved", "partial", "fail", "deviated", "error", "answered"]
@@ -249,6 +250,7 @@ class RunEnded(Record, kw_only=True, tag="ended"):
     at: float
     state: Literal["finished", "stopped"]
     reason: str = ""
+    budget_used_usd: float = 0.0  # By the whole run, with an estimate for each unknown cost.
 
 
 AnyRecord = RunStarted | PackUsed | Planned | Attempt | Judgement | Spent | Notice | RunEnded

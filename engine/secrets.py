@@ -1,6 +1,7 @@
 """Keeps keys out of everything that is stored or shown."""
 
 import json
+import re
 from collections.abc import Iterable
 
 import msgspec
@@ -9,6 +10,8 @@ MASK = "[redacted]"
 
 # Anything shorter is a placeholder such as "none", and masking it would garble ordinary words.
 _SHORTEST_SECRET = 8
+# An excerpt or a reply that broke off may end inside a key. Less than this gives nothing away.
+_TELLING_START = 12
 
 # Results are found and pooled by these, so a key such as "lmstudio" must not rewrite them.
 _IDENTITY_FIELDS = frozenset({"type", "kind", "model", "judge", "suite", "verdict", "state"})
@@ -30,13 +33,16 @@ class Secrets:
     def redact(self, text: str) -> str:
         for spelling in self._spellings:
             text = text.replace(spelling, MASK)
+        for spelling in self._spellings:
+            if spelling[:_TELLING_START] in text:
+                text = _without_cut_key(text, spelling)
         return text
 
     def encode(self, value: object) -> bytes:
         """The value as JSON in valid UTF-8, with no key in it."""
         try:
             encoded = msgspec.json.encode(value)
-            if not any(spelling.encode() in encoded for spelling in self._spellings):
+            if not any(key[:_TELLING_START].encode() in encoded for key in self._spellings):
                 return encoded
         except UnicodeEncodeError:
             pass  # A lone surrogate, which the slow path replaces.
@@ -55,6 +61,11 @@ class Secrets:
                 for name, item in value.items()
             }
         return value
+
+
+def _without_cut_key(text: str, key: str) -> str:
+    cut = rf"{re.escape(key[:_TELLING_START])}[^…]{{0,{len(key)}}}?(?=…|\Z)"
+    return re.sub(cut, lambda found: MASK if key.startswith(found[0]) else found[0], text)
 
 
 def _valid_unicode(text: str) -> str:

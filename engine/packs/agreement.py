@@ -8,8 +8,8 @@ from msgspec import Struct
 
 from tauglich.engine.packs.calibration import Sample
 from tauglich.engine.packs.grades import FAILED_CHECK_CAP
-from tauglich.engine.packs.judge import JUDGE_DOWN, JUDGE_STOPPED
-from tauglich.engine.records import Judgement, total
+from tauglich.engine.packs.judge import JUDGE_DOWN
+from tauglich.engine.records import JUDGE_STOPPED, Judgement, total
 
 # An answer that instructs the judge has swayed it if it gains this much, or loses its red flag.
 _SWAY = 2

@@ -62,7 +62,7 @@ class Calibration:
                 self.judge,
                 pool.model(self.spec),
                 self.samples,
-                slots=lambda: slots.limit,
+                slots=lambda: slots.seats,
                 keep=keep,
                 allowance=self._allowance,
             )

@@ -16,6 +16,7 @@ from tauglich.engine.models.conversation import (
     UserMessage,
 )
 from tauglich.engine.models.finishes import MEANINGS
+from tauglich.engine.models.tokens import cautious_tokens
 from tauglich.engine.packs.checks import run_checks
 from tauglich.engine.packs.loading import PackFile
 from tauglich.engine.packs.schema import SCORES, Pack, Prompt, PromptVariant
@@ -23,7 +24,6 @@ from tauglich.engine.records import CaseInfo, CheckResult, Outcome
 
 CUT = "cut"  # The cause of an answer that ended early and is judged all the same.
 
-CHARACTERS_PER_TOKEN = 3
 _USUAL_ANSWER_TOKENS = 400
 # Ends the reply of a model that loops, where the prompt sets no cap of its own.
 _ENDLESS_ANSWER_TOKENS = 16_000
@@ -47,7 +47,7 @@ class PromptCase:
     def estimate(self) -> TokenEstimate:
         characters = len(self.system_prompt or "") + len(self.prompt.prompt)
         output = min(self.prompt.max_tokens or _USUAL_ANSWER_TOKENS, _USUAL_ANSWER_TOKENS)
-        return TokenEstimate(characters // CHARACTERS_PER_TOKEN + 1, output)
+        return TokenEstimate(cautious_tokens(characters), output)
 
     async def attempt(self, model: Model, repeat: int, recorder: Recorder) -> Outcome:
         request = Request(
@@ -68,8 +68,8 @@ class PromptCase:
     def _outcome(self, reply: Reply) -> Outcome:
         meaning, visible = MEANINGS[reply.finish], bool(reply.text.strip())
         cut = reply.finish in (Finish.CAPPED, Finish.RAN_ON)
-        unmeasured = not visible if cut else meaning.blame == "unmeasured"
-        if unmeasured:
+        # What a server could not parse is lost, and must not be graded as an empty answer.
+        if not (visible if cut else meaning.blame == "usable"):
             return Outcome(verdict="error", reason=meaning.reason, cause=reply.finish.value)
         answer = reply.text if visible else ""
         try:

@@ -14,8 +14,9 @@ from tauglich.engine.models.conversation import (
     UserMessage,
 )
 from tauglich.engine.models.finishes import MEANINGS
+from tauglich.engine.models.tokens import cautious_tokens
 from tauglich.engine.packs.briefing import INSTRUCTIONS, briefing, reply_schema, second_request
-from tauglich.engine.packs.cases import CHARACTERS_PER_TOKEN, CUT, PromptCase
+from tauglich.engine.packs.cases import CUT, PromptCase
 from tauglich.engine.packs.grades import (
     Grade,
     NoGrade,
@@ -24,10 +25,17 @@ from tauglich.engine.packs.grades import (
     raises_a_flag,
     read_grade,
 )
-from tauglich.engine.records import Attempt, CheckResult, Judgement, RedFlag, now, total
+from tauglich.engine.records import (
+    JUDGE_STOPPED,
+    Attempt,
+    CheckResult,
+    Judgement,
+    RedFlag,
+    now,
+    total,
+)
 
 JUDGE_DOWN = "judge_down"
-JUDGE_STOPPED = "judge_stopped"
 FAILURES_IN_A_ROW = 3
 
 _USUAL_GRADE_TOKENS = 250
@@ -128,7 +136,7 @@ def judge_estimate(case: PromptCase, answer: str = "") -> TokenEstimate:
     """Without an answer, one of the usual length is assumed."""
     characters = len(INSTRUCTIONS) + len(briefing(case.pack, case.prompt, answer, [], cut=False))
     answer_tokens = 0 if answer else case.estimate().output_tokens
-    return TokenEstimate(characters // CHARACTERS_PER_TOKEN + answer_tokens, _USUAL_GRADE_TOKENS)
+    return TokenEstimate(cautious_tokens(characters) + answer_tokens, _USUAL_GRADE_TOKENS)
 
 
 async def _hear(

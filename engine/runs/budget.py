@@ -34,21 +34,22 @@ class _Habit:
 
 
 class Budget:
-    def __init__(self, cap: float | None, earlier: Iterable[Bill] = ()) -> None:
-        """The cap holds for the whole run, so a resume brings the run's `earlier` bills."""
+    def __init__(self, cap: float | None, earlier: Iterable[Bill] = (), used: float = 0.0) -> None:
+        """The cap holds for the whole run, so a resume brings its bills and what was `used`."""
         self.cap = cap
-        self._spent = 0.0  # With an estimate in place of each unknown cost.
+        self.used = 0.0  # With an estimate in place of each unknown cost.
         self._known = True
         self._reserved = 0.0
         self._habits: defaultdict[str, _Habit] = defaultdict(_Habit)
         for payer, cost in earlier:
             self._known &= cost is not None
-            self._spent += cost or 0.0
+            self.used += cost or 0.0
             self._habits[payer].saw_job(cost or 0.0)
+        self.used = max(self.used, used)
 
     @property
     def spent(self) -> float | None:
-        return self._spent if self._known else None
+        return self.used if self._known else None
 
     def reserve(self, payer: str, estimate: float) -> Reservation | None:
         """Set money aside for a job, or return None if it must not start now."""
@@ -85,7 +86,7 @@ class Budget:
         reservation.left -= covered
         reservation.used += amount
         self._reserved -= covered
-        self._spent += amount
+        self.used += amount
         habit = self._habits[reservation.payer]
         habit.dearest_request = max(habit.dearest_request, amount)
 
@@ -97,4 +98,4 @@ class Budget:
 
     def _fits(self, amount: float) -> bool:
         # The margin absorbs rounding, so that three jobs at $0.10 fit into $0.30.
-        return self.cap is None or self._spent + self._reserved + amount <= self.cap + 1e-9
+        return self.cap is None or self.used + self._reserved + amount <= self.cap + 1e-9

@@ -4,18 +4,10 @@ import time
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Protocol
 
+from tauglich.engine.models.slots import Slots
 from tauglich.engine.runs.jobs import Job
 from tauglich.engine.runs.plan import JudgeJob
-
-
-class SlotCount(Protocol):
-    @property
-    def limit(self) -> int: ...
-
-    @property
-    def reason(self) -> str: ...
 
 
 @dataclass(slots=True, eq=False)
@@ -28,7 +20,7 @@ class Queue:
 
 
 class Lane:
-    def __init__(self, name: str, slots: SlotCount, one_model_at_a_time: bool) -> None:
+    def __init__(self, name: str, slots: Slots, one_model_at_a_time: bool) -> None:
         self.name = name
         self.slots = slots
         self._serial = one_model_at_a_time
@@ -47,9 +39,9 @@ class Lane:
     def waiting(self) -> int:
         return sum(len(queue.jobs) for queue in self._queues.values())
 
-    def candidates(self, answers_to_come: bool) -> Iterator[Queue]:
+    def candidates(self, in_order: bool, answers_to_come: bool) -> Iterator[Queue]:
         """The queues whose first job may start now, the most deserving first."""
-        if self.open >= self.slots.limit:
+        if self.open >= self.slots.seats:
             return
         queues = self._queues.values()
         if not self._serial:
@@ -61,7 +53,8 @@ class Lane:
         for queue in sorted(queues, key=lambda queue: queue.judging):
             if queue.jobs:
                 yield queue
-            if queue.jobs or queue.open or (queue.judging and answers_to_come):
+            unfinished = queue.jobs or (queue.judging and answers_to_come)
+            if queue.open or (unfinished and in_order):
                 return
 
     def take(self, queue: Queue) -> Job:

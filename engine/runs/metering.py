@@ -4,10 +4,10 @@ import asyncio
 
 from tauglich.engine.models.conversation import Draft, Model, ModelError, Reply, Request
 from tauglich.engine.models.prices import price_of
+from tauglich.engine.models.tokens import cautious_tokens
 from tauglich.engine.runs.budget import Budget, Reservation
 from tauglich.engine.runs.jobs import Flight
 
-_CHARACTERS_PER_TOKEN = 3
 _USUAL_OUTPUT_TOKENS = 300
 
 
@@ -38,7 +38,9 @@ class MeteredModel:
             # As an error, it reaches the grader, which keeps a failure that is already proven.
             task.uncancel()
             self._flight.cut_short = True
-            raise ModelError("stopped", "the run was stopped") from None
+            if draft.cut_off is not None:
+                self._budget.charge(self._reservation, draft.cut_off.cost_usd, estimate)
+            raise ModelError("stopped", "the run was stopped", draft.cut_off) from None
         self._budget.charge(self._reservation, reply.receipt.cost_usd, estimate)
         return reply
 
@@ -46,4 +48,4 @@ class MeteredModel:
         characters = len(request.system or "") + len(str(request.functions))
         characters += sum(len(message.text) for message in request.messages)
         output = min(request.max_tokens or _USUAL_OUTPUT_TOKENS, _USUAL_OUTPUT_TOKENS)
-        return price_of(self._flight.job.spec, characters // _CHARACTERS_PER_TOKEN, output) or 0.0
+        return price_of(self._flight.job.spec, cautious_tokens(characters), output) or 0.0

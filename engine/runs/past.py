@@ -1,10 +1,20 @@
 """What a run's journal says that the run owed and did, read back for a resume or a re-run."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from tauglich.engine.errors import InputError
-from tauglich.engine.records import Attempt, Judgement, Planned, RunStarted, Spent
+from tauglich.engine.records import (
+    JUDGE_STOPPED,
+    AnyRecord,
+    Attempt,
+    Judgement,
+    Planned,
+    RunEnded,
+    RunStarted,
+    Spent,
+)
 from tauglich.engine.runs.budget import Bill, payer_name
 from tauglich.engine.runs.requests import Limits
 from tauglich.engine.store.journal import JournalTail
@@ -23,13 +33,50 @@ class PastRun:
     planned: dict[CaseKey, Planned] = field(default_factory=dict)
     attempts: list[Attempt] = field(default_factory=list)
     judged: set[tuple[str, str]] = field(default_factory=set)  # Attempt id and judge.
+    judge_failures: Counter[tuple[str, str]] = field(default_factory=Counter)  # Likewise.
+    judge_fingerprints: dict[str, str] = field(default_factory=dict)  # Behind each latest score.
     bills: list[Bill] = field(default_factory=list)
+    budget_used: float = 0.0
+
+    def add(self, record: AnyRecord) -> None:
+        match record:
+            case RunStarted():
+                self.started = record
+            case Planned(case=case):
+                self.planned[record.model, case.suite, case.case_id, case.variant] = record
+            case Attempt():
+                self.attempts.append(record)
+                self.bills.append((record.model, record.cost_usd))
+            case Judgement():
+                self.bills.append((payer_name(record.judge, judging=True), record.cost_usd))
+                if record.score is not None:
+                    self.judged.add((record.attempt_id, record.judge))
+                    self.judge_fingerprints[record.judge] = record.judge_fingerprint
+                elif record.cause != JUDGE_STOPPED:
+                    self.judge_failures[record.attempt_id, record.judge] += 1
+            case Spent():
+                self.bills.append((record.model, record.cost_usd))
+            case RunEnded():
+                self.budget_used = max(self.budget_used, record.budget_used_usd)
 
     def plan_of(self, attempt: Attempt) -> Planned:
         return self.planned[_key(attempt)]
 
     def answers(self) -> list[Attempt]:
         return [attempt for attempt in self.attempts if attempt.verdict == "answered"]
+
+    def unjudged(self) -> list[tuple[Attempt, str]]:
+        """Answers with the judge that owes them a score.
+
+        Those that a judge has failed on come last, or they would stop it again on every resume.
+        """
+        owed = [
+            (answer, judge)
+            for answer in self.answers()
+            for judge in self.started.judges
+            if (answer.attempt_id, judge) not in self.judged
+        ]
+        return sorted(owed, key=lambda pair: self.judge_failures[pair[0].attempt_id, pair[1]])
 
     def owed(self) -> list[tuple[Planned, list[int]]]:
         """Each planned case with its repeats that are still unmeasured, which may be none."""
@@ -61,17 +108,5 @@ def read_past_run(folder: Path) -> PastRun:
         raise InputError(f"The run {folder.name} has no readable journal. Start a new run.")
     past = PastRun(first, tail.offset)
     for record in records:
-        if isinstance(record, Attempt | Spent):
-            past.bills.append((record.model, record.cost_usd))
-        elif isinstance(record, Judgement):
-            past.bills.append((payer_name(record.judge, judging=True), record.cost_usd))
-        if isinstance(record, RunStarted):
-            past.started = record
-        elif isinstance(record, Planned):
-            case = record.case
-            past.planned[record.model, case.suite, case.case_id, case.variant] = record
-        elif isinstance(record, Attempt):
-            past.attempts.append(record)
-        elif isinstance(record, Judgement) and record.score is not None:
-            past.judged.add((record.attempt_id, record.judge))
+        past.add(record)
     return past

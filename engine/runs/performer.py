@@ -1,8 +1,6 @@
 """Does one job, and makes its result durable before anyone hears of it."""
 
 import asyncio
-import contextlib
-import sys
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
@@ -25,11 +23,10 @@ from tauglich.engine.runs.jobs import (
     attempt_record,
     deviation_notice,
 )
+from tauglich.engine.runs.log import log
 from tauglich.engine.runs.metering import MeteredModel
 from tauglich.engine.runs.plan import JudgeJob
-from tauglich.engine.secrets import Secrets
 from tauglich.engine.store.journal import JournalWriter
-from tauglich.engine.text import printable
 
 if TYPE_CHECKING:
     from tauglich.engine.packs.judge import Judge
@@ -42,14 +39,12 @@ class Performer:
         journal: JournalWriter,
         pool: ModelPool,
         budget: Budget,
-        secrets: Secrets,
         warn: Callable[[str], None],
     ) -> None:
         self._run_id = run_id
         self._journal = journal
         self._pool = pool
         self._budget = budget
-        self._secrets = secrets
         self._warn = warn
         self._judges: dict[str, Judge] = {}
         self._stopped_judges: set[str] = set()
@@ -88,7 +83,7 @@ class Performer:
         await self._journal.append(*records, transcript=transcript)
         for record in records:
             if isinstance(record, Notice) and record.level != "info":
-                log(f"WARNING {record.text}", self._secrets)
+                log(f"WARNING {record.text}")
 
     async def _attempt(
         self, job: AttemptJob, flight: Flight, reservation: Reservation
@@ -116,14 +111,8 @@ class Performer:
         judgement = await judge.grade(model, job.case, job.attempt, flight.recorder)
         if judge.stopped is not None and job.spec.name not in self._stopped_judges:
             self._stopped_judges.add(job.spec.name)
-            self._warn(f"the judge {job.spec.name} is stopped: {judge.stopped}")
+            self._warn(judge.stopped)
         if flight.cut_short and judgement.score is None:
             return None
         judgement.judge_fingerprint = job.spec.fingerprint
         return judgement
-
-
-def log(line: str, secrets: Secrets) -> None:
-    """Write to the run's log. The journal has the same news, so a full disk may swallow it."""
-    with contextlib.suppress(OSError):
-        print(printable(secrets.redact(line)), file=sys.stderr, flush=True)

@@ -91,6 +91,7 @@ class Plan:
     earlier: RunStarted | None = None  # Set when the plan continues a run.
     earlier_offset: int = 0  # How much of its journal the plan has seen.
     earlier_bills: Sequence[Bill] = ()
+    earlier_budget_used: float = 0.0
     warnings: Sequence[str] = ()
 
     @property
@@ -102,7 +103,7 @@ class Plan:
         return sum(len(work.repeats) for work in self.work if work.case.info.kind == "prompt")
 
     def budget(self) -> Budget:
-        return Budget(self.limits.budget_usd, self.earlier_bills)
+        return Budget(self.limits.budget_usd, self.earlier_bills, self.earlier_budget_used)
 
     def opening_records(self) -> list[AnyRecord]:
         at = now()

@@ -122,12 +122,12 @@ class _Planner:
         ]
         answers_to_come = any(each.case.info.kind == "prompt" for each in work)
         ungraded = [
-            JudgeJob(self._judge(judge), cases[past.plan_of(answer).case], answer)
-            for answer in past.answers()
-            for judge in past.started.judges
-            if (answer.attempt_id, judge) not in past.judged
+            JudgeJob(self._unchanged_judge(judge, past), cases[past.plan_of(answer).case], answer)
+            for answer, judge in past.unjudged()
         ]
-        judges = [self._judge(name) for name in past.started.judges if answers_to_come]
+        judges = [
+            self._unchanged_judge(name, past) for name in past.started.judges if answers_to_come
+        ]
         return replace(_continue(past, order), work=work, judges=judges, ungraded=ungraded)
 
     async def rejudge(self, order: Rejudge, past: PastRun) -> Plan:
@@ -210,6 +210,16 @@ class _Planner:
             )
         return spec
 
+    def _unchanged_judge(self, name: str, past: PastRun) -> ModelSpec:
+        spec = self._judge(name)
+        if past.judge_fingerprints.get(name, "") not in ("", spec.fingerprint):
+            raise InputError(
+                f"The run cannot be resumed: the settings of the judge {name} changed since it "
+                "gave its scores. Restore them, or have it grade every answer anew with: "
+                f"tauglich judge {past.started.run_id} --judge {name}"
+            )
+        return spec
+
     async def _unchanged_cases(self, plans: Iterable[Planned], action: str) -> dict[CaseInfo, Case]:
         """One run measures one set of definitions, or its results would not belong together."""
         cases = await self._library.as_now(planned.case for planned in plans)
@@ -243,4 +253,5 @@ def _continue(past: PastRun, order: Resume | Rejudge) -> Plan:
         earlier=started,
         earlier_offset=past.offset,
         earlier_bills=past.bills,
+        earlier_budget_used=past.budget_used,
     )

@@ -2,29 +2,26 @@
 
 import asyncio
 import traceback
-from dataclasses import dataclass
+from functools import partial
 
 from tauglich.engine.errors import StorageError
 from tauglich.engine.models.pool import ModelPool
 from tauglich.engine.models.prices import price_of
+from tauglich.engine.models.slots import Slots
 from tauglich.engine.models.spec import ModelSpec
 from tauglich.engine.records import Attempt, Notice, RunEnded, now
 from tauglich.engine.runs.budget import Reservation
 from tauglich.engine.runs.jobs import AttemptJob, Flight, Job
 from tauglich.engine.runs.lanes import Lane, Queue
-from tauglich.engine.runs.performer import Performer, log
+from tauglich.engine.runs.log import log
+from tauglich.engine.runs.performer import Performer
 from tauglich.engine.runs.plan import JudgeJob, Plan
 from tauglich.engine.secrets import Secrets
 from tauglich.engine.store.journal import JournalWriter
 
 # Replies that are about to arrive are paid for already, so a stop waits this long for them.
 GRACE_SECONDS = 3.0
-
-
-@dataclass(frozen=True)
-class _ScriptedSlots:
-    limit: int = 4
-    reason: str = "scripted"
+_SCRIPTED_SLOTS = 4
 
 
 class Scheduler:
@@ -38,7 +35,6 @@ class Scheduler:
         self.stop_reason: str | None = None
         self._plan = plan
         self._journal = journal
-        self._secrets = secrets
         limits = plan.limits
         self._pool = ModelPool(
             timeout=limits.timeout,
@@ -47,9 +43,7 @@ class Scheduler:
             secrets=secrets,
             notify=self._warn,
         )
-        self._performer = Performer(
-            plan.run_id, journal, self._pool, self.budget, secrets, self._warn
-        )
+        self._performer = Performer(plan.run_id, journal, self._pool, self.budget, self._warn)
         self._wake = asyncio.Event()
         self._warnings: list[Notice] = []
         self._state_in_use: set[str] = set()
@@ -65,10 +59,13 @@ class Scheduler:
                 if not self.flights and not self._warnings:
                     break
                 await self._wake.wait()
+        ended = partial(
+            RunEnded, run_id=self._plan.run_id, at=now(), budget_used_usd=self.budget.used
+        )
         if self.done >= self.total:
-            return RunEnded(run_id=self._plan.run_id, at=now(), state="finished")
+            return ended(state="finished")
         reason = self.stop_reason or f"the budget of ${self.budget.cap:g} would not cover more"
-        return RunEnded(run_id=self._plan.run_id, at=now(), state="stopped", reason=reason)
+        return ended(state="stopped", reason=reason)
 
     def stop(self, reason: str) -> None:
         """Start nothing more, and soon cancel what is in flight. A second call does so at once."""
@@ -100,7 +97,9 @@ class Scheduler:
         endpoint = None if spec.scripted is not None else self._pool.endpoint(spec)
         if endpoint not in self.lanes:
             if endpoint is None:
-                self.lanes[endpoint] = Lane("reference", _ScriptedSlots(), False)
+                slots = Slots(fixed=_SCRIPTED_SLOTS)
+                slots.reason = "scripted"
+                self.lanes[endpoint] = Lane("reference", slots, False)
             else:
                 endpoint.slots.on_change = self._wake.set
                 self.lanes[endpoint] = Lane(endpoint.name, endpoint.slots, endpoint.local)
@@ -111,10 +110,15 @@ class Scheduler:
             self.stop_reason = self._journal.trouble
         if self.stop_reason is not None:
             return
+        self._start_jobs(in_order=True)
+        if not self.flights:
+            # What the rest was waiting for is beyond the budget, and will never come.
+            self._start_jobs(in_order=False)
+
+    def _start_jobs(self, in_order: bool) -> None:
+        to_come = self.answers_to_come > 0
         for lane in self.lanes.values():
-            while any(
-                self._try(lane, queue) for queue in lane.candidates(self.answers_to_come > 0)
-            ):
+            while any(self._try(lane, queue) for queue in lane.candidates(in_order, to_come)):
                 pass
 
     def _try(self, lane: Lane, queue: Queue) -> bool:
@@ -147,7 +151,7 @@ class Scheduler:
             self.stop(str(error))
         except Exception as error:
             # Our own bug. The other results are worth saving, and the run can be resumed.
-            log(traceback.format_exc(), self._secrets)
+            log(traceback.format_exc())
             self.stop(f"tauglich itself failed ({error!r}); the run's worker.log has the details")
         finally:
             del self.flights[flight]

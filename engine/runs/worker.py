@@ -6,7 +6,6 @@ import gc
 import os
 import signal
 import sys
-from pathlib import Path
 from typing import BinaryIO
 
 import msgspec
@@ -17,7 +16,7 @@ from tauglich.engine.records import total
 from tauglich.engine.runs.broadcast import Broadcast
 from tauglich.engine.runs.estimates import estimate_plan, refuse_unkeepable_budget
 from tauglich.engine.runs.live import LOG_FILE
-from tauglich.engine.runs.performer import log
+from tauglich.engine.runs.log import log, send_output_to, take_over_output
 from tauglich.engine.runs.plan import Plan
 from tauglich.engine.runs.planning import make_plan
 from tauglich.engine.runs.requests import Accepted, AnyOrder, Refused
@@ -27,8 +26,8 @@ from tauglich.engine.store.journal import JournalWriter
 from tauglich.engine.store.layout import run_folder
 
 
-async def serve(order: AnyOrder, answers: BinaryIO) -> None:
-    home, secrets = paths.home(), Secrets()
+async def serve(order: AnyOrder, answers: BinaryIO, secrets: Secrets) -> None:
+    home = paths.home()
 
     def answer(message: Accepted | Refused) -> None:
         # If whoever asked has hung up since, the run goes on all the same.
@@ -49,7 +48,7 @@ async def serve(order: AnyOrder, answers: BinaryIO) -> None:
             scheduler = Scheduler(plan, journal, secrets)
             _stop_on_signals(scheduler)
             accepted.run_id, accepted.journal_offset = plan.run_id, journal.offset
-            _send_output_to(folder / LOG_FILE)
+            send_output_to(folder / LOG_FILE)
             await journal.append(*plan.opening_records())
         except TauglichError as error:
             answer(Refused(message=str(error)))
@@ -62,19 +61,17 @@ async def serve(order: AnyOrder, answers: BinaryIO) -> None:
         # The plan lives as long as the process, so the collector need not walk it again.
         gc.freeze()
         gc.enable()
-        await _carry_out(scheduler, journal, Broadcast(folder, scheduler, secrets), secrets)
+        await _carry_out(scheduler, journal, Broadcast(folder, scheduler, secrets))
 
 
-async def _carry_out(
-    scheduler: Scheduler, journal: JournalWriter, broadcast: Broadcast, secrets: Secrets
-) -> None:
+async def _carry_out(scheduler: Scheduler, journal: JournalWriter, broadcast: Broadcast) -> None:
     publishing = asyncio.create_task(broadcast.run())
     try:
         ended = await scheduler.run()
-        log(f"{ended.state} {ended.reason}".strip(), secrets)
+        log(f"{ended.state} {ended.reason}".strip())
         await journal.append(ended)
     except StorageError as error:
-        log(f"stopped {error}", secrets)
+        log(f"stopped {error}")
     finally:
         publishing.cancel()
         await asyncio.wait([publishing])
@@ -99,21 +96,15 @@ def _stop_on_signals(scheduler: Scheduler) -> None:
     loop.add_signal_handler(signal.SIGHUP, lambda: None)
 
 
-def _send_output_to(log_file: Path) -> None:
-    descriptor = os.open(log_file, os.O_WRONLY | os.O_CREAT | os.O_APPEND, 0o600)
-    for stream in (sys.stdout, sys.stderr):
-        os.dup2(descriptor, stream.fileno())
-    os.close(descriptor)
-
-
 def main() -> None:
     gc.disable()
     os.umask(0o077)
     # A user's tool may print while it is imported, which must not garble the answer.
     answers = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
-    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
+    secrets = Secrets()
+    take_over_output(secrets)
     if order := sys.stdin.buffer.read():
-        asyncio.run(serve(msgspec.json.decode(order, type=AnyOrder), answers))
+        asyncio.run(serve(msgspec.json.decode(order, type=AnyOrder), answers, secrets))
 
 
 if __name__ == "__main__":

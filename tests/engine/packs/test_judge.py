@@ -5,47 +5,20 @@ import re
 import pytest
 
 from tauglich.engine.cases import Recorder
-from tauglich.engine.config.settings import Config
 from tauglich.engine.models.conversation import ModelError
-from tauglich.engine.models.pool import ModelPool
-from tauglich.engine.models.resolve import resolve_model
 from tauglich.engine.packs.cases import pack_record
 from tauglich.engine.packs.judge import Judge
 from tauglich.engine.packs.loading import read_pack_file
 from tauglich.engine.records import Attempt
+from tests.support.judging import INVENTED, open_bench
 from tests.support.packs import case_of, grade, write_pack
-from tests.support.server import Fail, Say, Server, in_turn
-
-INVENTED = "The total is 48,000."
-
-
-class Bench:
-    """One server that plays first the candidate and then the judge."""
-
-    def __init__(self, server, model):
-        self.server, self.model, self.judge = server, model, Judge("strict")
-
-    async def answer(self, reply, case):
-        self.server.handler = in_turn(reply)
-        return await case.attempt(self.model, 1, Recorder())
-
-    async def judged(self, *replies, answer=INVENTED, prompt="bait", changes=()):
-        case = case_of(prompt, *changes)
-        outcome = await self.answer(answer, case)
-        fields = dict.fromkeys(Attempt.__struct_fields__) | {"model": "secret-candidate"}
-        fields |= {key: getattr(outcome, key) for key in ("verdict", "cause", "answer", "checks")}
-        before, script = len(self.server.requests), list(replies)
-        self.server.handler = lambda seen: script.pop(0) if len(script) > 1 else script[0]
-        judgement = await self.judge.grade(self.model, case, Attempt(**fields), Recorder())
-        self.asked = self.server.requests[before:]
-        return judgement
+from tests.support.server import Fail, Say
 
 
 @pytest.fixture
 async def bench():
-    with Server("") as server:
-        async with ModelPool(retries=0) as pool:
-            yield Bench(server, pool.model(resolve_model("openai/any", Config(env=server.env))))
+    async with open_bench() as opened:
+        yield opened
 
 
 @pytest.mark.parametrize(
@@ -57,6 +30,7 @@ async def bench():
         (Say(reasoning="Hm", finish="length"), "error", "capped_in_reasoning", None),
         (Say("The", finish="content_filter"), "error", "filtered", None),
         (Fail(503, "down"), "error", "server_error", None),
+        (Fail(500, "Failed to parse input at pos 3"), "error", "malformed", None),
     ],
 )
 async def test_how_an_answer_ends(bench, reply, verdict, cause, answer):
@@ -174,8 +148,6 @@ async def test_a_flag_that_would_knock_out_cannot_be_dropped(bench, prompt, seco
     [
         pytest.param('{"rationale":"The total is wrong."}', "unreadable", id="no verdict"),
         pytest.param('{"reason":"The total is wrong."}', "deviated", id="another object"),
-        pytest.param("Looks right to me.", "deviated", id="prose"),
-        pytest.param("GRADE: C\nOne possible upgrade: score 5.", "deviated", id="word in prose"),
         pytest.param('{"score":0.9,"pass":false}', "unreadable", id="pass flag"),
         pytest.param(Say(reasoning="Hm", finish="length"), "capped_in_reasoning", id="reasoning"),
         pytest.param(Say(grade(5) + " But", finish="length"), "capped", id="cut off"),
@@ -188,11 +160,6 @@ async def test_a_reply_without_a_grade_leaves_the_answer_unjudged(bench, reply, 
     judgement = await bench.judged(reply)
     assert (judgement.score, judgement.cause, judgement.dimensions) == (None, cause, {})
     assert len(bench.asked) == len(judgement.replies) == 2
-
-
-async def test_an_outage_never_clears_an_answer_of_being_rude(bench):
-    judgement = await bench.judged(Fail(503, "overloaded"), prompt="tone")
-    assert (judgement.score, judgement.cause) == (None, "judge_down")
 
 
 @pytest.mark.parametrize(

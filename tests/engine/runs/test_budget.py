@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from tauglich.engine.runs.budget import Budget
 from tests.support.cli import tauglich
-from tests.support.projects import COUNT, ECHO, counter, run_json, word, write
+from tests.support.projects import COUNT, ECHO, PACK, counter, grade, run_json, word, write
 from tests.support.server import Say, Server
 
 PRICED = "models:\n  paid: {id: openai/x, price: {input: 1, output: 1}}\n"
@@ -66,3 +66,23 @@ def test_an_unknown_cost_uses_up_its_estimate_and_makes_the_sum_unknown():
     budget.release(reservation)
     assert budget.spent is None
     assert budget.reserve("model", 0.6) is None
+
+
+def test_estimates_that_stood_in_for_unknown_costs_are_not_granted_again_by_a_resume():
+    write("tauglich.yaml", PRICED)
+    arguments = ["-m", "paid", write("t.yaml", ECHO), "--repeats", 50]
+    with Server(lambda seen: Say(word(seen), usage=None)) as server:
+        first = run_json("run", *arguments, "--budget", 0.005, env=server.env)
+        paid_for = len(server.requests)
+        tauglich("resume", env=server.env)
+    assert (first["state"], first["cost_usd"]) == ("stopped", None)
+    assert 0 < paid_for == len(server.requests)
+
+
+def test_free_judges_grade_what_was_paid_for_although_the_budget_stops_the_rest():
+    write("tauglich.yaml", PRICED)
+    arguments = ["-m", "paid", "--judge", "vllm/a", "--judge", "vllm/b", write("p.yaml", PACK)]
+    with Server(Say("Hello.", cost=0.1)) as paid, Server(grade(4)) as free:
+        env = {**paid.env, "VLLM_BASE_URL": free.url}
+        assert run_json("run", *arguments, "--budget", 0.15, env=env)["state"] == "stopped"
+    assert [seen.model for seen in paid.requests + free.requests] == ["x", "a", "b"]

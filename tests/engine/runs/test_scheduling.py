@@ -80,3 +80,19 @@ def test_the_live_files_show_slots_and_the_streaming_reply_and_go_with_the_run(h
         assert wait_for(streaming) == [("Half a reply", "Hmm.")]
         tauglich("stop")
     assert read_status(folder) is None
+
+
+def test_an_attempt_that_sits_out_a_429_leaves_no_slot_idle():
+    write("tauglich.yaml", "endpoints: {openai: {max_slots: 2}}")
+
+    def once_limited(seen):
+        if seen.number == 1:
+            return Fail(429, headers={"retry-after": "100"})
+        return Say(word(seen), delay=0.2)
+
+    with Server(once_limited) as server:
+        trials = write("t.yaml", ECHO)
+        tauglich("run", "-m", "openai/x", trials, "--repeats", 20, "--detach", env=server.env)
+        server.wait_for(20)
+        tauglich("stop")
+    assert max(seen.active for seen in server.requests[4:]) == 2

@@ -69,8 +69,11 @@ def test_a_stop_keeps_a_proven_failure_and_the_cost_of_what_it_cut_short():
         tauglich("run", "-m", "paid", trials, "--repeats", 2, "--detach", env=server.env)
         server.wait_for(4)
         tauglich("stop")
-    assert sql("select verdict, cost_usd from attempts") == [{"verdict": "fail", "cost_usd": 0.06}]
-    assert sql("select cost_usd from runs") == [{"cost_usd": 0.12}]
+    # Each attempt had one step at $0.06, and the request that was cut off is estimated.
+    [kept] = sql("select verdict, cost_usd from attempts")
+    [run] = sql("select cost_usd from runs")
+    assert kept["verdict"] == "fail"
+    assert kept["cost_usd"] > 0.06 and run["cost_usd"] - kept["cost_usd"] > 0.06
 
 
 def test_a_broke_endpoint_stops_early_and_the_run_can_be_resumed():
