@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 from urllib.parse import quote, urlsplit
 
@@ -106,7 +107,7 @@ class ModelSpec:
         place = {"base_url": self.endpoint.base_url, "headers": sorted(self.written_headers)}
         return self._behaviour() | {name: value for name, value in place.items() if value}
 
-    @property
+    @cached_property
     def fingerprint(self) -> str:
         # A header can switch a feature or a route. Its variables are not filled in here.
         headers = {k: v for k, v in self.written_headers.items() if not is_credential(k)}

@@ -16,7 +16,7 @@ from tauglich.engine.runs.scheduler import Scheduler
 from tauglich.engine.secrets import Secrets
 
 _TICK_SECONDS = 0.25
-_WORTH_WATCHING_SECONDS = 0.3  # A quicker attempt is in the journal before anyone could look.
+_WORTH_WATCHING_SECONDS = 0.5  # A quicker attempt is in the journal before anyone could look.
 _LIVE_CHARACTERS = 32_000
 
 
