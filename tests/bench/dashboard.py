@@ -26,6 +26,7 @@ MODELS = 4
 WATCH_SECONDS = 10
 KEY_PRESSES = 60
 STARTS = 5
+FILTER = "database"
 WORDS = "the quick brown fox jumps over a lazy dog while nobody looks at the schema".split()  # noqa: SIM905
 
 
@@ -122,11 +123,31 @@ def measure_watching(size):
             terminal.watch(0.4)
             backs.append(terminal.answer_ms("\x1b", "In flight"))
             terminal.watch(0.4)
-        for name, answers in {"cursor key": moves, "Enter on a cell": opens, "Esc": backs}.items():
-            times, cpu = zip(*answers, strict=True)
-            slow = statistics.quantiles(times, n=20, method="inclusive")[-1]
-            clock = f"{statistics.median(times):.0f} ms, p95 {slow:.0f} ms"
-            print(f"{name:<19}{clock} ({statistics.median(cpu):.0f} ms of CPU; target 50)")
+        report({"cursor key": moves, "Enter on a cell": opens, "Esc": backs})
+
+
+def measure_history(size):
+    with Terminal(*size) as terminal:
+        terminal.wait_for("stream-1")
+        terminal.answer_ms("4tG", r"(\d[\d,]+) of \1 ")
+        terminal.watch(2)
+        pages, letters = [], []
+        for _ in range(KEY_PRESSES // 3):
+            pages.append(terminal.answer_ms("\x15", r"\d of \d"))
+            terminal.watch(0.2)
+        terminal.answer_ms("/", "/")
+        for length in range(1, len(FILTER) + 1):
+            terminal.watch(0.2)
+            letters.append(terminal.answer_ms(FILTER[length - 1], f"/{FILTER[:length]}"))
+        report({"page up in History": pages, "filter key": letters})
+
+
+def report(answers_by_key):
+    for name, answers in answers_by_key.items():
+        times, cpu = zip(*answers, strict=True)
+        slow = statistics.quantiles(times, n=20, method="inclusive")[-1]
+        clock = f"{statistics.median(times):.0f} ms, p95 {slow:.0f} ms"
+        print(f"{name:<19}{clock} ({statistics.median(cpu):.0f} ms of CPU; target 50)")
 
 
 def main():
@@ -151,6 +172,7 @@ def main():
             print(f"{options.attempts:,} attempts, {options.streams} streams, {options.size}")
             measure_start(size)
             measure_watching(size)
+            measure_history(size)
         finally:
             control.request_stop(home, run_id)
             control.request_stop(home, run_id)

@@ -4,6 +4,8 @@ import asyncio
 import time
 from contextlib import asynccontextmanager
 
+from textual._xterm_parser import XTermParser
+
 from tauglich.engine import paths
 from tauglich.tui.dashboard.app import Dashboard
 from tauglich.tui.dashboard.sources import Sources
@@ -17,8 +19,27 @@ async def dashboard(size=(80, 24), run_id=None, shipped=None):
         app = Dashboard(sources, run_id)
         _keep_toasts(app)
         async with app.run_test(size=size, notifications=True) as pilot:
+            _press_to_the_end(pilot)
             await settled(pilot)
             yield app, pilot
+
+
+def _press_to_the_end(pilot):
+    """The pilot guesses from the CPU's use that a key is handled, which fails on a busy machine."""
+    press = pilot.press
+
+    async def press_and_wait(*keys):
+        await press(*keys)
+        while pilot.app.typeahead.busy and pilot.app.is_running:
+            await asyncio.sleep(0.01)
+
+    pilot.press = press_and_wait
+
+
+def type_at_once(app, text):
+    """All in one piece, as a slow connection delivers it."""
+    for key in XTermParser().feed(text):
+        app.post_message(key)
 
 
 def _keep_toasts(app):

@@ -58,5 +58,4 @@ def print_json(value: object) -> None:
 
 
 def on_terminal() -> bool:
-    """Standard error counts too, since that is where the dashboard draws."""
-    return all(stream.isatty() for stream in (sys.stdin, sys.stdout, sys.stderr))
+    return sys.stdin.isatty() and sys.stdout.isatty()

@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from rich.text import Text
+from textual import events
 from textual.app import App, SystemCommand
 from textual.binding import Binding
 from textual.notifications import SeverityLevel
 from textual.screen import ModalScreen, Screen
-from textual.signal import Signal
 
 from tauglich.engine.errors import suggest
 from tauglich.engine.store.layout import is_running, run_folder
@@ -23,9 +23,10 @@ from tauglich.tui.dashboard.dialogs import Choice, Prompt, Question
 from tauglich.tui.dashboard.help import Help, palette_commands
 from tauglich.tui.dashboard.part import Part
 from tauglich.tui.dashboard.pulse import Pulse
-from tauglich.tui.dashboard.settings import apply_settings, read_config
+from tauglich.tui.dashboard.settings import apply_settings, read_config, unknown_keys
 from tauglich.tui.dashboard.sources import Sources
 from tauglich.tui.dashboard.steering import Steering
+from tauglich.tui.dashboard.typeahead import Typeahead
 from tauglich.tui.dashboard.view import WIDE_COLUMNS, Home, Place
 from tauglich.tui.dashboard.views import VIEWS
 
@@ -63,11 +64,11 @@ class Dashboard(Part, App[None]):
         self.animation_level = "none"
         self.home = sources.home
         self.history_thread = sources.thread
-        self.history_changed: Signal[None] = Signal(self, "history-changed")
         self.watched_run = run_id
         self.activity = Activity(self.home)
         self.steering = Steering(self)
         self.pulse = Pulse(self)
+        self.typeahead = Typeahead(self)
         self.base = Home("Run" if run_id else VIEWS[0].name)
         self._sources = sources
 
@@ -91,9 +92,22 @@ class Dashboard(Part, App[None]):
         if not self.is_headless:
             for ending in (signal.SIGHUP, signal.SIGTERM):
                 asyncio.get_running_loop().add_signal_handler(ending, self.exit)
-        for complaint in self._complaints_at_start:
-            self.tell(complaint, "Configuration", "warning")
+        self._warn_of(self._complaints_at_start)
+        self.in_thread(unknown_keys, self._warn_of)
         self.pulse.begin()
+
+    def _warn_of(self, complaints: list[str]) -> None:
+        for complaint in complaints:
+            self.tell(complaint, "Configuration", "warning")
+
+    async def on_event(self, event: events.Event) -> None:
+        if not self.typeahead.holds_back(event):
+            await super().on_event(event)
+
+    @property
+    def escape_to_minimize(self) -> bool:
+        """Esc closes a prompt before it shrinks the pane."""
+        return not self.screen.query_children(Prompt)
 
     @property
     def place(self) -> Place:
@@ -131,7 +145,7 @@ class Dashboard(Part, App[None]):
         as_typed: bool = False,
         suggestions: Sequence[str] = (),
     ) -> None:
-        self.push_screen(Prompt(label, then, value, as_typed, suggestions))
+        self.screen.mount(Prompt(label, then, value, as_typed, suggestions))
 
     def copy(self, text: str, what: str = "text") -> None:
         self.copy_to_clipboard(printable(text))

@@ -57,8 +57,8 @@ class Question(ModalScreen[None]):
                 self.app.call_later(choice.then)
 
 
-class Prompt(ModalScreen[None]):
-    """One line at the bottom, over the key bar."""
+class Prompt(Horizontal):
+    """One line over the key bar. As a screen, it would redraw all behind it on every change."""
 
     BINDINGS = [Binding("escape", "cancel", "Cancel")]
 
@@ -77,22 +77,36 @@ class Prompt(ModalScreen[None]):
         suggester = SuggestFromList(suggestions, case_sensitive=False) if suggestions else None
         self._input = Input(value, compact=True, select_on_focus=False, suggester=suggester)
         self._input.cursor_blink = False
+        self._asker = self.app.focused
 
     def compose(self) -> ComposeResult:
-        with Horizontal():
-            yield Static(safe_line(self._label, f"bold {ACCENT}"))
-            yield self._input
+        yield Static(safe_line(self._label, f"bold {ACCENT}"))
+        yield self._input
+
+    def on_mount(self) -> None:
+        self.screen.set_focus(self._input)
 
     def on_input_changed(self, event: Input.Changed) -> None:
-        if self._as_typed and self.is_active:
+        event.stop()
+        if self._as_typed and self.display:
             self._then(event.value)
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
-        if self.is_active:
-            self.dismiss()
-            self.app.call_later(self._then, event.value)
+        event.stop()
+        self._close()
+        self.app.call_later(self._then, event.value)
+
+    def on_input_blurred(self) -> None:
+        if self.display and self.screen.focused is not self._input and self.app.app_focus:
+            self._close()
 
     def action_cancel(self) -> None:
-        self.dismiss()
+        self._close()
         if self._as_typed:
             self._then("")
+
+    def _close(self) -> None:
+        if self.screen.focused is self._input:
+            self.screen.set_focus(self._asker)
+        self.display = False
+        self.remove()

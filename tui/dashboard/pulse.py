@@ -60,7 +60,6 @@ class Pulse:
         dashboard.activity.update()
         self._announce(news)
         dashboard.place.reload()
-        dashboard.history_changed.publish(None)
         if not self._checked_definitions:
             self._checked_definitions = True
             dashboard.set_timer(_POLL_SECONDS, dashboard.check_definitions)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from tauglich.engine.config.load import load_config
 from tauglich.engine.config.settings import Config
 from tauglich.engine.errors import TauglichError, suggest
+from tauglich.tui.dashboard.keymap import binding_ids
 from tauglich.tui.dashboard.themes import default_theme, install_themes
 
 if TYPE_CHECKING:
@@ -42,3 +43,18 @@ def apply_settings(app: "Dashboard") -> list[str]:
     if keys:
         app.set_keymap(keys)
     return complaints
+
+
+def unknown_keys() -> list[str]:
+    """A complaint for each name under `keys` that no key has. It is slow if there are any names."""
+    config = read_config()[0]
+    known = binding_ids() if config.dashboard.keys else set()
+    return [
+        str(config.problem(("dashboard", "keys", name), _no_such_key(name, known)))
+        for name in config.dashboard.keys
+        if name not in known
+    ]
+
+
+def _no_such_key(name: str, known: set[str]) -> str:
+    return f"No action is called {name!r}. {suggest(name, known)} The help has their names."

@@ -57,6 +57,7 @@ class Steering:
     def _accepted(self, then: Started, accepted: Accepted) -> None:
         assert accepted.run_id is not None
         self.started.add(accepted.run_id)
+        self._dashboard.clear_notifications()  # An earlier refusal no longer holds.
         for warning in accepted.warnings[:3]:
             self._dashboard.tell(warning, severity="warning")
         self._dashboard.refresh_history()

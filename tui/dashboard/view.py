@@ -1,6 +1,7 @@
 """The two kinds of place in the dashboard: a view behind a digit, and a page behind Enter."""
 
 from rich.text import Text
+from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Vertical
@@ -28,7 +29,7 @@ class View(Part, Vertical):
 class Place(Part, Screen[None]):
     """A full screen, which is kept current only while it can be seen."""
 
-    ALLOW_IN_MAXIMIZED_VIEW = "KeyBar, #top"
+    ALLOW_IN_MAXIMIZED_VIEW = "KeyBar, Prompt, #top"
 
     def reload(self) -> None:
         """Read the history anew. Called when shown, and on a change while visible."""
@@ -49,7 +50,8 @@ class Place(Part, Screen[None]):
             self.query_one("#top", Bar).show(right=self.dashboard.pulse.note())
             self.tick()
 
-    def on_screen_resume(self) -> None:
+    def on_screen_resume(self, event: events.ScreenResume) -> None:
+        event.refresh_styles = False  # They are current, and applying them again delays the frame.
         self.beat()
         self.reload()
 
@@ -104,7 +106,6 @@ class Home(Place):
         return self._views.get(self.view_name)
 
     def go_to(self, name: str) -> None:
-        """Keys that are typed while the view loads must not act on the one that is left."""
         if self.maximized:
             self.minimize()
         if self.focused is not None:

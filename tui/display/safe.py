@@ -1,19 +1,22 @@
 """Foreign text as rich `Text`, in which neither markup nor control characters have any effect."""
 
 from rich.cells import cell_len, set_cell_size
-from rich.text import Text
+from rich.text import Span, Text
 
 from tauglich.engine.text import excerpt, printable
 
 
 def safe(text: str, style: str = "") -> Text:
-    shown = Text()
-    shown.append(printable(text).expandtabs(4), style or None)
-    return shown
+    return _styled(printable(text).expandtabs(4), style)
 
 
 def safe_line(text: str, style: str = "", limit: int = 400) -> Text:
-    return safe(excerpt(text, limit), style)
+    return _styled(excerpt(text, limit), style)
+
+
+def _styled(text: str, style: str) -> Text:
+    """The style is a span, so that it does not spread to what is appended."""
+    return Text(text, spans=[Span(0, len(text), style)] if style and text else None)
 
 
 def indented(text: str | Text, style: str = "", by: int = 2) -> list[Text]:

@@ -11,7 +11,7 @@ from tauglich.engine.runs import control
 from tauglich.engine.runs.requests import Limits, NewRun
 from tauglich.engine.store.layout import is_running, run_folder, run_ids
 from tests.support.dashboard import HOSTILE, dashboard, screen_text, seen, settled, until
-from tests.support.projects import ECHO, word, write
+from tests.support.projects import ECHO, PACK, word, write
 from tests.support.server import Fail, Say, Server
 
 PRICED = "models:\n  paid: {id: openai/m, price: {input: 1, output: 1}}\n"
@@ -159,6 +159,24 @@ async def test_a_new_run_is_picked_estimated_and_confirmed(home, server):
         [run] = app.history.runs()
         assert (run.models, run.suites) == (["paid"], ["database"])
         assert run.attempts == len(server.requests) == 2 * len(app.history.trials())
+
+
+async def test_a_run_of_packs_alone_opens_on_their_grid_and_a_mixed_one_does_not(home, server):
+    server.handler = lambda seen: Say(hold=threading.Event())
+    write("tiny.yaml", PACK)
+    only_packs, mixed = (
+        control.submit(NewRun(models=["paid"], selectors=selectors), home).run_id
+        for selectors in (["tiny.yaml"], ["tiny.yaml", "echo.yaml"])
+    )
+    async with dashboard((160, 40), only_packs) as (app, pilot):
+        await seen(pilot, "Scores", "A1", "A2")
+        assert (app.base.view_name, app.base.view.tab_name) == ("Packs", "Grid")
+        await pilot.press("2")
+        await seen(pilot, "This run has no tool trials.")
+        await pilot.press("w")
+        await seen(pilot, mixed[:8], "also see Packs", "of 1")
+        await settled(pilot)
+        assert app.base.view_name == "Run"
 
 
 async def test_the_scripted_demo_reruns_unasked_and_pairs_the_counterparts():

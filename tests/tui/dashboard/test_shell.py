@@ -3,6 +3,7 @@ from pathlib import Path
 import pytest
 
 from tauglich.tui.dashboard.editor import editor_command
+from tauglich.tui.dashboard.settings import unknown_keys
 from tauglich.tui.dashboard.views import VIEWS
 from tests.support.dashboard import HOSTILE, dashboard, screen_text, seen, settled, until
 from tests.support.histories import SyntheticRun
@@ -42,7 +43,11 @@ async def test_help_tells_of_the_place_in_view_and_its_remapped_keys(home):
 
 @pytest.mark.parametrize(
     ("config", "complaint"),
-    [("models: [/bold]\n  x", "tauglich.yaml"), ("dashboard: {theme: lihgt}", "'light'?")],
+    [
+        ("models: [/bold]\n  x", "tauglich.yaml"),
+        ("dashboard: {theme: lihgt}", "'light'?"),
+        ("dashboard: {keys: {sql.rnu: f6}}", "Did you mean 'sql.run'?"),
+    ],
 )
 async def test_a_faulty_configuration_is_reported_and_the_dashboard_opens(config, complaint):
     write("tauglich.yaml", config)
@@ -50,6 +55,24 @@ async def test_a_faulty_configuration_is_reported_and_the_dashboard_opens(config
         await seen(pilot, "Configuration", complaint, "Is this model fit")
         await pilot.press("n")
         await seen(pilot, "reference/careful", "database")
+
+
+def test_the_names_of_keys_are_known_before_their_views_are_opened():
+    write("tauglich.yaml", "dashboard: {keys: {view.2: f2, down: ctrl+n, packs.judge: f3}}")
+    assert unknown_keys() == []
+
+
+async def test_a_prompt_keeps_its_keys_and_hands_the_focus_back(home):
+    SyntheticRun(home).trial("m", "database", "first", "pass")
+    async with dashboard() as (app, pilot):
+        grid = app.focused
+        await pilot.press("z", *"/qr5")
+        await seen(pilot, "Nothing matches the filter.", " / qr5")
+        await pilot.press("escape")
+        await seen(pilot, "✓ 1/1")
+        assert app.focused is grid and app.screen.maximized is grid
+        await pilot.press("z", *"/data", "tab")
+        await seen(pilot, "? Help", "/data")
 
 
 async def test_errors_and_foreign_text_become_toasts():

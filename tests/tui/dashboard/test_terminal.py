@@ -21,13 +21,12 @@ needs_tmux = pytest.mark.skipif(not shutil.which("tmux"), reason="tmux is not in
 class Terminal:
     """A tmux server of its own, with one window."""
 
-    def __init__(self, *args, env=None):
+    def __init__(self, *args, env=None, redirect=""):
         self._folder = tempfile.TemporaryDirectory()  # A socket's path must be short.
         self._env = {**os.environ, "LC_ALL": "C.UTF-8", **(env or {})}
         self._env.pop("TMUX", None)
-        self._tmux(
-            "new-session", "-d", "-x", "120", "-y", "30", shlex.join(["exec", *COMMAND, *args])
-        )
+        command = f"exec {shlex.join([*COMMAND, *args])} {redirect}"
+        self._tmux("new-session", "-d", "-x", "120", "-y", "30", command)
         self.pid = int(self._tmux("display-message", "-p", "#{pane_pid}"))
 
     def __enter__(self):
@@ -60,7 +59,7 @@ def test_a_run_outlives_its_terminal_and_no_request_is_made_twice():
     release = threading.Event()
     with Server(lambda seen: Say(word(seen), hold=release if seen.number > 3 else None)) as server:
         order = ["run", "-m", "openai/m", "echo.yaml", "--repeats", "10"]
-        with Terminal(*order, env=server.env) as first:
+        with Terminal(*order, env=server.env, redirect="2>log") as first:
             first.wait_for("3/10")
         wait_for(lambda: has_ended(first.pid))
         assert sql("SELECT state FROM runs") == [{"state": "running"}]

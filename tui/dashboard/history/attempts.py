@@ -42,13 +42,16 @@ class _Window(NamedTuple):
     where: AttemptFilter
     total: int
     rows: dict[int, AttemptRow]
+    widths: list[int]
 
 
 def _read_window(where: AttemptFilter, around: int | None, history: "History") -> _Window:
     total = history.count_attempts(where)
     offset = 0 if around is None else max(0, total - around - _REACH)
     rows = history.attempts(where, limit=2 * _REACH, offset=offset)
-    return _Window(where, total, {total - offset - index: row for index, row in enumerate(rows)})
+    numbered = {total - offset - index: row for index, row in enumerate(rows)}
+    named = list({(row.model, row.variant, row.suite, row.case_id): row for row in rows}.values())
+    return _Window(where, total, numbered, [column.natural_width(named) for column in _COLUMNS])
 
 
 class AttemptTable(RowTable[int]):
@@ -62,7 +65,7 @@ class AttemptTable(RowTable[int]):
     def __init__(self, where: AttemptFilter) -> None:
         super().__init__([], key=int, title="Attempts", own_filter=False, id="attempts")
         self._where = where
-        self._window = _Window(where, 0, {})
+        self._window = _Window(where, 0, {}, [])
         self._widths = [0] * len(_COLUMNS)
 
     @property
@@ -74,18 +77,15 @@ class AttemptTable(RowTable[int]):
         self.read(partial(_read_window, self._where, around), self._show)
 
     def _show(self, window: _Window) -> None:
-        if window.where != self._window.where:
-            self.set_rows(())
+        same_list = window.where == self._window.where
         self._window, self.empty = window, "No attempts."
         self._widen_columns()
+        self.set_rows(range(window.total, 0, -1), keep_cursor=same_list)
         self.set_title(joined("Attempts", verdict_text(v) if (v := window.where.verdict) else ""))
-        self.set_rows(range(window.total, 0, -1))
 
     def _widen_columns(self) -> None:
         """They never shrink, so that the table holds still while it scrolls."""
-        sample = list(self._window.rows.values())
-        natural = [column.natural_width(sample) for column in _COLUMNS]
-        if (widths := list(map(max, natural, self._widths))) != self._widths:
+        if (widths := list(map(max, self._window.widths, self._widths))) != self._widths:
             self._widths = widths
             self.set_columns(list(map(self._numbered, _COLUMNS, widths)))
 

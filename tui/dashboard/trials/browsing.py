@@ -3,6 +3,7 @@
 from textual.binding import Binding
 
 from tauglich.engine.store.rows import AttemptRow
+from tauglich.tui.dashboard.trials.cell_page import CellPage
 from tauglich.tui.dashboard.trials.evidence import Evidence, cell_lines, gather, most_telling
 from tauglich.tui.dashboard.trials.grid import CellKey, MatrixGrid
 from tauglich.tui.dashboard.view import View
@@ -20,7 +21,7 @@ class CellBrowser(View):
         super().__init__()
         self.grid = MatrixGrid()
         self.cell_pane = TextPane(id="cell")
-        self._detailed: CellKey | None = None
+        self._detailed: _Gathered | None = None
 
     @property
     def scope(self) -> str | None:
@@ -45,9 +46,15 @@ class CellBrowser(View):
         if key == self.grid.key and cell is not None:
             name = model_text(cell.model, cell.variant, scripted=cell.scripted)
             self.cell_pane.set_title(joined(cell.suite, name))
-            self.cell_pane.show(cell_lines(cell, trials), keep=key == self._detailed)
-            self._detailed = key
+            self.cell_pane.show(cell_lines(cell, trials), keep=bool(self._known_trials))
+            self._detailed = gathered
             self.cell_read(most_telling(trials))
+
+    @property
+    def _known_trials(self) -> list[Evidence]:
+        """Those of the cell under the cursor, if they have been read."""
+        key, trials = self._detailed or (None, [])
+        return trials if key == self.grid.key else []
 
     def cell_read(self, telling: AttemptRow | None) -> None:
         """Called with the attempt that best explains the cell under the cursor."""
@@ -57,10 +64,8 @@ class CellBrowser(View):
         self.read_cell()
 
     def on_matrix_grid_selected(self) -> None:
-        from tauglich.tui.dashboard.trials.cell_page import CellPage
-
         if cell := self.grid.current:
-            self.app.push_screen(CellPage(cell, self.scope))
+            self.app.push_screen(CellPage(cell, self.scope, self._known_trials))
 
     def action_rerun(self) -> None:
         key, scope = self.grid.key, self.scope

@@ -40,7 +40,7 @@ def _tight(cell: Cell, state: str | None) -> list[Text]:
     if not cell.total:
         return [cell_score(cell, state), Text()]
     steps = "?" if cell.steps is None else f"{cell.steps:.0f}"
-    return [_head(cell, state), Text(f"{steps}st {_small_change(cell.cost_usd)}", QUIET)]
+    return [_head(cell, state), Text(f"{steps} st {_small_change(cell.cost_usd)}", QUIET)]
 
 
 def _small_change(usd: float | None) -> str:

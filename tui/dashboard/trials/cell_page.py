@@ -30,7 +30,8 @@ class CellPage(Page):
         Binding("e", "edit", "Edit", id="edit", tooltip="Open the trial in $EDITOR"),
     ]
 
-    def __init__(self, cell: Cell, run_id: str | None) -> None:
+    def __init__(self, cell: Cell, run_id: str | None, known: list[Evidence]) -> None:
+        """With trials that are `known` already, the first frame is the finished one."""
         model = model_text(cell.model, cell.variant, scripted=cell.scripted)
         super().__init__("Run" if run_id else "Matrix", model, safe_line(cell.suite, "bold"))
         self._key = CellKey(cell.model, cell.suite, cell.variant)
@@ -47,10 +48,16 @@ class CellPage(Page):
             Column("why", self._why, width=10, flex=1),
         ]
         self.trials = RowTable(columns, lambda found: found.trial.case_id, title="Trials")
+        self.trials.styles.height = cell.total + cell.unmeasured + 3
+        self._known = known
 
     def body(self) -> ComposeResult:
         yield self.trials
         yield Horizontal(self._detail, self._preview, classes="row")
+
+    def on_mount(self) -> None:
+        if self._known:
+            self._show(self._known)
 
     def _result(self, found: Evidence) -> Text:
         running = found.trial.case_id in self._in_flight and not found.trial.attempts
@@ -67,7 +74,7 @@ class CellPage(Page):
         self.read(lambda history: gather(history, self._key, self._run_id), self._show)
 
     def _show(self, trials: list[Evidence]) -> None:
-        first_time = not self._detailed
+        first_time = not self.trials.rows and not self._detailed
         self.trials.styles.height = len(trials) + 3
         self.trials.set_rows(trials)
         failing = (found.trial for found in trials if found.trial.attempts > found.trial.passes)

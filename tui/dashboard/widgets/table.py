@@ -95,7 +95,7 @@ class RowTable(Pane, Generic[Row]):
             rows = [row for row in rows if self.matches(self._search(row))]
         self.rows = rows
         self.forget()
-        found = None if before is None else self._index_of(self._key(before))
+        found = self._index_of(self._key(before)) if keep_cursor and before is not None else None
         wanted = (self.cursor if found is None else found) if keep_cursor else 0
         self.cursor = max(0, min(wanted, len(rows) - 1))
         self.redraw()

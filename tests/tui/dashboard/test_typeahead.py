@@ -1,0 +1,54 @@
+"""Keys that arrive faster than the places which they open."""
+
+import threading
+
+import pytest
+
+from tauglich.engine.store.layout import run_ids
+from tauglich.tui.dashboard import typeahead
+from tests.support.dashboard import dashboard, seen, settled, type_at_once, until
+from tests.support.histories import SyntheticRun
+
+
+@pytest.fixture(autouse=True)
+def two_results(home, monkeypatch):
+    monkeypatch.setattr(typeahead, "_PATIENCE_SECONDS", 600)
+    run = SyntheticRun(home)
+    run.trial("m", "database", "first", "pass")
+    run.trial("m", "database", "second", "pass")
+
+
+@pytest.mark.parametrize("start", ["", "2", "4", "\r"])
+async def test_text_after_a_digit_goes_to_the_editor_and_nowhere_else(home, start):
+    async with dashboard() as (app, pilot):
+        type_at_once(app, f"{start}5select 1 as rxsq\n")
+        await seen(pilot, "1 row")
+        assert app.screen.query_one("#editor").text == "select 1 as rxsq"
+        assert app.screen is app.base and not app.toasts
+        assert [run.excluded for run in app.history.runs()] == [False]
+        assert len(run_ids(home)) == 1
+
+
+async def test_keys_after_enter_wait_for_the_rows_of_the_page():
+    async with dashboard() as (app, pilot):
+        type_at_once(app, "\rj\r")
+        await seen(pilot, "m › database:second", "Transcript")
+        assert len(app.screen_stack) == 3
+
+
+async def test_text_after_a_prompts_key_goes_to_the_prompt():
+    async with dashboard() as (app, pilot):
+        type_at_once(app, ":hist\rt/second\r\r")
+        await seen(pilot, "m › database:second", "Transcript")
+
+
+async def test_a_slow_history_holds_back_no_key_that_leads_away():
+    release = threading.Event()
+    async with dashboard() as (app, pilot):
+        app.history_thread.submit(release.wait)
+        try:
+            type_at_once(app, "\r42")
+            await until(pilot, lambda: app.base.view_name == "Run")
+        finally:
+            release.set()
+        await settled(pilot)

@@ -1,0 +1,98 @@
+"""Keys take effect in the order typed, each in the place to which the one before it led.
+
+Textual hands every key at once to whatever has the focus. Keys that arrive together, as they do
+over a slow connection, would all act on the place that the first of them leaves.
+"""
+
+import asyncio
+import time
+from collections import deque
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from textual import events
+from textual.dom import DOMNode
+from textual.worker import Worker
+
+if TYPE_CHECKING:
+    from tauglich.tui.dashboard.app import Dashboard
+
+_PATIENCE_SECONDS = 5  # After this, a key goes on though its place is still loading.
+_GLANCE_SECONDS = 0.005
+
+_Typed = events.Key | events.Paste
+
+
+class Typeahead:
+    def __init__(self, dashboard: "Dashboard") -> None:
+        self._dashboard = dashboard
+        self._waiting: deque[_Typed] = deque()
+        self._released: _Typed | None = None
+        self._loading: list[Worker[object]] = []  # The first reads of the place last entered.
+        self.busy = False
+
+    def holds_back(self, event: events.Event) -> bool:
+        """Whether the event has to wait. If so, it is posted again when its turn comes."""
+        if not isinstance(event, _Typed) or event.is_forwarded or event is self._released:
+            return False
+        self._waiting.append(event)
+        if not self.busy:
+            self.busy = True
+            self._dashboard.run_worker(self._release_in_turn(), group="keys")
+        return True
+
+    async def _release_in_turn(self) -> None:
+        dashboard = self._dashboard
+        while self._waiting:
+            self._released = event = self._waiting.popleft()
+            if self._loading and not self._leads_away(event):
+                await self._until_loaded()
+            before = dashboard.screen, dashboard.focused
+            dashboard.post_message(event)
+            await self._until_handled()
+            if dashboard.screen_stack and (dashboard.screen, dashboard.focused) != before:
+                self._loading = [job for job in dashboard.workers if self._fills_the_place(job)]
+        self.busy = False
+
+    def _fills_the_place(self, worker: Worker[object]) -> bool:
+        return worker.group == "read" and worker.node is not self._dashboard
+
+    def _leads_away(self, event: _Typed) -> bool:
+        """Such a key has no use for the rows that are being read."""
+        if not isinstance(event, events.Key):
+            return False
+        active = self._dashboard.active_bindings.get(event.key)
+        return active is not None and (active.node is self._dashboard or event.key == "escape")
+
+    async def _until_loaded(self) -> None:
+        loading, self._loading = self._loading, []
+        deadline = time.monotonic() + _PATIENCE_SECONDS
+        while not all(job.is_finished for job in loading) and time.monotonic() < deadline:
+            await asyncio.sleep(_GLANCE_SECONDS)
+        await self._until_handled()
+
+    async def _until_handled(self) -> None:
+        """Wait for the messages that are under way, and for those that they give rise to."""
+        dashboard = self._dashboard
+        busy: list[DOMNode] = [dashboard]
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_PATIENCE_SECONDS):
+                while busy and dashboard.screen_stack:
+                    for node in (*busy, dashboard.screen, dashboard):
+                        await _caught_up(node)
+                    busy = self._busy_nodes()
+
+    def _busy_nodes(self) -> list[DOMNode]:
+        screens = self._dashboard.screen_stack[-1:]
+        widgets = [node for screen in screens for node in screen.walk_children(with_self=True)]
+        return [
+            node
+            for node in (self._dashboard, *widgets)
+            if node.message_queue_size or not node.is_running
+        ]
+
+
+async def _caught_up(node: DOMNode) -> None:
+    reached = asyncio.Event()
+    if node.call_later(reached.set):
+        await reached.wait()
