@@ -19,6 +19,8 @@ _BLIND_TO_RESULTS = ("part.runs", "part.versions", "part.pools", "part.trial_sta
 _OUTLINE = """
     SELECT (SELECT count(*) FROM overlay.events), count(DISTINCT (run_id, pool_key)), count(file)
     FROM overlay.tallies"""
+# Parts are tables, worked out once. As a view, this one adds up only the run that is asked for.
+_ON_DEMAND = ("part.run_totals",)
 
 
 class _KnownRun(Struct):
@@ -89,7 +91,7 @@ class Session:
         """Make these views and parts usable. Making them all would slow every start."""
         for name in catalog.with_requirements(names):
             if name not in self._ready:
-                kind = "TABLE" if name.startswith("part.") else "VIEW"
+                kind = "TABLE" if name.startswith("part.") and name not in _ON_DEMAND else "VIEW"
                 self.connection.execute(f"CREATE OR REPLACE {kind} {name} AS {catalog.sql(name)}")
                 self._ready.add(name)
 
