@@ -72,6 +72,6 @@ class Assessor:
         last = self.approvals.latest(self.config.folder, [demands.agent]).get(demands.agent)
         if last is not None and replace(last, decided_at=None) == approval:
             approval = last
-        comparable = last is not None and last.cases and not demands.obstacles
-        changes = changes_since(last, approval) if last and comparable else []
+        # A tool that does not start has no cases, and would seem to be gone.
+        changes = changes_since(last, approval) if last and not demands.obstacles else []
         return Assessment(approval, changes, Backlog(demands, pools, scores))

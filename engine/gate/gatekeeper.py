@@ -56,7 +56,7 @@ class Gatekeeper:
         report, probes = self._prepare(before)
         after = before
         if before.backlog:
-            self._measure(demands.agent, before.backlog, report, probes)
+            self._measure(before.backlog, report, probes)
             after = self._assessor.assess(demands, self._since)
         report.approval, report.owed = after.approval, after.backlog.workload
         if after.approval.decided_at is None:
@@ -69,21 +69,24 @@ class Gatekeeper:
         report, backlog, assessor = assessment.report(), assessment.backlog, self._assessor
         probes, report.doctor = prepare_probes(backlog.models, assessor.config, assessor.secrets)
         if backlog and not report.doctor:
+            self._refuse_second_gate(report.approval.agent)
             unasked = [probe.estimate for probe in self._unasked(probes)]
             report.estimates = [*unasked, *backlog.estimates(assessor.config)]
             refuse_budget_without_prices(self._limits, report.estimates)
         return report, probes
 
-    def _unasked(self, probes: list[Probe]) -> list[Probe]:
-        return [p for p in probes if (p.spec.fingerprint, p.needs_call) not in self._answers]
-
-    def _measure(self, agent: str, backlog: Backlog, report: Report, probes: list[Probe]) -> None:
+    def _refuse_second_gate(self, agent: str) -> None:
         for run in self._assessor.history.runs():
             if run.state == "running" and run.agent == agent:
                 raise InputError(
                     f"The run {run.run_id} is measuring {agent} right now. "
                     f"Wait for it with `tauglich attach {run.run_id}`, and gate again."
                 )
+
+    def _unasked(self, probes: list[Probe]) -> list[Probe]:
+        return [p for p in probes if (p.spec.fingerprint, p.needs_call) not in self._answers]
+
+    def _measure(self, backlog: Backlog, report: Report, probes: list[Probe]) -> None:
         if report.doctor:
             return
         self._observer.announce(report)
@@ -116,7 +119,8 @@ class Gatekeeper:
         try:
             accepted = submit(replace(order, limits=self._limits_left(earlier or 0.0)), self._home)
         except InputError as error:
-            self._observer.tell(str(error))
+            anew = " Or have all answered anew, with --fresh." if isinstance(order, Rejudge) else ""
+            self._observer.tell(f"{error}{anew}")
             return True
         assert accepted.run_id is not None
         try:

@@ -58,15 +58,22 @@ def suite_tallies(approval: Approval) -> list[Text]:
     for case in approval.cases:
         if case.kind == "trial":
             tools[case.suite].append(case)
-    tallies = [
-        safe_line(f"{tool} {sum(case.result in PASSING for case in cases)}/{len(cases)} passed")
-        for tool, cases in tools.items()
-    ]
+    tallies = [safe_line(f"{tool} {_tally(cases)}") for tool, cases in tools.items()]
     tallies += [safe_line(f"{tool} untested") for tool in approval.untested]
     for pack in approval.packs:
         judge = safe_line(f"({pack.judge})", QUIET) if len(approval.judges) > 1 else ""
         tallies.append(joined(pack.pack, pack_result(pack), judge, between=" "))
     return tallies
+
+
+def _tally(trials: list[CaseEvidence]) -> str:
+    """What is unmeasured must not read as failed."""
+    measured = [trial for trial in trials if trial.result != "unmeasured"]
+    if not measured:
+        return "unmeasured"
+    passed = f"{sum(trial.result in PASSING for trial in measured)}/{len(measured)} passed"
+    rest = len(trials) - len(measured)
+    return f"{passed}, {rest} unmeasured" if rest else passed
 
 
 def approval_lines(approval: Approval) -> list[Text]:

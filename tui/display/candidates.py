@@ -14,14 +14,16 @@ from tauglich.tui.display.figures import UNKNOWN, count, day, money
 from tauglich.tui.display.marks import DOUBT, GOOD, QUIET, joined
 from tauglich.tui.display.safe import safe_line
 
-PRICE_HEADING = "$/M in/out"
+PRICE_HEADING = "in/out per M"
 
 
 def price_text(candidate: Candidate) -> Text:
     prices = candidate.input_price, candidate.output_price
     if prices == (None, None):
         return Text(UNKNOWN, QUIET)
-    return Text("/".join(UNKNOWN if usd is None else f"{round(usd, 4):g}" for usd in prices))
+    if prices == (0, 0):
+        return Text(money(0))
+    return Text("/".join(UNKNOWN if usd is None else f"${round(usd, 4):g}" for usd in prices))
 
 
 def score_text(cell: Cell) -> Text:
@@ -47,7 +49,7 @@ def candidate_table(candidates: Sequence[Candidate], tools: Sequence[str] = ()) 
     """Without `tools`, every tool on which one of them was measured."""
     cells = [c for each in candidates for c in each.cells if not tools or c.suite in tools]
     tools = tools or sorted({cell.suite for cell in cells})
-    columns: list[tuple[str, list[str | Text]]] = [
+    columns: list[tuple[str, Sequence[str | Text]]] = [
         ("model", [_name(each) for each in candidates]),
         (PRICE_HEADING, [price_text(each) for each in candidates]),
         ("context", [count(each.context) if each.context else "" for each in candidates]),
@@ -66,7 +68,8 @@ def _name(candidate: Candidate) -> Text:
 
 
 def recommendation_lines(advice: Recommendation) -> list[Text]:
-    tools, best = ", ".join(advice.tools), advice.cheapest
+    few, best = len(advice.tools) <= 2, advice.cheapest
+    tools = " and ".join(advice.tools) if few else f"all {len(advice.tools)} tools"
     if advice.untested:
         return [safe_line(f"No model can pass {', '.join(advice.untested)}: no trials.", DOUBT)]
     if best is not None:

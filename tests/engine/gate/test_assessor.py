@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import shutil
 from datetime import UTC, datetime
+from pathlib import Path
 
 import msgspec
 import pytest
@@ -124,6 +125,15 @@ def test_a_scripted_control_never_passes(home):
     report = assess(home)
     assert (report.approval.outcome, bool(report.owed)) == ("not measured", False)
     assert "scripted control" in report.approval.gaps[0]
+
+
+def test_a_tool_that_does_not_start_keeps_everything_from_running(home):
+    configure("tools: [database, gone]")
+    with Path("tauglich.yaml").open("a") as file:
+        file.write("tools:\n  gone: {mcp: {command: [./no-such-server]}}\n")
+    report = assess(home)
+    assert (report.approval.outcome, bool(report.owed)) == ("not measured", False)
+    assert "no-such-server" in report.approval.gaps[0]
 
 
 def test_an_agent_with_nothing_to_measure_is_not_approved(home):

@@ -196,6 +196,8 @@ def test_ctrl_c_stops_the_run_and_keeps_what_was_measured(server, home):
     server.handler = lambda seen: Say("", hold=never) if purpose(seen) == "recount" else able(seen)
     process = start("gate", "--concurrency", 1, env=server.env)
     next(line for line in process.stdout if line.startswith("pass"))
+    second = tauglich("gate", env=server.env)
+    assert (second.returncode, "is measuring clerk right now" in second.stderr) == (2, True)
     process.send_signal(signal.SIGINT)
     _, said = process.communicate(timeout=90)
     assert (process.returncode, "Traceback" in said) == (130, False)

@@ -25,8 +25,8 @@ tools:
         assert tauglich("run", "price", "-m", "fast").returncode == 0
         async with dashboard(size=(160, 40)) as (app, pilot):
             await pilot.press("n")
-            await seen(pilot, "lab/big", "2/8", "1/3", "price ✓ 1/1", "gone is not listed")
-            await seen(pilot, "No model has passed database")
+            await seen(pilot, "lab/big", "$2/$8", "$1/$3", "price ✓ 1/1", "gone is not listed")
+            await seen(pilot, "No model has passed all ")
             app.screen.suites.mark(["price"])
             await seen(pilot, "Cheapest to pass price: fast")
             await pilot.press("slash", *"lab/b", "enter")

@@ -61,6 +61,10 @@ class AgentsView(View):
 
     def _take_roster(self, roster: list[AgentRow]) -> None:
         self._roster, self._table.empty = roster, _NO_AGENTS
+        for row in roster:
+            gated, check = row.stored and row.stored.decided_at, self._checks.get(row.name)
+            if gated and check and check.at < gated.timestamp():
+                del self._checks[row.name]  # It was gated elsewhere since.
         harmless = [row.name for row in roster if not row.own_code]
         # While a run is live the history changes all the time, and each check is a process.
         unsettled = self.dashboard.activity.live and self._checks.keys() >= set(harmless)

@@ -102,7 +102,7 @@ class ModelPicker(Checklist[Candidate]):
 
     @property
     def _foot_height(self) -> int:
-        return min(_FOOT_LINES + 1, self.room[1] // 2)
+        return min(_FOOT_LINES + 1, self.room[1] * 2 // 5)
 
     def extent(self) -> tuple[int, int]:
         rows, fitting = super().extent()
