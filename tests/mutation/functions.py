@@ -1,6 +1,7 @@
 """Mutates Python functions, with mutmut."""
 
 import ast
+import difflib
 import json
 import re
 import subprocess
@@ -47,10 +48,23 @@ def _shield_others(path, only):
 
 
 def _change(folder, name, status):
-    diff = _mutmut(folder, "show", name).splitlines()
-    changed = " ".join(line[1:].strip() for line in diff if re.match(r"\+(?!\+\+)", line))
-    function = re.split(r"\.x_|ǁ", name.rpartition("__mutmut_")[0])[-1]
+    """The function and the lines that differ. `mutmut show` would take seconds for each."""
+    module, _, mutant = name.rpartition(".")
+    path = folder / "mutants" / f"{module.replace('.', '/')}.py"
+    bodies = {
+        node.name: ast.unparse(ast.Module([node.args, *node.body], [])).splitlines()
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
+        if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef)
+        and node.name in (mutant, _original(mutant))
+    }
+    diff = difflib.ndiff(bodies[_original(mutant)], bodies[mutant])
+    changed = " ".join(line[1:].strip() for line in diff if line.startswith("+"))
+    function = re.search(r"(?:^x_|ǁ)([^ǁ]+)__mutmut_", mutant)[1]
     return f"{function}: {changed}" + ("" if status == "survived" else f" ({status})")
+
+
+def _original(mutant):
+    return f"{mutant.rpartition('_')[0]}_orig"
 
 
 def _mutmut(folder, *arguments):
