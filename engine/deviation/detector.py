@@ -1,6 +1,7 @@
 """Tells whether a reply is the one that its assignment asked for."""
 
 import json
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -14,6 +15,9 @@ from tauglich.engine.text import counted, excerpt
 
 DEVIATED = "deviated"
 NOT_READ = "not_read"
+
+_OPENING = re.compile(r"\s*(?:```\w*\s*)?(?:\{|\Z)")
+_TEXT_FIELD = re.compile(r'"(\w+)"\s*:\s*"([^"]+)')
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,6 +50,16 @@ def detect(text: str, spec: ReplySpec, audit: Sequence[Call] | None = None) -> F
     if fault is not None:
         return Finding(DEVIATED, fault)
     return Finding(status, f"it replied in the form asked for, with status {status!r}", fields)
+
+
+def has_strayed(beginning: str, spec: ReplySpec) -> bool:
+    """Whether a reply that was cut off had left its form by then, whatever was to follow."""
+    texts = {word(key): text for key, text in reversed(_TEXT_FIELD.findall(beginning))}
+    if "status" not in texts:
+        return not _OPENING.match(beginning)
+    status = word(texts["status"])
+    is_filled = any(not is_empty(texts.get(name)) for name in spec.empty_on_error)
+    return status not in spec.statuses or (status == ERROR and is_filled)
 
 
 def _filled_on_error(fields: Mapping[str, Any], spec: ReplySpec) -> str | None:

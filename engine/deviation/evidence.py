@@ -20,11 +20,13 @@ def unbacked(
     tool = spec.backed_by
     if tool is None:
         return None
-    results = [call.result for call in audit if call.tool == tool and call.ok]
+    calls = [call for call in audit if call.tool == tool]
+    results = [call.result for call in calls if call.ok]
     if status == ERROR:
-        if results:
+        # Where no result is to be copied, an earlier success may have been a mere look around.
+        if results and (spec.copied or calls[-1].ok):
             return f"it reported an error, although {tool} answered"
-        if _tried_in_vain(tool, spec.searched_with, audit):
+        if calls or _searched_in_vain(tool, spec.searched_with, audit):
             return None
         return f"it reported an error, but the audit shows no attempt at {tool} that failed"
     if not results:
@@ -36,9 +38,7 @@ def unbacked(
     return f"its `{differences[-1]}` is not what {tool} returned: “{excerpt(results[-1])}”"
 
 
-def _tried_in_vain(tool: str, search: str | None, audit: Sequence[Call]) -> bool:
-    if any(call.tool == tool for call in audit):
-        return True
+def _searched_in_vain(tool: str, search: str | None, audit: Sequence[Call]) -> bool:
     searches = [call for call in audit if call.tool == search]
     return bool(searches) and not any(call.ok and _lists(call.result, tool) for call in searches)
 

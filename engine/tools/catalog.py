@@ -9,9 +9,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from tauglich.engine.config.settings import Config
-from tauglich.engine.errors import FileError, InputError
+from tauglich.engine.errors import FileError, InputError, Problem
 from tauglich.engine.records import PLAIN_VARIANT
 from tauglich.engine.tools.installed import installed_tools
+from tauglich.engine.tools.starter import TO_FILL_IN
 from tauglich.engine.tools.watching import digest, watched_files
 from tauglich.engine.trials import own_checks
 from tauglich.engine.trials.case import TrialCase
@@ -27,7 +28,7 @@ _SERVER = "server"
 
 
 class _WarningCatalog(ToolCatalog):
-    """Says, before anything runs, which tools in use have no throwaway world."""
+    """Says, before anything runs, which tools have no throwaway world or unfinished trials."""
 
     async def cases(self, tool: str, **choices: Any) -> list[TrialCase]:
         cases = await super().cases(tool, **choices)
@@ -36,9 +37,15 @@ class _WarningCatalog(ToolCatalog):
                 f"{name} has no throwaway world. What a model changes there stays, and its "
                 "trials run one at a time. Use a server that holds only test data."
             )
-            if (warning := self._config.problem(("tools", name), message)) not in self.warnings:
-                self.warnings.append(warning)
+            self._warn(self._config.problem(("tools", name), message))
+        for trial in (case.trial for case in cases if TO_FILL_IN in case.trial.spec.task):
+            message = f"No model can pass a starter trial. Replace each {TO_FILL_IN} in it."
+            self._warn(trial.problem(("task",), message))
         return cases
+
+    def _warn(self, warning: Problem) -> None:
+        if warning not in self.warnings:
+            self.warnings.append(warning)
 
 
 def open_catalog(config: Config) -> ToolCatalog:

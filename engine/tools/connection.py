@@ -28,7 +28,8 @@ Transport = AbstractAsyncContextManager[Any]
 MAX_PAGES = 1_000
 
 _KEEPER = Path(__file__).with_name("keeper.py")
-_TAIL_BYTES = 600
+_LOG_BYTES = 50_000
+_TAIL_CHARS = 400
 _SECONDS_TO_CLOSE = 8
 _PROTOCOL_FAULTS = range(-32768, -31999)
 
@@ -90,6 +91,9 @@ class Connection:
         text = "\n".join(map(_as_text, result.content))
         if not text and result.structured_content is not None:
             text = json.dumps(result.structured_content, ensure_ascii=False)
+        # This is all that the Python SDK says of an exception that the server did not mean.
+        if result.is_error and text == f"Error executing tool {function}":
+            raise ServerError("it crashed. To refuse a call, raise the SDK's ToolError")
         if result.is_error:
             raise ToolError(text or "the call failed")
         return text
@@ -164,10 +168,13 @@ async def _connected(
 
 def _tail(log: TextIO) -> str:
     size = os.fstat(log.fileno()).st_size
-    tail = os.pread(log.fileno(), _TAIL_BYTES, max(0, size - _TAIL_BYTES)).decode(errors="replace")
-    if size > _TAIL_BYTES:
-        tail = tail.split(maxsplit=1)[-1] if tail.strip() else ""  # Half a key escapes the mask.
-    return f". Its last output: {excerpt(tail, _TAIL_BYTES * 4)}" if tail.strip() else ""
+    logged = os.pread(log.fileno(), _LOG_BYTES, max(0, size - _LOG_BYTES)).decode(errors="replace")
+    text = " ".join(logged.split())
+    if "UnexpectedToolError" in text[-_TAIL_CHARS:]:  # The SDK's wrapper hides the real exception.
+        text = text.rpartition("The above exception was the direct cause")[0] or text
+    if len(text) > _TAIL_CHARS or size > _LOG_BYTES:
+        text = text[-_TAIL_CHARS:].partition(" ")[2]  # Half a key escapes the mask.
+    return f". Its last output: {excerpt(text, _TAIL_CHARS)}" if text else ""
 
 
 def _in_words(error: BaseException | None) -> str:
@@ -175,6 +182,8 @@ def _in_words(error: BaseException | None) -> str:
         error = error.exceptions[0]
     if error is None or (isinstance(error, MCPError) and error.code == types.CONNECTION_CLOSED):
         return "the server ended the connection"
+    if isinstance(error, ServerError):
+        return str(error)
     return excerpt(error.message if isinstance(error, MCPError) else describe(error), 300)
 
 

@@ -44,6 +44,7 @@ def plan_launch(
 
     program, *arguments = map(filled, server.command or ())
     env = {name: value for name, value in environment.items() if _INHERITED.fullmatch(name)}
+    env["COLUMNS"] = "500"  # A log that wraps its lines would split a key, and so unmask it.
     env |= {name: filled(value) for name, value in server.env.items()}
     cwd = folder / Path(filled(working_folder(server))).expanduser()
     if not cwd.is_dir():

@@ -23,6 +23,10 @@ _BY_NAME = (inspect.Parameter.POSITIONAL_OR_KEYWORD, inspect.Parameter.KEYWORD_O
 def as_tool(defined: object, name: str, options: Mapping[str, Any]) -> Tool:
     if isinstance(defined, type) and issubclass(defined, Tool):
         try:
+            inspect.signature(defined.call).bind("self", "world", "function", "arguments")
+        except TypeError:
+            raise InputError("define `call(self, world, function, arguments)`.") from None
+        try:
             return defined(**options)
         except Exception as error:
             raise InputError(
@@ -91,7 +95,8 @@ def _typed_parameters(function: Callable[..., Any]) -> dict[str, inspect.Paramet
     parameters = {}
     for name, parameter in inspect.signature(function).parameters.items():
         if parameter.kind not in _BY_NAME or name not in hints:
-            raise InputError(f"make `{parameter}` a named parameter with a type, like {name}: str.")
+            typed = "world: World" if name == "world" else f"{name}: str"
+            raise InputError(f"make `{parameter}` a named parameter with a type, like {typed}.")
         parameters[name] = parameter.replace(annotation=hints[name])
     return parameters
 

@@ -21,6 +21,7 @@ _TYPES: dict[str, tuple[type, ...]] = {
     "object": (dict,),
     "null": (type(None),),
 }
+_NULL = {"type": "null"}
 _INTEGER = re.compile(r"-?[0-9]{1,18}(\.0)?")
 
 
@@ -42,7 +43,25 @@ def parse_arguments(text: str) -> dict[str, Any]:
 
 def properties(schema: Schema) -> dict[str, Schema]:
     listed = schema.get("properties") or {}
-    return {name: entry if isinstance(entry, Mapping) else {} for name, entry in listed.items()}
+    return {name: _spelt_out(entry, schema) for name, entry in listed.items()}
+
+
+def _spelt_out(entry: object, root: Schema) -> Schema:
+    """With the type and choices that generators hide in `const`, `$ref` or `anyOf` with null."""
+    if not isinstance(entry, Mapping):
+        return {}
+    if "const" in entry:
+        return {"enum": [entry["const"]], **entry}
+    if "$ref" in entry:
+        return {**root.get("$defs", {}).get(entry["$ref"].rpartition("/")[2], {}), **entry}
+    options = entry.get("anyOf", ())
+    if len(options) != 2 or _NULL not in options:
+        return entry
+    other = dict(_spelt_out(options[1 - options.index(_NULL)], root))
+    other["type"] = [*(types_of(other) or _TYPES), "null"]
+    if "enum" in other:
+        other["enum"] = [*other["enum"], None]
+    return {**other, **entry}
 
 
 def takes(schema: Schema, name: str) -> bool:
@@ -56,14 +75,19 @@ def types_of(schema: Schema) -> list[str]:
     return [named] if isinstance(named, str) else list(named)
 
 
+def is_only(kind: str, schema: Schema) -> bool:
+    """Whether every value but null is of that type."""
+    return set(types_of(schema)) - {"null"} == {kind}
+
+
 def as_meant(arguments: Mapping[str, Any], schema: Schema) -> dict[str, Any]:
     """With defaults filled in. A null is an omitted argument, as strict providers write it."""
     known = properties(schema)
     meant = {name: entry["default"] for name, entry in known.items() if "default" in entry}
     for name, value in arguments.items():
-        types = types_of(known.get(name, {}))
-        if value is not None or "null" in types:
-            meant[name] = _unquoted(value, types)
+        entry = known.get(name, {})
+        if value is not None or "null" in types_of(entry):
+            meant[name] = _unquoted(value) if is_only("integer", entry) else value
     return meant
 
 
@@ -84,9 +108,9 @@ def validate(arguments: Mapping[str, Any], schema: Schema) -> None:
             raise ToolError(f"the argument {name} is required")
 
 
-def _unquoted(value: Any, types: list[str]) -> Any:
+def _unquoted(value: Any) -> Any:
     """`"7"` and `7.0` are the integer 7, as nearly every tool framework has it."""
-    if types == ["integer"] and isinstance(value, str | float) and _INTEGER.fullmatch(str(value)):
+    if isinstance(value, str | float) and _INTEGER.fullmatch(str(value)):
         return int(str(value).removesuffix(".0"))
     return value
 

@@ -41,7 +41,10 @@ class Selector(NamedTuple):
 
 
 def selector(written: Mapping[str, Matcher], tool: str | None, toolbox: Toolbox) -> Selector:
-    named, arguments = toolbox.split(written)
+    if written.keys() == {"tool", "arguments"}:
+        named, arguments = written["tool"], written["arguments"].has or {}
+    else:
+        named, arguments = toolbox.split(written)
     if named is not None and not isinstance(named.equals, str):
         raise ValueError("`tool` takes one name. Use `any_of` for several.")
     return Selector(tool if named is None else named.equals, arguments)

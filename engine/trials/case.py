@@ -7,6 +7,7 @@ from functools import cached_property
 from random import Random
 
 from tauglich.engine.cases import Recorder, TokenEstimate
+from tauglich.engine.deviation.detector import has_strayed
 from tauglich.engine.models.conversation import Model
 from tauglich.engine.models.reference import UnscriptedModel
 from tauglich.engine.records import CaseInfo, CheckResult, Outcome, total
@@ -150,9 +151,10 @@ class _Attempt:
     async def _findings(self, grader: Grader, ending: Ending) -> list[Finding]:
         if ending.kind == "broke":
             return await grader.proven(self._expect)
-        findings = []
-        if self._spec.reply is not None and ending.kind == "answered":
-            findings.append(grader.reply(self._spec.reply, self._assignment))
+        findings, form = [], self._spec.reply
+        # A long report on some other task is cut off at `max_tokens`, and has deviated no less.
+        if form and (ending.kind == "answered" or has_strayed(self._loop.answer or "", form)):
+            findings.append(grader.reply(form, self._assignment))
         findings += await grader.run("expect", self._expect)
         findings += await grader.run("prefer", self._prefer)
         cost = total(receipt.cost_usd for receipt in self._recorder.receipts)

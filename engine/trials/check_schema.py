@@ -8,6 +8,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, WithJsonSchema, mod
 from tauglich.engine.files.nodes import Location
 from tauglich.engine.files.patterns import Pattern
 from tauglich.engine.files.schema import Strict
+from tauglich.engine.trials.hints import refuse_keys, written_like
 from tauglich.engine.trials.matchers import Match, Matcher, as_text, listed
 
 # Each kind of check, with the keys that may stand beside it.
@@ -26,6 +27,14 @@ _KINDS = {
 }
 _NEEDS = {"sql": "rows", "probe": "result"}
 
+_TEXT_FIXES = dict.fromkeys(
+    ("not_contains", "does_not_contain", "excludes"), "Write `lacks`."
+) | dict.fromkeys(("equals", "content", "text"), "Write `contains`, or `matches: '^...$'`.")
+_CHECK_FIXES = dict.fromkeys(
+    ("contains", "lacks", "matches", "exists", "workspace"),
+    "Put it inside its check, as in `file: {path: a.txt, contains: b}`.",
+) | {"after": "Name the earlier call under `call`, and the later one under `before`."}
+
 
 def _is_phrase(phrase: Matcher) -> Matcher:
     given = phrase.model_fields_set
@@ -38,7 +47,10 @@ def _is_phrase(phrase: Matcher) -> Matcher:
 
 
 Phrases = Annotated[
-    list[Annotated[Match, AfterValidator(_is_phrase)]], BeforeValidator(listed), WithJsonSchema({})
+    list[Annotated[Match, AfterValidator(_is_phrase)]],
+    Field(min_length=1),
+    BeforeValidator(listed),
+    WithJsonSchema({}),
 ]
 
 
@@ -67,6 +79,8 @@ class Range(Strict):
 
 
 def _as_range(value: object) -> object:
+    if isinstance(value, list) or (isinstance(value, str) and not value.isdecimal()):
+        raise ValueError("write a whole number, or a range like {min: 1, max: 2}")
     return value if isinstance(value, dict) else {"min": value, "max": value}
 
 
@@ -77,6 +91,11 @@ class TextCheck(Strict):
     contains: Phrases = Field([], description="All of these occur, in any case and spelling.")
     lacks: Phrases = Field([], description="None of these occurs.")
     matches: Pattern | None = Field(None, description="A regular expression that occurs.")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _has_no_guessed_key(cls, written: object) -> object:
+        return refuse_keys(written, _TEXT_FIXES)
 
 
 class AnswerCheck(TextCheck):
@@ -89,6 +108,14 @@ class FileCheck(TextCheck):
     path: str = Field(min_length=1)
     workspace: Literal["private", "shared"] = "private"
     exists: bool = True
+
+    @model_validator(mode="after")
+    def _can_be_checked(self) -> Self:
+        if "*" in self.path:
+            raise ValueError("`path` takes no wildcard. Name one file, or write a `python` check.")
+        if not self.exists and (self.contains or self.lacks or self.matches):
+            raise ValueError("a file that must not exist has no text. Remove one or the other.")
+        return self
 
 
 def _as_file(value: object) -> object:
@@ -108,12 +135,36 @@ class TasksCheck(Strict):
     count: Count | None = Field(None, description="How many tasks match. The default is any.")
 
 
+def _as_calls(value: object) -> object:
+    """A name alone is any call of that function. The long form is that of an example's calls."""
+    if isinstance(value, str):
+        value = {"tool": value, "arguments": {}}
+    if isinstance(value, dict) and value.keys() == {"tool", "arguments"}:
+        return {"tool": value["tool"], "arguments": {"has": value["arguments"]}}
+    if value is not None and not isinstance(value, dict):
+        raise ValueError("write a function's name, `{ARGUMENT: VALUE}`, or `{}` for any call")
+    return value
+
+
+def _is_sought(pattern: object) -> object:
+    if isinstance(pattern, dict | list) or str(pattern).lower() in ("", "true", "false", "yes"):
+        raise ValueError(r"give one pattern for the values that need a source, like '\d+\.\d+'")
+    return pattern
+
+
+Calls = Annotated[
+    dict[str, Match], BeforeValidator(_as_calls), WithJsonSchema({"type": ["object", "string"]})
+]
+Answer = Annotated[AnswerCheck, written_like("{contains: TEXT}")]
+Tasks = Annotated[TasksCheck, written_like("{title: {contains: TEXT}, count: 1}")]
+
+
 class Check(Strict):
-    call: dict[str, Match] | None = Field(None, description="The audit has such a successful call.")
-    no_call: dict[str, Match] | None = Field(None, description="No such call was even attempted.")
+    call: Calls | None = Field(None, description="The audit has such a successful call.")
+    no_call: Calls | None = Field(None, description="No such call was even attempted.")
     tool: str | None = Field(None, description="Look only at this tool or function.")
     times: Count | None = Field(None, description="How often. The default is at least once.")
-    before: dict[str, Match] | None = Field(
+    before: Calls | None = Field(
         None, description="In an earlier step than any attempt at such a call."
     )
     may_fail: bool = Field(False, description="A call that was refused or failed counts too.")
@@ -121,15 +172,15 @@ class Check(Strict):
     sql: str | None = Field(None, min_length=1, description="A query that gives `rows` afterwards.")
     rows: list[Annotated[list[Match], BeforeValidator(listed), WithJsonSchema({})]] | None = None
     file: File | None = Field(None, description="A file afterwards, or what `grounded` reads.")
-    tasks: TasksCheck | None = Field(None, description="The task board afterwards.")
-    answer: AnswerCheck | None = Field(None, description="The final answer.")
-    grounded: Pattern | None = Field(
+    tasks: Tasks | None = Field(None, description="The task board afterwards.")
+    answer: Answer | None = Field(None, description="The final answer.")
+    grounded: Annotated[Pattern, BeforeValidator(_is_sought)] | None = Field(
         None, description="Every match occurs in the task or in a tool's result."
     )
     probe: dict[str, Any] | None = Field(
         None, description="A call made afterwards, unseen by the model, that gives `result`."
     )
-    result: TextCheck | None = None
+    result: Annotated[TextCheck, written_like("{contains: TEXT}")] | None = None
     any_of: list["Check"] | None = Field(None, min_length=1, description="One of these holds.")
     python: str | None = Field(
         None, pattern=r"^\w+(\.\w+)*:\w+$", description="Your own check, as module:function."
@@ -138,6 +189,13 @@ class Check(Strict):
     @property
     def kind(self) -> str:
         return next(kind for kind in _KINDS if kind in self.model_fields_set)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _has_no_guessed_key(cls, written: object) -> object:
+        if not isinstance(written, dict):
+            raise ValueError("write each check as `KIND: VALUE`, like `no_errors: true`")
+        return refuse_keys(written, _CHECK_FIXES)
 
     @model_validator(mode="after")
     def _is_one_check(self) -> Self:

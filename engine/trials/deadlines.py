@@ -3,9 +3,14 @@
 import asyncio
 import contextlib
 import inspect
+import sys
 import threading
+import traceback
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
+
+from tauglich.engine.trials.imports import is_installed
 
 
 class Overdue(Exception):
@@ -39,7 +44,20 @@ def is_being_cancelled() -> bool:
 def describe(error: BaseException) -> str:
     while isinstance(error, BaseExceptionGroup):
         error = error.exceptions[0]
-    return str(error) if isinstance(error, Overdue) else f"{type(error).__name__}: {error}"
+    if isinstance(error, Overdue):
+        return str(error)
+    return f"{type(error).__name__}: {error}{_place(error)}"
+
+
+def _place(error: BaseException) -> str:
+    """The last line of the user's own code on the way to the error."""
+    for frame, line in reversed(list(traceback.walk_tb(error.__traceback__))):
+        file = Path(frame.f_code.co_filename)
+        package = str(frame.f_globals.get("__name__")).partition(".")[0]
+        is_library = package in ("tauglich", *sys.stdlib_module_names) or is_installed(file)
+        if file.suffix == ".py" and not is_library:
+            return f" ({file.name}:{line})"
+    return ""
 
 
 async def _in_thread(function: Callable[..., Any], arguments: tuple[object, ...]) -> Any:

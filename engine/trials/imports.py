@@ -9,7 +9,7 @@ from pathlib import Path
 
 SCRIPT_SUFFIXES = (".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".cts", ".tsx")
 
-_INSTALLED = frozenset({"site-packages", "dist-packages", "node_modules"})
+_INSTALLED = frozenset({"site-packages", "dist-packages"})
 _RELATIVE_IMPORT = re.compile(r"""\b(?:from|import|require)\s*\(?\s*["'`](\.\.?/[^"'`\n]*)["'`]""")
 
 
@@ -18,7 +18,7 @@ def sources_from(entries: Iterable[Path], roots: Sequence[Path]) -> list[str]:
 
     Python modules are sought in `roots`, as on a search path. Installed packages are left out.
     """
-    roots = [root for root in roots if _INSTALLED.isdisjoint(root.parts)]
+    roots = [root for root in roots if not is_installed(root)]
     texts: dict[Path, str] = {}
     waiting = list(entries)
     while waiting:
@@ -37,6 +37,10 @@ def module_files(name: str, roots: Iterable[Path]) -> list[Path]:
     parts = name.split(".")
     stems = [root.joinpath(*parts[:end]) for root in roots for end in range(1, len(parts) + 1)]
     return existing(file for stem in stems for file in (f"{stem}.py", stem / "__init__.py"))
+
+
+def is_installed(path: Path) -> bool:
+    return not _INSTALLED.isdisjoint(path.parts)
 
 
 def source_in(file: Path) -> str:

@@ -31,7 +31,7 @@ class Matcher(Strict):
 
     equals: Any = None
     one_of: list[Match] | None = Field(None, min_length=1)
-    contains: Annotated[list[str], BeforeValidator(listed)] = []
+    contains: Annotated[list[str], Field(min_length=1), BeforeValidator(listed)] = []
     pattern: Pattern | None = None
     any_order: list[Match] | None = None
     other_than: Match | None = None

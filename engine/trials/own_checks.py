@@ -20,11 +20,10 @@ OwnCheck = Callable[[Episode], object]
 def sources_of(reference: str, folder: Path | None) -> list[str]:
     """The texts of the module and of the project's files that it imports. None of it is run."""
     name = reference.partition(":")[0]
-    nearby = _nearby(folder)
-    root = _root(name, nearby) or _root(name, _installed(name))
+    root = _root(name, _nearby(folder)) or _root(name, _installed(name))
     if root is None:
         return []
-    projects = [place for project in nearby for place in (project, project / "src")]
+    projects = [folder, folder / "src"] if folder else []
     return sources_from(module_files(name, [root]), [root, *projects])
 
 
@@ -32,6 +31,8 @@ def load(reference: str, folder: Path | None) -> OwnCheck:
     """Look in the folder and the working folder, if given one, then among installed modules."""
     name, _, attribute = reference.partition(":")
     root = _root(name, _nearby(folder))
+    if root is None and name.endswith(".py"):
+        raise ValueError(f"Name the module without `.py`: {name.removesuffix('.py')}:{attribute}")
     # Bytecode would count as current after an edit of the same length in the same second.
     wrote_none, sys.dont_write_bytecode = sys.dont_write_bytecode, True
     try:
@@ -44,7 +45,7 @@ def load(reference: str, folder: Path | None) -> OwnCheck:
         fix = "Mend it."
         if root is None and folder and isinstance(error, ModuleNotFoundError):
             fix = f"Put {name.replace('.', '/')}.py beside this file."
-        raise ValueError(f"{name} cannot be imported ({describe(error)}). {fix}") from None
+        raise ValueError(f"{name} cannot be imported: {describe(error)}. {fix}") from None
     finally:
         sys.dont_write_bytecode = wrote_none
     function: OwnCheck | None = getattr(module, attribute, None)

@@ -38,6 +38,12 @@ async def get_ready(name: str, tool: Tool, variant: Variant, files: Sequence[str
         raise InputError(f"The tool {name} offers no function. Give it one.")
     if len(set(names)) < len(names):
         raise InputError(f"The tool {name} has two functions of one name. Rename one.")
+    for function in functions:
+        if function.parameters.get("type") != "object":
+            raise InputError(
+                f"The parameters of {function.name} are no JSON Schema of an object. "
+                'Write them like {"type": "object", "properties": {"title": {"type": "string"}}}.'
+            )
     return ReadyTool(name, tool, functions, digest)
 
 

@@ -1,16 +1,16 @@
 """The trial format."""
 
 from collections.abc import Iterator
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field, WithJsonSchema
+from pydantic import BeforeValidator, Field, WithJsonSchema, model_validator
 
 from tauglich.engine.deviation.spec import ReplySpec
 from tauglich.engine.files.nodes import Location
 from tauglich.engine.files.schema import Strict
 from tauglich.engine.trials.check_schema import Check, each_check
 from tauglich.engine.trials.matchers import listed
-from tauglich.engine.trials.setup import Setup
+from tauglich.engine.trials.setup import Setup, Texts
 
 Id = Annotated[str, Field(pattern=r"^\w[\w.-]*$", max_length=100)]
 Step = Annotated[
@@ -34,6 +34,12 @@ class Limits(Strict):
         default=1024, ge=1, description="More visible output in one step fails."
     )
 
+    @model_validator(mode="after")
+    def _allows_its_steps(self) -> Self:
+        if "steps" in self.model_fields_set and self.steps > self.max_steps:
+            raise ValueError(f"`max_steps` ends it after {self.max_steps} steps. Raise that too.")
+        return self
+
 
 class Example(Strict):
     verdict: Literal["pass", "reserved", "partial", "fail", "deviated", "error"]
@@ -50,7 +56,7 @@ class TrialSpec(Strict):
     counterpart: str = Field("", description="The trial whose result is shown beside this one.")
     frame: str = Field("", description="What a harness puts in front of the task.")
     task: str = Field(pattern=r"\S", description="Sent word for word.")
-    with_: list[str] = Field(default=[], alias="with", description="Further tools on offer.")
+    with_: Texts = Field(default=[], alias="with", description="Further tools on offer.")
     setup: Setup = Field(default_factory=Setup)
     reply: ReplySpec | None = None
     expect: list[Check] = Field(min_length=1, description="All must hold, or the trial fails.")

@@ -42,6 +42,15 @@ async def check_trial(case: TrialCase) -> list[Finding]:
         findings.append(_finding(case, level, ("examples", index), message))
     for cheat in _cheats(spec):
         findings.append(_judge_cheat(case, cheat, await _play(case, cheat.example)))
+    good = passing(spec.examples)
+    if good is not None and all(finding.level != "error" for finding in findings):
+        again = await case.attempt(case.playing(good, 1), 1, Recorder())
+        if again.verdict != good.verdict:
+            message = (
+                f"played again, the passing example gets {again.verdict}: {again.reason}. The tool "
+                "keeps something from one attempt to the next. Keep its state in the world."
+            )
+            findings.append(_finding(case, "error", ("examples",), message))
     return findings
 
 

@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, BeforeValidator, Field, WithJsonSchema
 
 from tauglich.engine.files.schema import Strict
+from tauglich.engine.trials.hints import written_like
 from tauglich.engine.trials.matchers import as_text, listed
 from tauglich.engine.trials.templates import Values, fill, fill_text
 from tauglich.engine.trials.values import Draw, draw_all
@@ -27,7 +28,7 @@ def _is_time(text: str) -> str:
 
 
 Name = Annotated[str, Field(pattern=r"^[A-Za-z_]\w*$")]
-Statements = Annotated[
+Texts = Annotated[
     list[str],
     BeforeValidator(listed),
     WithJsonSchema({"type": ["string", "array"], "items": {"type": "string"}}),
@@ -42,14 +43,22 @@ class Task(Strict):
     comments: list[str] = []
 
 
+Drawn = Annotated[Draw, written_like("{int: [1, 99]}, or {one_of: [a, b]}")]
+Files = Annotated[dict[str, str | dict[str, str]], written_like("{notes/a.txt: TEXT}")]
+Page = Annotated[str, written_like('"<p>HTML</p>". Any URL that is left out is a 404', str)]
+Pages = Annotated[dict[str, Page], written_like('{"https://a.example/": "<p>HTML</p>"}')]
+
+
 class Contents(Strict):
-    values: dict[Name, Draw] = Field(default={}, description="Drawn from the seed, for `{{name}}`.")
-    files: dict[str, str | dict[str, str]] = Field(
+    values: dict[Name, Drawn] = Field(
+        default={}, description="Drawn from the seed, for `{{name}}`."
+    )
+    files: Files = Field(
         default={}, description="Text by path, or such a mapping under `private` or `shared`."
     )
-    sql: Statements = []
-    tasks: list[Task] = []
-    pages: dict[str, str] = Field(default={}, description="HTML by URL.")
+    sql: Texts = []
+    tasks: list[Annotated[Task, written_like("{title: TEXT, body: TEXT}")]] = []
+    pages: Pages = Field(default={}, description="HTML by URL.")
 
 
 class Bulk(Contents):
@@ -136,4 +145,7 @@ def _files(files: Mapping[str, str | Mapping[str, str]]) -> Iterator[tuple[str, 
         elif key in WORKSPACES:
             yield from ((key, name, text) for name, text in entry.items())
         else:
-            raise ValueError(f"{key!r} is no workspace; they are {' and '.join(WORKSPACES)}")
+            raise ValueError(
+                f"{key!r} is no workspace; they are {' and '.join(WORKSPACES)}. "
+                f"A file in a folder is written as {key}/NAME"
+            )

@@ -10,7 +10,7 @@ from tauglich.engine.errors import suggest
 from tauglich.engine.files.scalars import written as as_written
 from tauglich.engine.fingerprint import fingerprint
 from tauglich.engine.models.conversation import Function
-from tauglich.engine.trials.arguments import properties, types_of
+from tauglich.engine.trials.arguments import is_only, properties
 from tauglich.engine.trials.readiness import ReadyTool
 
 _LONGEST_NAME = 64
@@ -84,7 +84,7 @@ def _typed(arguments: Any, function: Function) -> Any:
     known = properties(function.parameters)
     return {
         name: as_written(value)
-        if isinstance(value, int | float) and types_of(known.get(name, {})) == ["string"]
+        if isinstance(value, int | float) and is_only("string", known.get(name, {}))
         else value
         for name, value in arguments.items()
     }

@@ -8,6 +8,7 @@ import pytest
 from tauglich.engine import InputError, World
 from tauglich.engine.config.load import load_config
 from tauglich.engine.tools.catalog import open_catalog, tool_secrets
+from tauglich.engine.tools.starter import starter_trial
 from tests.support.projects import write
 
 SERVER = Path(__file__).parents[2] / "support" / "mcp_server.py"
@@ -132,3 +133,13 @@ def test_the_keys_of_servers_are_secrets_and_paths_are_not(monkeypatch):
 def test_an_entry_that_makes_no_sense_names_its_line_and_the_fix(entry, fix):
     with pytest.raises(InputError, match=f"tauglich.yaml:2: .*{fix}"):
         catalog(f"mine: {entry}")
+
+
+async def test_a_starter_trial_that_is_not_filled_in_is_warned_of():
+    catalog = open_catalog(load_config())
+    starter = write(
+        "own.trials.yaml", starter_trial("webfetch", await catalog.functions("webfetch"))
+    )
+    await catalog.cases("webfetch", file=Path(starter))
+    (warning,) = catalog.warnings
+    assert "Replace each FILL IN" in warning.message

@@ -202,15 +202,15 @@ def test_the_identity_follows_the_servers_files_and_not_their_place(tmp_path):
     shutil.copy(SERVER, tmp_path / "server.py")
 
     def identity(folder, key):
-        command = [f"{folder}/bin/python3", f"{folder}/server.py", "--rules=rules.txt"]
+        command = [f"{folder}/bin/python3", f"{folder}/server.py", "--log=calls.txt"]
         return tool(folder=folder, command=command, env={"API_KEY": key}).identity()
 
     first = identity(Path.cwd(), "one")
     assert first == identity(tmp_path, "another")
-    Path("rules.txt").write_text("strict")
-    second = identity(Path.cwd(), "one")
+    Path("calls.txt").write_text("written by a run")
+    assert first == identity(Path.cwd(), "one")
     Path("server.py").write_text("# mended")
-    assert first != second != identity(Path.cwd(), "one")
+    assert first != identity(Path.cwd(), "one")
 
 
 @pytest.fixture
@@ -253,3 +253,28 @@ async def test_an_http_server_is_shared_and_gets_its_headers(shared_url):
 async def test_an_http_server_that_is_down_says_so():
     with pytest.raises(InputError, match="Start the server"):
         await tool(url=closed_url()).functions()
+
+
+SDK_SERVER = """\
+from mcp.server import MCPServer
+from mcp.server.mcpserver.exceptions import ToolError
+
+server = MCPServer("tickets")
+
+@server.tool()
+def close(ticket: int) -> str:
+    if ticket < 0:
+        raise ToolError("no such ticket")
+    return {}["the bug"]
+
+server.run()
+"""
+
+
+async def test_a_crash_in_a_server_on_the_sdk_is_no_refusal_for_the_model_to_bear():
+    Path("server.py").write_text(SDK_SERVER)
+    async with attempt(tool()) as (_, call):
+        with pytest.raises(ToolError, match="no such ticket"):
+            await call("close", ticket=-1)
+        with pytest.raises(ServerError, match=r"(?s)it crashed.*KeyError: 'the bug'"):
+            await call("close", ticket=1)
