@@ -13,14 +13,21 @@ from tauglich.engine.store.loading import Loader
 from tauglich.engine.store.rows import Definition
 from tauglich.engine.store.watcher import RunFiles, Runs
 
-# These parts depend on which runs met which cases, and not on how the attempts went. They are kept
-# while a run only adds results, which is while the counts of `_OUTLINE` stay the same.
-_BLIND_TO_RESULTS = ("part.runs", "part.versions", "part.pools", "part.trial_status")
+# These parts depend on the index and on which runs met which cases, but not on new results. They
+# are kept while runs only add results, which is while the counts of `_OUTLINE` stay the same.
+_BLIND_TO_RESULTS = {
+    "part.runs",
+    "part.versions",
+    "part.pools",
+    "part.trial_status",
+    "part.pooled_tallies",
+    "part.folded_sums",
+}
 _OUTLINE = """
     SELECT (SELECT count(*) FROM overlay.events), count(DISTINCT (run_id, pool_key)), count(file)
     FROM overlay.tallies"""
-# Parts are tables, worked out once. As a view, this one adds up only the run that is asked for.
-_ON_DEMAND = ("part.run_totals",)
+# Parts are tables, worked out once. These are views, since each reader wants only a share of them.
+_ON_DEMAND = {"part.run_totals", "part.pooled_tallies"}
 
 
 class _KnownRun(Struct):
@@ -64,6 +71,7 @@ class Session:
         self._definitions: Sequence[Definition] = ()
         self._disk_rows: str | None = None
         self._ready: set[str] = set()
+        self._starts: dict[str, int] = {}
         self._outline: object = None
 
     def catch_up(self, contents: Contents, runs: Runs, definitions: Sequence[Definition]) -> None:
@@ -72,7 +80,7 @@ class Session:
         dropped = self._drop_outdated(starts, runs)
         self._load(starts, runs)
         self._join_disk(contents.attached, disowned)
-        if runs is self._runs and definitions is self._definitions:
+        if runs is self._runs and definitions is self._definitions and starts == self._starts:
             return
         known = [
             _KnownRun(name, run.source, run.running, run.excluded) for name, run in runs.items()
@@ -85,7 +93,7 @@ class Session:
         kept = _BLIND_TO_RESULTS if outline == self._outline and not dropped else ()
         self._ready = {name for name in self._ready if name in kept or not name.startswith("part.")}
         self._runs, self._known, self._definitions = runs, known, definitions
-        self._outline = outline
+        self._starts, self._outline = starts, outline
 
     def prepare(self, names: Iterable[str]) -> None:
         """Make these views and parts usable. Making them all would slow every start."""
@@ -124,9 +132,10 @@ class Session:
         if disk_rows == self._disk_rows:
             return
         for name in tables.TABLES:
-            disk = f"FROM disk.{name} {where} UNION ALL" if attached else ""
+            disk = f"SELECT *, true AS folded FROM disk.{name} {where} UNION ALL"
             self.connection.execute(
-                f"CREATE OR REPLACE VIEW stored.{name} AS {disk} FROM overlay.{name}"
+                f"CREATE OR REPLACE VIEW stored.{name} AS {disk if attached else ''}"
+                f" SELECT *, false AS folded FROM overlay.{name}"
             )
         self._disk_rows = disk_rows
 

@@ -89,6 +89,17 @@ def test_a_fold_by_another_reader_doubles_nothing(home, history):
     assert counted(history) == 601
 
 
+def test_a_fold_between_two_queries_loses_nothing(home, history):
+    write_large_history(home, 100)
+    run = SyntheticRun(home)
+    run.trial("m", "db", "a", "pass")
+    assert counted(history) == 101
+    run.trial("m", "db", "a", "pass")
+    assert history.count_attempts() == 102
+    (home / "history.duckdb").unlink()
+    assert counted(history) == folded(home) == 102
+
+
 def overwrite_data(path):
     with path.open("r+b") as file:
         for position in range(256 << 10, path.stat().st_size, 128 << 10):

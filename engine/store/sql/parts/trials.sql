@@ -1,7 +1,7 @@
 -- Each trial over its pooled attempts, for local and shipped cells alike.
 WITH sums AS (
     SELECT
-        pool.rowid AS pool_row,
+        pool_row,
         sum(measured)::BIGINT AS attempts,
         sum(passes)::BIGINT AS passes,
         sum(errors)::BIGINT AS errors,
@@ -11,11 +11,7 @@ WITH sums AS (
         sum(steps) / nullif(sum(measured), 0) AS steps,
         known_sum(cost_usd) / nullif(sum(measured), 0) AS cost_usd,
         to_timestamp(max(measured_at)) AS measured_at
-    FROM stored.tallies
-    JOIN part.runs AS run USING (run_id)
-    -- A left join keeps its place. Reordered, this would pair every run with every pool.
-    LEFT JOIN part.pools AS pool USING (pool_key)
-    WHERE NOT excluded AND coalesce(run.rank BETWEEN since_rank AND pool.rank, false)
+    FROM (FROM part.folded_sums UNION ALL BY NAME FROM part.pooled_tallies WHERE NOT folded)
     GROUP BY ALL
 ),
 kept AS (
