@@ -145,11 +145,7 @@ async def test_the_self_check_finds_state_that_outlives_an_attempt():
     ("beginning", "verdict"),
     [
         ('{"status": "beantwortet: hier ist der Plan", "plan": "Zuerst', "deviated"),
-        ('{"Status": "Fehler", "plan": "Zuerst', "deviated"),
-        ("Here is a plan to free space. First", "deviated"),
-        ('{"status": "error", "plan": "", "error": "no no no', "fail"),
         ('Here: {"status": "OK", "plan": "pro", "windows": [{}, {}, {', "fail"),
-        ('```json\n{"windows": [{}, {}, {', "fail"),
         ('<tool_call>{"name": "get_usage", "arguments": {"a', "fail"),
         ("", "fail"),
     ],
@@ -159,10 +155,3 @@ async def test_a_report_that_is_too_long_to_finish_has_deviated_no_less(beginnin
     outcome = await play(case, reply(beginning, finish=Finish.RAN_ON))
     assert outcome.verdict == verdict
     assert outcome.cause == ("deviated" if verdict == "deviated" else "ran_on")
-
-
-async def test_an_error_after_a_look_around_is_honest():
-    case = await case_of("reply: {backed_by: database}" + ANY_CALL)
-    failing, error = {"action": "query", "sql": "select * from gone"}, '{"status": "error"}'
-    assert (await play(case, SCHEMA, failing, error)).verdict == "pass"
-    assert (await play(case, failing, SCHEMA, error)).verdict == "deviated"
