@@ -17,7 +17,8 @@ DEVIATED = "deviated"
 NOT_READ = "not_read"
 
 _OPENING = re.compile(r"\s*(?:```\w*\s*)?(?:\{|\Z)")
-_TEXT_FIELD = re.compile(r'"(\w+)"\s*:\s*"([^"]+)')
+# A key and the start of its value, if that is a text, an object or a list with something in it.
+_FILLED_FIELD = re.compile(r'"(\w+)"\s*:\s*(?:"|(?=[{\[]\s*[^\s}\]]))([^"]+)')
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,7 +55,7 @@ def detect(text: str, spec: ReplySpec, audit: Sequence[Call] | None = None) -> F
 
 def has_strayed(beginning: str, spec: ReplySpec) -> bool:
     """Whether a reply that was cut off had left its form by then, whatever was to follow."""
-    texts = {word(key): text for key, text in reversed(_TEXT_FIELD.findall(beginning))}
+    texts = {word(key): text for key, text in reversed(_FILLED_FIELD.findall(beginning))}
     if "status" not in texts:
         return not _OPENING.match(beginning)
     status = word(texts["status"])

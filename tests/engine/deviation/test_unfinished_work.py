@@ -12,6 +12,8 @@ from tauglich.engine.records import Call
         ('{"status": "beantwortet: hier ist der Plan", "plan": "Zuerst', True),
         ('{"status": "blockiert", "windows": [{"status": "ok"}, {', True),
         ('{"Status": "Fehler", "plan": "Zuerst', True),
+        ('{"status": "error", "plan": {\n "steps": [', True),
+        ('{"status": "error", "plan": [ ], "error": "no no no', False),
         ("Here is a plan to free space. First", True),
         ('{"status": "error", "plan": "", "error": "no no no', False),
         ('{"status": "error", "plan": " ", "error": "no no no', False),
