@@ -21,6 +21,8 @@ from tauglich.engine.store.journal import JournalWriter
 
 # Replies that are about to arrive are paid for already, so a stop waits this long for them.
 GRACE_SECONDS = 3.0
+# Jobs that start in one turn of the event loop stay in step, and then each waits for all the rest.
+_STARTS_PER_TURN = 4
 _SCRIPTED_SLOTS = 4
 
 
@@ -118,8 +120,11 @@ class Scheduler:
     def _start_jobs(self, in_order: bool) -> None:
         to_come = self.answers_to_come > 0
         for lane in self.lanes.values():
-            while any(self._try(lane, queue) for queue in lane.candidates(in_order, to_come)):
-                pass
+            for _ in range(_STARTS_PER_TURN):
+                if not any(self._try(lane, queue) for queue in lane.candidates(in_order, to_come)):
+                    break
+            else:
+                asyncio.get_running_loop().call_soon(self._wake.set)
 
     def _try(self, lane: Lane, queue: Queue) -> bool:
         job = queue.jobs[0]
