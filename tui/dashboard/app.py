@@ -1,6 +1,7 @@
 """The app: its keys, its connection to the history, and what any view may ask of it."""
 
 import asyncio
+import os
 import signal
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
@@ -19,7 +20,7 @@ from tauglich.engine.store.layout import is_running, run_folder
 from tauglich.engine.text import counted, excerpt, printable
 from tauglich.tui.dashboard import editor
 from tauglich.tui.dashboard.activity import Activity
-from tauglich.tui.dashboard.dialogs import Choice, Prompt, Question
+from tauglich.tui.dashboard.dialogs import Choice, Prompt, Question, close_prompt
 from tauglich.tui.dashboard.help import Help, palette_commands
 from tauglich.tui.dashboard.part import Part
 from tauglich.tui.dashboard.pulse import Pulse
@@ -40,7 +41,7 @@ _LONGEST_TOAST = 600
 
 class Dashboard(Part, App[None]):
     TITLE = "tauglich"
-    CSS_PATH = ["dashboard.tcss", "panes.tcss"]
+    CSS_PATH = "dashboard.tcss"
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (WIDE_COLUMNS, "-wide")]
     BINDINGS = [
         Binding("n", "new_run", "New run", id="new_run"),
@@ -60,7 +61,8 @@ class Dashboard(Part, App[None]):
     ]
 
     def __init__(self, sources: Sources, run_id: str | None = None) -> None:
-        super().__init__()
+        # Without this, NO_COLOR would turn the terminal's own colours into black on black.
+        super().__init__(ansi_color=True if "NO_COLOR" in os.environ else None)
         self.animation_level = "none"
         self.home = sources.home
         self.history_thread = sources.thread
@@ -145,6 +147,7 @@ class Dashboard(Part, App[None]):
         as_typed: bool = False,
         suggestions: Sequence[str] = (),
     ) -> None:
+        close_prompt(self.screen)
         self.screen.mount(Prompt(label, then, value, as_typed, suggestions))
 
     def copy(self, text: str, what: str = "text") -> None:
@@ -164,6 +167,7 @@ class Dashboard(Part, App[None]):
             return
         for _ in self.screen_stack[1:]:
             self.pop_screen()
+        close_prompt(self.base)
         self.base.go_to(found[0])
 
     def open_attempt(self, attempt_id: str, among: Sequence[str] = ()) -> None:

@@ -10,6 +10,7 @@ from textual.binding import Binding
 from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.screen import ModalScreen
 from textual.suggester import SuggestFromList
+from textual.widget import Widget
 from textual.widgets import Input, Static
 
 from tauglich.tui.display.marks import ACCENT
@@ -93,20 +94,25 @@ class Prompt(Horizontal):
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
         event.stop()
-        self._close()
+        self.close()
         self.app.call_later(self._then, event.value)
 
     def on_input_blurred(self) -> None:
         if self.display and self.screen.focused is not self._input and self.app.app_focus:
-            self._close()
+            self.close()
 
     def action_cancel(self) -> None:
-        self._close()
+        self.close()
         if self._as_typed:
             self._then("")
 
-    def _close(self) -> None:
+    def close(self) -> None:
         if self.screen.focused is self._input:
             self.screen.set_focus(self._asker)
         self.display = False
         self.remove()
+
+
+def close_prompt(screen: Widget) -> None:
+    for prompt in screen.query_children(Prompt):
+        prompt.close()

@@ -44,6 +44,15 @@ class Part(_Node):
         """Per callback with a read under way: the newest request that came meanwhile."""
         return {}
 
+    @cached_property
+    def _answered(self) -> set[Hashable]:
+        return set()
+
+    @property
+    def awaits_rows(self) -> bool:
+        """Whether a read is under way without which a key would have nothing to act on."""
+        return not self._answered.issuperset(self._next_reads)
+
     def read(
         self,
         query: Callable[["History"], Result],
@@ -71,6 +80,7 @@ class Part(_Node):
             while job := self._next_reads[key]:
                 self._next_reads[key] = None
                 await self._perform(job, self.dashboard.history_thread)
+                self._answered.add(key)
         finally:
             del self._next_reads[key]
 

@@ -6,6 +6,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
+from rich.text import Text
 
 from tauglich.engine.errors import InputError
 from tauglich.engine.records import Attempt
@@ -14,6 +15,7 @@ from tauglich.engine.runs.requests import Accepted, AnyOrder, Limits, Rerun, Res
 from tauglich.engine.store.rows import RunRow
 from tauglich.tui.display.estimate import estimate_summary, estimate_text
 from tauglich.tui.display.figures import money
+from tauglich.tui.display.marks import DOUBT
 
 if TYPE_CHECKING:
     from tauglich.tui.dashboard.app import Dashboard
@@ -49,7 +51,11 @@ class Steering:
             submit()
             return
         question = f"Run {estimate_summary(plan)}?"
-        self._dashboard.confirm(question, estimate_text(plan), then=submit, yes="Run")
+        detail, cap = estimate_text(plan), order.limits.budget_usd
+        if cap is not None and cap < (plan.cost_usd or 0):
+            warning = f"! The budget of {money(cap)} may stop it early. It can then be resumed.\n"
+            detail = Text.assemble((warning, DOUBT), detail)
+        self._dashboard.confirm(question, detail, then=submit, yes="Run")
 
     def _submit(self, order: AnyOrder, then: Started) -> None:
         self._send(order, partial(self._accepted, then))

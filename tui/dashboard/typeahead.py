@@ -12,7 +12,8 @@ from typing import TYPE_CHECKING
 
 from textual import events
 from textual.dom import DOMNode
-from textual.worker import Worker
+
+from tauglich.tui.dashboard.part import Part
 
 if TYPE_CHECKING:
     from tauglich.tui.dashboard.app import Dashboard
@@ -28,34 +29,42 @@ class Typeahead:
         self._dashboard = dashboard
         self._waiting: deque[_Typed] = deque()
         self._released: _Typed | None = None
-        self._loading: list[Worker[object]] = []  # The first reads of the place last entered.
         self.busy = False
 
     def holds_back(self, event: events.Event) -> bool:
         """Whether the event has to wait. If so, it is posted again when its turn comes."""
         if not isinstance(event, _Typed) or event.is_forwarded or event is self._released:
             return False
-        self._waiting.append(event)
+        self._waiting += self._as_meant(event)
         if not self.busy:
             self.busy = True
             self._dashboard.run_worker(self._release_in_turn(), group="keys")
         return True
 
+    def _as_meant(self, event: _Typed) -> list[_Typed]:
+        """Esc and a letter that arrive together look like Alt and that letter."""
+        if (
+            isinstance(event, events.Key)
+            and event.key.startswith("alt+")
+            and (letter := event.character or "").isalpha()
+            and event.key not in self._dashboard.active_bindings
+        ):
+            return [events.Key("escape", "\x1b"), events.Key(letter, letter)]
+        return [event]
+
     async def _release_in_turn(self) -> None:
-        dashboard = self._dashboard
         while self._waiting:
             self._released = event = self._waiting.popleft()
-            if self._loading and not self._leads_away(event):
+            if self._loading() and not self._leads_away(event):
                 await self._until_loaded()
-            before = dashboard.screen, dashboard.focused
-            dashboard.post_message(event)
+            self._dashboard.post_message(event)
             await self._until_handled()
-            if dashboard.screen_stack and (dashboard.screen, dashboard.focused) != before:
-                self._loading = [job for job in dashboard.workers if self._fills_the_place(job)]
         self.busy = False
 
-    def _fills_the_place(self, worker: Worker[object]) -> bool:
-        return worker.group == "read" and worker.node is not self._dashboard
+    def _loading(self) -> bool:
+        focused = self._dashboard.focused if self._dashboard.screen_stack else None
+        below_app = focused.ancestors_with_self[:-1] if focused else []
+        return any(isinstance(node, Part) and node.awaits_rows for node in below_app)
 
     def _leads_away(self, event: _Typed) -> bool:
         """Such a key has no use for the rows that are being read."""
@@ -65,9 +74,8 @@ class Typeahead:
         return active is not None and (active.node is self._dashboard or event.key == "escape")
 
     async def _until_loaded(self) -> None:
-        loading, self._loading = self._loading, []
         deadline = time.monotonic() + _PATIENCE_SECONDS
-        while not all(job.is_finished for job in loading) and time.monotonic() < deadline:
+        while self._loading() and time.monotonic() < deadline:
             await asyncio.sleep(_GLANCE_SECONDS)
         await self._until_handled()
 

@@ -13,8 +13,6 @@ from tauglich.tui.dashboard.views import VIEWS
 from tauglich.tui.dashboard.widgets.bars import Bar, KeyBar, TabBar
 from tauglich.tui.display.marks import joined
 
-__all__ = ["Home", "Page", "Part", "Place", "View"]
-
 WIDE_COLUMNS = 120
 
 

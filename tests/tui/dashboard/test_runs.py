@@ -149,7 +149,9 @@ async def test_a_new_run_is_picked_estimated_and_confirmed(home, server):
         await pilot.press("space", "j", "space", "tab", "A", "A", "space", "tab", "tab", "2")
         await pilot.press("tab", "x")
         await seen(pilot, "'x' is no budget")
-        await pilot.press("backspace", "5")
+        await pilot.press("backspace", *"0.001", "ctrl+j")
+        await seen(pilot, "The budget of $0.0010 may stop it early.")
+        await pilot.press("escape", "ctrl+u", "5")
         await seen(pilot, "attempts for about $")
         await pilot.press("ctrl+j")
         await seen(pilot, "y Run")
@@ -177,6 +179,15 @@ async def test_a_run_of_packs_alone_opens_on_their_grid_and_a_mixed_one_does_not
         await seen(pilot, mixed[:8], "also see Packs", "of 1")
         await settled(pilot)
         assert app.base.view_name == "Run"
+
+
+async def test_answers_that_no_judge_was_asked_for_are_nothing_to_resume(home, server):
+    server.handler = lambda seen: "Hello."
+    order = NewRun(models=["paid"], selectors=[write("tiny.yaml", PACK)])
+    assert control.wait_until_ended(home, control.submit(order, home).run_id, 60)
+    async with dashboard() as (_, pilot):
+        await pilot.press("2")
+        assert "resume" not in (await seen(pilot, "2 answered")).lower()
 
 
 async def test_the_scripted_demo_reruns_unasked_and_pairs_the_counterparts():

@@ -73,6 +73,10 @@ async def test_a_prompt_keeps_its_keys_and_hands_the_focus_back(home):
         assert app.focused is grid and app.screen.maximized is grid
         await pilot.press("z", *"/data", "tab")
         await seen(pilot, "? Help", "/data")
+        await pilot.press("shift+tab", "/")
+        app.show_view("Run")
+        await pilot.press("1", "enter")
+        await seen(pilot, "Matrix › m › database")
 
 
 async def test_errors_and_foreign_text_become_toasts():
@@ -92,6 +96,8 @@ async def test_without_colour_the_focus_and_the_cursor_still_show(home, monkeypa
         assert "┏━ 1 model × 1 tool" in screen_text(app)
         strips = app.screen._compositor.render_strips()
         assert any(s.style.reverse and "✗ 0/1" in s.text for strip in strips for s in strip)
+        styles = [s.style for strip in strips for s in strip if s.style]
+        assert all(c is None or c.is_default for s in styles for c in (s.color, s.bgcolor))
 
 
 @pytest.mark.parametrize("size", [(20, 6), (1, 1), (40, 12)])

@@ -3,16 +3,15 @@
 import threading
 
 import pytest
+from textual.events import Key
 
 from tauglich.engine.store.layout import run_ids
-from tauglich.tui.dashboard import typeahead
 from tests.support.dashboard import dashboard, seen, settled, type_at_once, until
 from tests.support.histories import SyntheticRun
 
 
 @pytest.fixture(autouse=True)
-def two_results(home, monkeypatch):
-    monkeypatch.setattr(typeahead, "_PATIENCE_SECONDS", 600)
+def two_results(home):
     run = SyntheticRun(home)
     run.trial("m", "database", "first", "pass")
     run.trial("m", "database", "second", "pass")
@@ -42,13 +41,24 @@ async def test_text_after_a_prompts_key_goes_to_the_prompt():
         await seen(pilot, "m › database:second", "Transcript")
 
 
-async def test_a_slow_history_holds_back_no_key_that_leads_away():
+async def test_esc_and_a_letter_in_one_piece_are_two_keys():
+    async with dashboard() as (app, pilot):
+        type_at_once(app, "\r\r")
+        await seen(pilot, "m › database:first", "Transcript")
+        app.post_message(Key("alt+j", "j"))
+        await pilot.press("enter")
+        await seen(pilot, "m › database:second", "Transcript")
+
+
+async def test_a_slow_history_holds_back_no_key_that_leads_away_or_has_its_rows():
     release = threading.Event()
     async with dashboard() as (app, pilot):
         app.history_thread.submit(release.wait)
         try:
             type_at_once(app, "\r42")
             await until(pilot, lambda: app.base.view_name == "Run")
+            type_at_once(app, "1\r")
+            await seen(pilot, "Matrix › m › database")
         finally:
             release.set()
         await settled(pilot)

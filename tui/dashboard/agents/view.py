@@ -40,7 +40,7 @@ class AgentsView(View):
     BINDINGS = [
         Binding("c", "check", "Check", id="agents.check", tooltip="See what a gate would run now"),
         Binding("r", "gate", "Gate", id="agents.gate", tooltip="Gate it, after asking"),
-        Binding("s", "stop", "Stop", id="agents.stop", tooltip="Stop the gate"),
+        Binding("s", "stop", "Stop", id="stop", tooltip="Stop the gate"),
     ]
 
     def __init__(self) -> None:

@@ -58,7 +58,7 @@ class AttemptTable(RowTable[int]):
     """Its rows are numbers that count from the oldest attempt, so new ones move no cursor."""
 
     BINDINGS = [
-        Binding("r", "rerun", "Re-run", id="history.rerun"),
+        Binding("r", "rerun", "Re-run", id="rerun"),
         Binding("v", "next_verdict", "Verdict", id="history.verdict"),
     ]
 
@@ -71,6 +71,11 @@ class AttemptTable(RowTable[int]):
     @property
     def attempt(self) -> AttemptRow | None:
         return self._window.rows.get(self.current or 0)
+
+    @property
+    def awaits_rows(self) -> bool:
+        refiltered = self._where != self._window.where
+        return super().awaits_rows or (refiltered and bool(self._next_reads))
 
     def reload(self) -> None:
         around = self.current if self._where == self._window.where else None

@@ -15,9 +15,16 @@ from tauglich.tui.dashboard.view import View
 from tauglich.tui.dashboard.widgets.columns import Column
 from tauglich.tui.dashboard.widgets.table import RowTable
 from tauglich.tui.dashboard.widgets.text_pane import TextPane
-from tauglich.tui.display.figures import clock, moment, money
+from tauglich.tui.display.figures import moment, money
 from tauglich.tui.display.marks import DOUBT, QUIET, joined, verdict_text
-from tauglich.tui.display.runs import run_progress, run_state, run_tally, verdict_counts
+from tauglich.tui.display.runs import (
+    resumable,
+    run_duration,
+    run_progress,
+    run_state,
+    run_tally,
+    verdict_counts,
+)
 from tauglich.tui.display.safe import safe_line
 
 _LONGEST_FACT = 4000
@@ -35,9 +42,9 @@ _COLUMNS: list[Column[RunRow]] = [
 class RunsTab(View):
     BINDINGS = [
         Binding("w", "watch", "Watch", id="history.watch"),
-        Binding("s", "stop", "Stop", id="history.stop"),
-        Binding("R", "resume", "Resume", id="history.resume"),
-        Binding("r", "rerun", "Re-run failed", id="history.rerun_failed"),
+        Binding("s", "stop", "Stop", id="stop"),
+        Binding("R", "resume", "Resume", id="resume"),
+        Binding("r", "rerun", "Re-run failed", id="rerun"),
         Binding("x", "exclude(True)", "Exclude", id="history.exclude"),
         Binding("x", "exclude(False)", "Count again", id="history.include"),
     ]
@@ -78,7 +85,7 @@ class RunsTab(View):
             return False
         available = {
             "stop": run.state == "running",
-            "resume": _resumable(run),
+            "resume": resumable(run),
             "rerun": bool(run.failed or run.partial or run.deviated or run.answered),
             "exclude": parameters != (run.excluded,),
         }
@@ -118,29 +125,21 @@ class RunsTab(View):
         self.in_thread(partial(set_excluded, app.home, run_id, excluded), done)
 
 
-def _resumable(run: RunRow) -> bool:
-    owes = run.unmeasured or (run.unjudged and run.judges)
-    return run.state != "running" and bool(owes or run.state != "finished")
-
-
 def _searched(run: RunRow) -> str:
     names = [run.run_id, run.label, *run.models, *run.suites, *run.judges, run.agent or ""]
     return " ".join([*names, moment(run.started_at), run.state, "excluded" * run.excluded])
 
 
 def _run_lines(run: RunRow) -> list[Text]:
-    took = run.finished_at and clock((run.finished_at - run.started_at).total_seconds())
     why = "its worker ended without a word" if run.state == "died" else run.reason
     counts = [Text.assemble(verdict_text(v), f" {n:,}") for v, n in verdict_counts(run).items()]
     owed = joined(
         f"{counted(run.unmeasured, 'attempt')} not measured" if run.unmeasured else "",
         f"{counted(run.unjudged, 'answer')} unjudged" if run.unjudged else "",
-        "R resumes" if _resumable(run) else "",
+        "R resumes" if resumable(run) else "",
     )
     facts: dict[str, str | Text] = {
-        "state": joined(
-            run_state(run), why, moment(run.started_at), f"took {took}" if took else ""
-        ),
+        "state": joined(run_state(run), why, moment(run.started_at), run_duration(run)),
         "results": joined(*counts, between="  "),
         "open": Text.assemble((owed.plain, DOUBT)),
         "cost": joined(

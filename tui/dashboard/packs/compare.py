@@ -11,7 +11,8 @@ from textual.containers import Horizontal
 
 from tauglich.tui.dashboard.packs.answers import Answer, read_answer
 from tauglich.tui.dashboard.packs.board import Board, Contestant, contestant_of, read_board
-from tauglich.tui.dashboard.view import Page, Part
+from tauglich.tui.dashboard.part import Part
+from tauglich.tui.dashboard.view import Page
 from tauglich.tui.dashboard.widgets.text_pane import TextPane
 from tauglich.tui.display.figures import money
 from tauglich.tui.display.marks import QUIET, joined, model_text
@@ -57,7 +58,7 @@ class ComparePage(Page):
         Binding("M", "turn_model(-1)", "Previous model", show=False, id="compare.model_back"),
         Binding("a", "next_answer", "Answer", id="compare.answer"),
         Binding("enter", "open", "Open", show=False, id="compare.open"),
-        Binding("r", "rerun", "Re-run", id="compare.rerun"),
+        Binding("r", "rerun", "Re-run", id="rerun"),
     ]
 
     def __init__(self, board: Board, case_id: str, first: Contestant, second: Contestant) -> None:

@@ -9,11 +9,11 @@ from textual.strip import Strip
 
 from tauglich.engine.store.rows import Scorecard
 from tauglich.tui.dashboard.packs.board import EMPTY, Board, Contestant, contestant_of
-from tauglich.tui.dashboard.widgets.pane import FAR, Pane
+from tauglich.tui.dashboard.widgets.pane import FAR, SIDEWAYS, Pane
 from tauglich.tui.display import scores
 from tauglich.tui.display.figures import money, percent
 from tauglich.tui.display.marks import ACCENT, BAD, DOUBT, QUIET, joined
-from tauglich.tui.display.safe import fit, safe, safe_line
+from tauglich.tui.display.safe import fit, safe_line
 
 Spot = tuple[Contestant, str]  # With a prompt's id.
 
@@ -27,8 +27,7 @@ _PLENTY = 6  # Room for a mark such as `⚑2.5?` and a space.
 class PromptGrid(Pane):
     BINDINGS = [
         Binding("enter", "select", "Open", id="open"),
-        Binding("h,left", "sideways(-1)", "Left", show=False, id="left"),
-        Binding("l,right", "sideways(1)", "Right", show=False, id="right"),
+        *SIDEWAYS,
         Binding("circumflex_accent,0", f"sideways(-{FAR})", "First prompt", show=False, id="first"),
         Binding("dollar_sign", f"sideways({FAR})", "Last prompt", show=False, id="last"),
         Binding("c", "toggle_costs", "Costs", id="packs.costs", tooltip="Show costs or scores"),
@@ -110,8 +109,7 @@ class PromptGrid(Pane):
 
     def inside(self, width: int, height: int) -> list[Strip]:
         if self.spot is None:
-            words = "Nothing matches the filter." if self.filter_text else self._board.advice
-            return list(map(self.strip, safe(words, QUIET).wrap(self.app.console, width)))[:height]
+            return self.placeholder(self._board.advice)
         self.keep_in_view(self._row)
         longest = max(scores.contestant(card).cell_len for card in self._cards) + 1
         comfortable = sum(max(width, _PLENTY - 1) for width in self._widths)

@@ -25,9 +25,9 @@ _AGENT = "agent:"
 
 class GridTab(BoardTab):
     BINDINGS = [
-        Binding("r", "rerun", "Re-run", id="packs.rerun", tooltip="Ask this prompt once more"),
+        Binding("r", "rerun", "Re-run", id="rerun", tooltip="Ask this prompt once more"),
         Binding("d", "compare", "Side by side", id="packs.compare"),
-        Binding("e", "edit", "Edit", show=False, id="packs.edit"),
+        Binding("e", "edit", "Edit", show=False, id="edit"),
     ]
 
     def __init__(self) -> None:

@@ -42,7 +42,7 @@ def _read_packs(catalog: PackCatalog) -> list[_Listed]:
 
 
 class LibraryTab(BoardTab):
-    BINDINGS = [Binding("e", "edit", "Edit", id="packs.edit")]
+    BINDINGS = [Binding("e", "edit", "Edit", id="edit")]
 
     class Chosen(Message):
         def __init__(self, pack: str) -> None:

@@ -39,7 +39,7 @@ class PacksView(Tabbed):
         Binding("J", "next_judge", "Judge", id="packs.judge", tooltip="Show the next judge"),
         Binding("o", "scope(False)", "Standings", id="packs.standings"),
         Binding("o", "scope(True)", "Only the run", id="packs.run"),
-        Binding("s", "stop", "Stop", id="packs.stop"),
+        Binding("s", "stop", "Stop", id="stop"),
     ]
 
     def __init__(self) -> None:

@@ -95,7 +95,7 @@ class AttemptPage(Page):
             grounds = [grading_lines(detail)]
         else:
             checks = section("Checks", check_lines(detail.attempt))
-            grounds = [checks + advice_lines(detail), counterpart_lines(self._pair)]
+            grounds = [checks, advice_lines(detail), counterpart_lines(self._pair)]
         lines = paragraphs(self.follower.summary(), *grounds, record_lines(detail))
         self._verdict.show(lines, keep=keep)
 

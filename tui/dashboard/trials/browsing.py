@@ -35,7 +35,9 @@ class CellBrowser(View):
     def read_cell(self) -> None:
         key, scope = self.grid.key, self.scope
         if key is None or self.grid.current is None:
-            self.cell_pane.set_title(joined(key.model, key.suite) if key else "")
+            self.cell_pane.set_title(
+                joined(key.suite, model_text(key.model, key.variant)) if key else ""
+            )
             self.cell_pane.show([joined("Not run. n starts a run.")] if key else [])
             self.cell_read(None)
         elif self.cell_pane.display:

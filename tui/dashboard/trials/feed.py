@@ -53,7 +53,8 @@ class _RunList(RowTable[Row]):
         width = room * 9 // 20
         if model.cell_len > width:
             model = model[model.plain.rfind("/") + 1 :]
-        return Text.assemble(fit(safe_line(case), room - width), " ", fit(model, width))
+        name = fit(model, width, middle=" " not in model.plain)  # A note would crowd the name out.
+        return Text.assemble(fit(safe_line(case), room - width), " ", name)
 
 
 class Feed(_RunList[Event]):

@@ -11,7 +11,7 @@ from textual.strip import Strip
 
 from tauglich.engine.store.rows import Cell
 from tauglich.tui.dashboard.trials.cell_forms import PADDING, Layout, label_lines, lay_out
-from tauglich.tui.dashboard.widgets.pane import Pane
+from tauglich.tui.dashboard.widgets.pane import SIDEWAYS, Pane
 from tauglich.tui.display.cells import MatrixRow, arrange, cell_failures, cell_text
 from tauglich.tui.display.marks import QUIET, joined, model_text
 from tauglich.tui.display.safe import fit, safe_line
@@ -28,8 +28,7 @@ class CellKey(NamedTuple):
 class MatrixGrid(Pane):
     BINDINGS = [
         Binding("enter", "select", "Trials", id="open", tooltip="List the cell's trials"),
-        Binding("h,left", "sideways(-1)", "Left", show=False, id="left"),
-        Binding("l,right", "sideways(1)", "Right", show=False, id="right"),
+        *SIDEWAYS,
     ]
 
     class Highlighted(Message):
@@ -129,8 +128,7 @@ class MatrixGrid(Pane):
 
     def inside(self, width: int, height: int) -> list[Strip]:
         if not self.rows:
-            words = "Nothing matches the filter." if self.filter_text else self.empty
-            return [self.strip(Text(words, QUIET))]
+            return self.placeholder(self.empty)
         self.keep_in_view(self._row)
         columns = self._shown_columns()
         known, self._strips = self._strips, {}

@@ -12,8 +12,8 @@ from tauglich.tui.dashboard.trials.browsing import CellBrowser
 from tauglich.tui.dashboard.trials.following import AttemptPane
 from tauglich.tui.dashboard.widgets.bars import Bar
 from tauglich.tui.dashboard.widgets.text_pane import TextPane
-from tauglich.tui.display.cells import legend
-from tauglich.tui.display.marks import ACCENT, CONTROLS, QUIET
+from tauglich.tui.display.cells import SHIPPED_MARK, legend
+from tauglich.tui.display.marks import ACCENT, CONTROLS, QUIET, joined
 
 _KEY = f"bold {ACCENT}"
 
@@ -35,6 +35,7 @@ _WELCOME = [
         "  tauglich init                 ", ("a configuration for your own tools", QUIET)
     ),
 ]
+_SHIPPED = Text(f"{SHIPPED_MARK} shipped", QUIET)
 _ONLY_SHIPPED = Text.assemble(
     "These results came with tauglich. ",
     ("n", _KEY),
@@ -88,7 +89,9 @@ class MatrixView(CellBrowser):
         models, tools = {cell.model for cell in cells}, {cell.suite for cell in cells}
         self.grid.set_title(f"{counted(len(models), 'model')} × {counted(len(tools), 'tool')}")
         self.fit_grid()
-        self._hint.show(_ONLY_SHIPPED if self._new_here else legend(cells))
+        shipped = _SHIPPED if any(cell.source == "shipped" for cell in cells) else ""
+        marks = joined(legend(cells), shipped, between="  ")
+        self._hint.show(_ONLY_SHIPPED if self._new_here else marks)
         self.refresh_bindings()
         self.read_cell()
 

@@ -6,6 +6,7 @@ from tauglich.engine.runs.live import EndpointStatus, Status
 from tauglich.engine.store.rows import RunRow
 from tauglich.tui.display.figures import clock, moment, money
 from tauglich.tui.display.marks import ACCENT, BAD, DOUBT, QUIET, joined, state_text, verdict_style
+from tauglich.tui.display.runs import owed, resumable, run_duration
 from tauglich.tui.display.safe import safe_line
 
 _NEAR_BUDGET = 0.8
@@ -14,10 +15,7 @@ _NEAR_BUDGET = 0.8
 def progress_line(run: RunRow, status: Status | None, width: int) -> Text:
     if status is None:
         done, total = run.planned - run.unmeasured, run.planned
-        took = (
-            run.finished_at and f"took {clock((run.finished_at - run.started_at).total_seconds())}"
-        )
-        state, time = state_text(run.state), took or ""
+        state, time = state_text(run.state), run_duration(run)
     else:
         done, total = status.done, status.total
         state = Text("■ stopping", DOUBT) if status.stopping else state_text("running")
@@ -56,8 +54,7 @@ def _endpoint_text(endpoint: EndpointStatus) -> Text:
 
 
 def _ending(run: RunRow) -> Text:
-    owed = run.unmeasured + run.unjudged
-    resume = f"R resumes the {owed:,} not measured." if owed and run.state != "running" else ""
+    resume = f"R resumes the {owed(run):,} not measured." if owed(run) and resumable(run) else ""
     if run.state == "died":
         return joined(
             Text("Its worker died; every result so far is kept.", BAD), resume, between=" "

@@ -16,6 +16,7 @@ from tauglich.tui.dashboard.trials.progress import context_lines, progress_line,
 from tauglich.tui.dashboard.widgets.bars import Bar, Lines
 from tauglich.tui.dashboard.widgets.table import RowTable
 from tauglich.tui.display.marks import joined
+from tauglich.tui.display.runs import resumable
 
 
 class _Watched(NamedTuple):
@@ -89,7 +90,7 @@ class RunView(CellBrowser):
         self.grid.empty = "This run has no tool trials. Its prompts fill in under Packs."
         self.grid.set_cells(cells)
         packs = set(run.suites) - {cell.suite for cell in cells}
-        self.grid.set_title(joined(run.run_id[:8], run.label, "also see Packs" if packs else ""))
+        self.grid.set_title(joined(run.run_id[:8], "also see Packs" if packs else "", run.label))
         self.fit_grid()
         self.feed.scripted = self.flights.scripted = {c.model for c in cells if c.scripted}
         self.feed.show(feed)
@@ -164,11 +165,9 @@ class RunView(CellBrowser):
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         run, live = self.run_row, self.dashboard.activity.live
-        running = run is not None and run.state == "running"
-        owing = run is not None and (run.state != "finished" or run.unmeasured + run.unjudged > 0)
         return {
-            "stop": running,
-            "resume": owing and not running,
+            "stop": run is not None and run.state == "running",
+            "resume": run is not None and resumable(run),
             "next_run": any(run_id != self.scope for run_id in live),
             "rerun": run is not None,
         }.get(action, True)

@@ -6,20 +6,20 @@ from rich.text import Text
 from textual import events
 from textual.binding import Binding
 from textual.strip import Strip
-from textual.widget import Widget
 
 from tauglich.tui.dashboard.part import Part
 from tauglich.tui.dashboard.widgets.canvas import Canvas
-from tauglich.tui.display.safe import fit, safe_line
+from tauglich.tui.display.marks import QUIET
+from tauglich.tui.display.safe import fit, safe, safe_line
 
 FAR = 10**9
 _FRAME_WIDTH = 4  # A line and a space on either side.
 _WHEEL_LINES = 3
 
-
-def set_title(widget: Widget, title: str | Text) -> None:
-    """The safe title for a widget whose border is the stylesheet's."""
-    widget.border_title = safe_line(title) if isinstance(title, str) else title
+SIDEWAYS = [
+    Binding("h,left", "sideways(-1)", "Left", show=False, id="left"),
+    Binding("l,right", "sideways(1)", "Right", show=False, id="right"),
+]
 
 
 class Pane(Part, Canvas, can_focus=True):
@@ -86,6 +86,12 @@ class Pane(Part, Canvas, can_focus=True):
     @property
     def room(self) -> tuple[int, int]:
         return max(1, self.size.width - _FRAME_WIDTH), max(1, self.size.height - 2)
+
+    def placeholder(self, words: str) -> list[Strip]:
+        """The inside of a list that has no rows."""
+        width, height = self.room
+        text = safe("Nothing matches the filter." if self.filter_text else words, QUIET)
+        return [self.strip(line) for line in text.wrap(self.app.console, width)[:height]]
 
     def highlighted(self, line: Strip) -> Strip:
         """The line as it looks under the cursor."""

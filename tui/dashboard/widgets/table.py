@@ -11,9 +11,9 @@ from textual.message import Message
 from textual.strip import Strip
 
 from tauglich.tui.dashboard.widgets.columns import GAP, Column, Row, share_out
-from tauglich.tui.dashboard.widgets.pane import Pane
+from tauglich.tui.dashboard.widgets.pane import SIDEWAYS, Pane
 from tauglich.tui.display.marks import QUIET
-from tauglich.tui.display.safe import fit, safe, safe_line
+from tauglich.tui.display.safe import fit, safe_line
 
 __all__ = ["Column", "RowTable"]
 
@@ -35,8 +35,7 @@ class _RowMessage(Message):
 class RowTable(Pane, Generic[Row]):
     BINDINGS = [
         Binding("enter", "select", "Open", id="open"),
-        Binding("h,left", "sideways(-1)", "Left", show=False, id="left"),
-        Binding("l,right", "sideways(1)", "Right", show=False, id="right"),
+        *SIDEWAYS,
     ]
 
     class Highlighted(_RowMessage):
@@ -133,9 +132,7 @@ class RowTable(Pane, Generic[Row]):
 
     def inside(self, width: int, height: int) -> list[Strip]:
         if not self.rows:
-            words = "Nothing matches the filter." if self.filter_text else self.empty
-            wrapped = safe(words, QUIET).wrap(self.app.console, width)
-            return [self.strip(line) for line in wrapped[:height]]
+            return self.placeholder(self.empty)
         self.keep_in_view(self.cursor)
         self._left = min(self._left, self._overhang())
         shown = range(self.top, min(len(self.rows), self.top + self.extent()[1]))
