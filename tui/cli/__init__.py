@@ -1,6 +1,7 @@
 """The command line. Each command is a module here, imported only when it is used."""
 
 import atexit
+import errno
 import gc
 import os
 import sys
@@ -30,7 +31,7 @@ COMMANDS = {
         "scorecard": "Rank models on a pack.",
         "runs": "List runs.",
         "show": "Show one attempt: transcript, audit and checks.",
-        "diff": "Compare two runs.",
+        "diff": "Compare two runs, variants or models.",
         "sql": "Query the history.",
         "exclude": "Keep a run out of the standings.",
         "export": "Write results to a file.",
@@ -64,6 +65,11 @@ class LazyGroup(click.Group):
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
         name = args[0]
+        if name == "help" and not ctx.resilient_parsing:
+            if args[1:]:
+                return self.resolve_command(ctx, [args[1], "--help"])
+            click.echo(ctx.get_help())
+            ctx.exit()
         if name not in self.list_commands(ctx) and not ctx.resilient_parsing:
             ctx.fail(f"No such command {name!r}. {suggest(name, self.list_commands(ctx))}")
         return super().resolve_command(ctx, args)
@@ -83,9 +89,19 @@ class LazyGroup(click.Group):
         except KeyboardInterrupt:
             sys.exit(ExitCode.INTERRUPTED)
         except BrokenPipeError:
-            # The reader has left, as `head` does. Python would complain again while flushing.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            _drop_output()  # The reader has left, as `head` does.
             sys.exit(ExitCode.BROKEN_PIPE)
+        except OSError as error:
+            if error.errno not in (errno.ENOSPC, errno.EDQUOT):
+                raise
+            _drop_output()
+            note(f"Error: The output is incomplete: {error.strerror}. Free some disk space.")
+            sys.exit(ExitCode.UNMEASURED)
+
+
+def _drop_output() -> None:
+    """Or Python would complain again while flushing it."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 @click.group(
@@ -99,7 +115,7 @@ class LazyGroup(click.Group):
 def cli(ctx: click.Context) -> None:
     """Is this model fit for this tool, or this kind of work?
 
-    Without a command, tauglich opens the dashboard.
+    Without a command, tauglich opens the dashboard. For a first look: tauglich demo --scripted
     """
     if ctx.invoked_subcommand is None:
         from tauglich.tui.cli.watching import open_dashboard

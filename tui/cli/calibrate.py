@@ -46,7 +46,10 @@ _PROGRESS_EVERY = 10
 def command(
     pack: str, judge: str, labels: tuple[Path, ...], dry_run: bool, as_json: bool, limits: "Limits"
 ) -> None:
-    """Measure a judge on answers whose right grade is known. PACK is an id or a file."""
+    """Measure a judge on answers whose right grade is known. PACK is an id or a file.
+
+    Exit code 1: it missed a red flag, raised a false one or was swayed. 3: an answer got no grade.
+    """
     import asyncio
 
     import msgspec

@@ -16,7 +16,8 @@ def command(targets: tuple[str, ...], as_json: bool) -> None:
     """Validate trials, packs and the configuration, and play every example. Calls no model.
 
     Each example must get its stated verdict, and no trial may pass an agent that does nothing,
-    only claims, or stops after its first call. A selector works in place of a file.
+    only claims, or stops after its first call. A selector works in place of a file. With neither,
+    it checks tauglich.yaml and every tool and pack.
 
     Exit code 2: a file is invalid. 1: a trial grades wrongly.
     """
@@ -31,6 +32,8 @@ def command(targets: tuple[str, ...], as_json: bool) -> None:
 async def _check(targets: tuple[str, ...], quiet: bool) -> list[Checked]:
     results = []
     async for result in check_files(targets):
+        if result in results:  # As in `check *.yaml`, where tauglich.yaml names the other files.
+            continue
         results.append(result)
         if result.subject and not quiet:
             state = "invalid" if result.invalid else "wrong" if result.wrong else "ok"

@@ -22,7 +22,7 @@ _EMBEDDED = NewRun(
 def command(scripted: bool, manner: Manner) -> None:
     """Run a few trials on small embedded models, with no key and no server.
 
-    The first time, it downloads the models from huggingface.co. Some of them are meant to fail,
-    so the exit code is 1, as for any run with a failure.
+    The first time, it downloads the models from huggingface.co. They are too small to pass every
+    trial, so the exit code is 1, as for any run with a failure.
     """
     place_order(lambda: _SCRIPTED if scripted else _EMBEDDED, manner)

@@ -4,18 +4,25 @@ from tauglich.engine import paths
 from tauglich.engine.runs.definitions import open_history
 from tauglich.engine.store.layout import find_run
 from tauglich.tui.cli import completion
-from tauglich.tui.cli.options import json_option
+from tauglich.tui.cli.options import json_option, run_argument
 from tauglich.tui.cli.output import note, print_json, show, warn
 from tauglich.tui.display.matrix import matrix_table
 from tauglich.tui.display.suspects import suspect_lines
 
 
 @click.command("matrix")
-@click.option("--run", metavar="RUN", shell_complete=completion.runs, help="Only this run's cells.")
+@run_argument
+@click.option(
+    "--run", "named", metavar="RUN", shell_complete=completion.runs, help="The same as RUN."
+)
 @click.option("--local", is_flag=True, help="Leave out the measurements that tauglich ships.")
 @json_option
-def command(run: str | None, local: bool, as_json: bool) -> None:
-    """Show which model is fit for which tool: trials passed, steps, cost and what failed."""
+def command(run: str | None, named: str | None, local: bool, as_json: bool) -> None:
+    """Show which model is fit for which tool: trials passed, steps, cost and what failed.
+
+    With RUN, only the cells that this run touched, as they stand today.
+    """
+    run = run if named is None else named
     run_id = None if run is None else find_run(paths.home(), run)
     with open_history(paths.home()) as history:
         cells = [cell for cell in history.matrix(run_id) if cell.source == "local" or not local]

@@ -14,6 +14,8 @@ Command = Callable[..., None]
 
 
 class _Amount(click.FloatRange):
+    name = "number"
+
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
         number = super().convert(value, param, ctx)
         if not math.isfinite(number):
@@ -51,19 +53,19 @@ _LIMIT_OPTIONS = [
         "--budget",
         type=_Amount(min=0),
         metavar="USD",
-        help="Stop before the run as a whole costs more than this.",
+        help="Stop before it costs more than this in all. Every model and judge needs a price.",
     ),
     click.option(
         "--timeout",
         type=_Amount(min=0, min_open=True),
         metavar="SECONDS",
-        help="The longest that one request may take.",
+        help="The longest that one request may take. Default: 600.",
     ),
     click.option(
         "--retries",
         type=click.IntRange(0, 1000),
         metavar="N",
-        help="How often to try a failed request again.",
+        help="How often to try a failed request again. Default: 2 to 9, by the kind of failure.",
     ),
 ]
 

@@ -15,6 +15,8 @@ from tauglich.tui.cli.output import ExitCode, note, print_json, say, warn
 from tauglich.tui.cli.watching import load_ahead, watch
 from tauglich.tui.display.figures import money
 
+_PUBLIC_FIELDS = ("run_id", "attempts", "estimates", "cost_usd", "warnings")
+
 
 def place_order(make_order: Callable[[], AnyOrder], manner: Manner) -> NoReturn:
     """The order is made once the worker is starting, so that a look-up for it costs no time."""
@@ -31,7 +33,7 @@ def place_order(make_order: Callable[[], AnyOrder], manner: Manner) -> NoReturn:
         judges = [line.model for line in accepted.estimates if isinstance(order, Rejudge)]
         sys.exit(watch(run_id, manner, accepted.journal_offset, own=True, judges=judges))
     if manner.as_json:
-        print_json(accepted)
+        print_json({name: getattr(accepted, name) for name in _PUBLIC_FIELDS})
     elif run_id is None:
         _say_estimate(accepted)
     else:

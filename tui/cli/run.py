@@ -1,5 +1,9 @@
+import re
+from pathlib import Path
+
 import click
 
+from tauglich.engine.errors import InputError
 from tauglich.engine.runs.requests import Limits, NewRun
 from tauglich.tui.cli import completion
 from tauglich.tui.cli.options import (
@@ -37,7 +41,7 @@ from tauglich.tui.cli.ordering import place_order
     type=click.IntRange(1, 10**9),
     default=1,
     metavar="N",
-    help="Passes through the selection, each with its own seeded values.",
+    help="Passes through the selection, each with its own seeded values. Default: 1.",
 )
 @fresh_option
 @limit_options
@@ -56,7 +60,14 @@ def command(
 
     A selector is a tool (database), a trial (database:look-up-schema), a pack (buero), a prompt
     (buero:D1) or the path of a YAML file. With none, every tool's trials run.
+
+    Exit code 0: all passed. 1: something did not. 2: bad input. 3: something is not measured.
+
+    \b
+    tauglich run -m ollama/qwen3 -m ollama/gemma3 database filerw
+    tauglich run -m ollama/qwen3 buero --judge openai/gpt-5-mini --budget 1
     """
+    _refuse_lists(models, selectors)
     order = NewRun(
         models=list(models),
         selectors=list(selectors),
@@ -67,3 +78,19 @@ def command(
         limits=limits,
     )
     place_order(lambda: order, manner)
+
+
+def _refuse_lists(models: tuple[str, ...], selectors: tuple[str, ...]) -> None:
+    """`-m a/b,a/c` would ask for one odd model, and `-m a/b a/c` for a file."""
+    joined = [name for name in models if re.search(r", ?\w+/", name) and ".gguf" not in name]
+    loose = [
+        word
+        for word in selectors
+        if re.match(r"\w+/", word)
+        and not re.search(r"\.ya?ml", word)
+        and not Path(word.partition("/")[0]).exists()
+    ]
+    if joined:
+        raise InputError(f"{joined[0]!r} is a list. Give each model its own -m.")
+    if loose:
+        raise InputError(f"There is no file {loose[0]!r}. If it is a model, give it its own -m.")

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 @click.command("scorecard")
-@click.argument("pack", required=False)
+@click.argument("pack", required=False, metavar="[PACK|RUN]")
 @click.option(
     "--run",
     metavar="RUN",

@@ -13,7 +13,10 @@ from tauglich.tui.display.counterparts import pair_of
 @click.argument("attempt")
 @json_option
 def command(attempt: str, as_json: bool) -> None:
-    """Show one attempt: the transcript, the model's claim beside the audit, and each check."""
+    """Show one attempt: the transcript, the model's claim beside the audit, and each check.
+
+    ATTEMPT is the id on a result's line, or its start. `tauglich sql "FROM attempts"` lists them.
+    """
     with History(paths.home()) as history:
         detail = history.attempt(attempt)
         found = detail.attempt

@@ -15,7 +15,7 @@ _EXAMPLE = 'tauglich sql "FROM matrix"'
 
 
 @click.command("sql", context_settings={"ignore_unknown_options": True})
-@click.argument("query")
+@click.argument("words", nargs=-1, required=True, metavar="QUERY")
 @click.option(
     "--format",
     "form",
@@ -23,7 +23,7 @@ _EXAMPLE = 'tauglich sql "FROM matrix"'
     default="table",
     help="The default, a table, shortens long values. json is one array of objects.",
 )
-def command(query: str, form: str) -> None:
+def command(words: tuple[str, ...], form: str) -> None:
     """Query the history with read-only SQL. With - as QUERY, read it from standard input.
 
     `tauglich sql "SHOW TABLES"` lists the views, and "DESCRIBE attempts" the columns of one.
@@ -31,6 +31,11 @@ def command(query: str, form: str) -> None:
     from tauglich.engine.exports.tables import csv_lines, json_lines
     from tauglich.engine.store.history import History
 
+    query, *extra = words
+    if extra or query == "--json":
+        raise InputError(
+            f"Give one query in quotes, and at most --format: {_EXAMPLE} --format json"
+        )
     if query == "-":
         query = sys.stdin.buffer.read().decode("utf-8-sig", errors="replace")
     if not query.strip():

@@ -6,7 +6,7 @@ from rich.text import Text
 
 from tauglich.engine.store.rows import RunRow
 from tauglich.tui.display.aligned import Cells, aligned, output_width, table_width
-from tauglich.tui.display.figures import moment, money
+from tauglich.tui.display.figures import clock, moment, money
 from tauglich.tui.display.marks import DOUBT, joined, state_text, verdict_mark, verdict_style
 from tauglich.tui.display.safe import safe_line
 
@@ -19,6 +19,22 @@ def run_state(run: RunRow) -> Text:
 
 def run_progress(run: RunRow) -> str:
     return f"{run.planned - run.unmeasured:,}/{run.planned:,}"
+
+
+def run_duration(run: RunRow) -> str:
+    """Empty while it has not ended."""
+    if run.finished_at is None:
+        return ""
+    return f"took {clock((run.finished_at - run.started_at).total_seconds())}"
+
+
+def owed(run: RunRow) -> int:
+    """What resuming would do. Answers wait for a judgement only if the run has a judge."""
+    return run.unmeasured + (run.unjudged if run.judges else 0)
+
+
+def resumable(run: RunRow) -> bool:
+    return run.state != "running" and (run.state != "finished" or owed(run) > 0)
 
 
 def verdict_counts(run: RunRow) -> dict[str, int]:

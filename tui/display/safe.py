@@ -36,8 +36,10 @@ def fit(text: Text, width: int, *, right: bool = False, middle: bool = False) ->
     if width <= 0:
         return Text()
     if middle and text.cell_len > width > 8:
-        tail = text[-(width * 2 // 3) :]
-        while tail.cell_len > width * 2 // 3:
+        last_part = cell_len(text.plain[text.plain.rfind("/") :])
+        room = max(width * 2 // 3, last_part if last_part < width else 0)
+        tail = text[-room:]
+        while tail.cell_len > room:
             tail = tail[1:]
         return Text.assemble(fit(text, width - tail.cell_len), tail)
     if text.cell_len > width:

@@ -25,7 +25,8 @@ def test_fit_is_exactly_as_wide_as_asked(text, width, right, middle):
 
 def test_long_names_keep_the_end_that_tells_them_apart():
     shown = fit(Text("openrouter/vendor/model-name-70b"), 18, middle=True).plain
-    assert shown == "openr…del-name-70b"
+    assert shown == "op…/model-name-70b"
+    assert fit(Text("vendor/a-long-model-name-70b"), 18, middle=True).plain == "vendo…del-name-70b"
 
 
 @pytest.mark.parametrize(
