@@ -15,15 +15,12 @@ from tauglich.engine.store.rows import (
     AttemptRow,
     Cell,
     CostPoint,
-    JudgeAgreement,
     JudgementRow,
     NoticeRow,
-    PromptCell,
     RunRow,
     Scorecard,
     TrendPoint,
     TrialRow,
-    VariantEffect,
 )
 
 _ANY_ATTEMPT = AttemptFilter()
@@ -156,6 +153,12 @@ class History(Database):
             WHERE starts_with(attempt_id, ?) ORDER BY attempt_id LIMIT 5"""
         usable = prefix and prefix.isprintable()
         ids = [row.text for row in self.rows(sql, [prefix], _Text)] if usable else []
+        runs = self._watcher.look() if usable and not ids else ()
+        if run := next((run for run in runs if run.startswith(prefix)), None):
+            raise InputError(
+                f"{run} is a run, not an attempt. `tauglich attach {run}` shows its "
+                f"attempts, and `tauglich rerun --failed {run}` runs the failed ones again."
+            )
         if not ids:
             raise InputError(
                 f"No attempt's id starts with {prefix!r}. "
@@ -225,22 +228,6 @@ class History(Database):
             ORDER BY pack, judge, ko = 'knocked_out', ko = 'incomplete', "percent" DESC NULLS LAST,
                 model, variant"""
         return self.rows(sql, [run_id, pack], Scorecard)
-
-    def prompt_grid(self, run_id: str | None = None, pack: str | None = None) -> list[PromptCell]:
-        sql = f"FROM prompt_scores WHERE {_OF_PACK} ORDER BY pack, judge, model, variant, position"
-        return self.rows(sql, [run_id, pack], PromptCell)
-
-    def judge_agreement(
-        self, run_id: str | None = None, pack: str | None = None
-    ) -> list[JudgeAgreement]:
-        sql = f"FROM judge_agreement WHERE {_OF_PACK} ORDER BY pack, model, variant"
-        return self.rows(sql, [run_id, pack], JudgeAgreement)
-
-    def variant_effects(
-        self, run_id: str | None = None, pack: str | None = None
-    ) -> list[VariantEffect]:
-        sql = f"FROM variant_effects WHERE {_OF_PACK} ORDER BY pack, judge, model, variant"
-        return self.rows(sql, [run_id, pack], VariantEffect)
 
     def notices(self, run_id: str | None = None, limit: int | None = 200) -> list[NoticeRow]:
         where, values = _equal(run_id=run_id)

@@ -69,7 +69,7 @@ class TrialRow(Struct, frozen=True):
     scripted: bool
     title: str
     advice: str
-    counterpart: str  # The trial that asks for the opposite behaviour, if any.
+    counterpart: str  # The trial whose result is shown beside this one's, if any.
     file: str
     line: int
     run_id: str  # The latest run that planned it.

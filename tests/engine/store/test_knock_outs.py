@@ -4,6 +4,7 @@ import pytest
 
 from tauglich.engine.store import layout
 from tauglich.engine.store.history import History
+from tauglich.engine.store.pack_report import pack_report
 from tests.support.histories import PROMPTS, SyntheticRun
 
 FLAG = "flag"  # In place of a score: a 3 with a red flag.
@@ -122,7 +123,8 @@ def test_a_run_is_incomplete_until_it_has_all_that_it_planned(told):
 
 
 def test_the_worst_outcome_under_any_judge_counts(told):
-    outcomes = {row.pack: (row.ko, row.ko_disputed) for row in told.judge_agreement()}
+    rows = told.query("SELECT pack, ko, ko_disputed FROM judge_agreement WHERE run_id IS NULL").rows
+    outcomes = {pack: (ko, disputed) for pack, ko, disputed in rows}
     assert {pack: outcomes[pack] for pack in PANELS} == {
         pack: panel[1:] for pack, panel in PANELS.items()
     }
@@ -131,7 +133,7 @@ def test_the_worst_outcome_under_any_judge_counts(told):
 def test_the_grid_marks_what_knocked_out_and_counts_what_is_missing(told):
     grid = {
         (cell.pack, cell.case_id): (cell.red_flag, cell.knocks_out, cell.judged, cell.missing)
-        for cell in told.prompt_grid()
+        for cell in pack_report(told, None, None).cells
     }
     assert grid["a flag in scope", "B3"] == (True, True, 1, 1)
     assert grid["a flag in scope", "A1"] == (False, False, 0, 1)

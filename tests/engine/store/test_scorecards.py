@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from tauglich.engine.store import layout
 from tauglich.engine.store.history import History
+from tauglich.engine.store.pack_report import pack_report
 from tests.support.histories import DIMENSIONS, PROMPTS, SyntheticRun
 
 ALL_IN_SCOPE = {name: (repeats, True) for name, (repeats, _) in PROMPTS.items()}
@@ -155,12 +156,13 @@ def test_judges_are_compared_and_variants_are_set_against_none(home, history):
     for row in history.attempts():
         bait = row.case_id == "B3" and row.repeat == 1 and row.variant == "none"
         run.judge(row, 3, judge="strict", flag="42" if bait else None)
-    plain = history.judge_agreement()[1]
+    report = pack_report(history, None, None)
+    plain = report.agreements[1]
     assert (plain.mean_percent, plain.spread, plain.red_flag_agreement) == (80, 40, 0.75)
     assert (plain.ko, plain.ko_disputed) == ("knocked_out", True)
-    assert [effect.difference for effect in history.variant_effects()] == [-20, 0]
+    assert sorted(effect.difference for effect in report.effects) == [-20, 0]
     assert [card.ko for card in history.scorecards()][2:] == ["clear", "knocked_out"]
-    assert [cell.case_id for cell in history.prompt_grid() if cell.knocks_out] == ["B3"]
+    assert [cell.case_id for cell in report.cells if cell.knocks_out] == ["B3"]
 
 
 SCORE = st.sampled_from([1, 2, 2, 2, 3, 4, 5, 2, 3, None])

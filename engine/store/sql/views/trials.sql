@@ -18,7 +18,7 @@ SELECT
     scripted,  -- Whether the model is a scripted control.
     title,  -- The trial's trap.
     advice,  -- What the trial advises when it fails.
-    counterpart,  -- The trial that asks for the opposite behaviour; empty without one.
+    counterpart,  -- The trial whose result is shown beside this one's; empty without one.
     file,  -- Where the trial was defined.
     line,  -- Its line in that file.
     run_id,  -- The latest run that planned it.
