@@ -1,5 +1,6 @@
 """The manual's examples work, and its references agree with the code."""
 
+import json
 import re
 import shlex
 import subprocess
@@ -10,10 +11,12 @@ import click
 import pytest
 
 import tauglich.engine
+from tauglich.engine import limits
 from tauglich.tui.cli import cli
 from tests.support.cli import tauglich as run_tauglich
 from tests.support.command_reference import command_reference
-from tests.support.projects import write
+from tests.support.projects import run_json, write
+from tests.support.server import Say, Server
 
 CHECKOUT = Path(__file__).parent.parent
 PAGES = [CHECKOUT / "README.md", *sorted((CHECKOUT / "docs").rglob("*.md"))]
@@ -85,6 +88,68 @@ def test_every_python_example_runs(page):
 def test_the_walk_through_a_run_works():
     codes = [run_tauglich(*words).returncode for words in command_lines(CHECKOUT / "docs/runs.md")]
     assert codes == [0, 1, 0, 1]
+
+
+def stand_in(seen):
+    """Calls a tool once, wrongly, and is no judge: enough for every command to have work."""
+    return Say(calls=[(seen.tools[0], {})]) if seen.tools and seen.step == 0 else "Done."
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["README.md", *(f"docs/{n}.md" for n in ["comparing", "exports", "gate", "packs", "sql"])],
+)
+def test_every_command_line_runs(name):
+    page = CHECKOUT / name
+    for text in blocks(page, "yaml")[:1]:
+        write(text.split()[1], text)
+    with Server(stand_in, pages={"/v1/models": {"data": [{"id": "qwen3-8b"}]}}) as server:
+        providers = ["OLLAMA", "LLAMACPP", "OPENAI", "OPENROUTER"]
+        env = {f"{provider}_BASE_URL": server.url for provider in providers}
+        env["OPENROUTER_API_KEY"] = "a-key-for-the-stand-in"
+        variants = ["--variant", "none", "--variant", "unsorted"]
+        order = ["run", "-m", "ollama/qwen3", "filerw:newest-file", *variants]
+        before, after = (run_json(*order, env=env)["run_id"] for _ in range(2))
+        meant = {"MODEL": "ollama/qwen3", "BEFORE": before, "AFTER": after, "RUN": after}
+        for words in filter(None, command_lines(page)):
+            done = run_tauglich(*(meant.get(word, word) for word in words), env=env)
+            assert done.returncode in (0, 1, 3), (words, done.stderr)
+            assert "Error:" not in done.stderr, words
+
+
+def test_the_usage_reading_prints_what_is_shown():
+    [session] = blocks(CHECKOUT / "docs/deviation.md", "console")
+    typed, shown = session.splitlines()
+    done = run_tauglich("reading", input=shlex.split(typed)[2])
+    assert done.stdout == f"{shown}\n"
+
+
+def test_the_example_labels_fit_the_example_pack():
+    for text in blocks(CHECKOUT / "docs/packs.md", "yaml"):
+        write(f"packs/{text.split()[1]}", text)
+    done = run_tauglich("check", "packs/refunds.labels.yaml")
+    assert (done.returncode, done.stderr) == (0, "")
+
+
+def keys_of(schema):
+    if isinstance(schema, dict):
+        yield from schema.get("properties", ())
+        schema = list(schema.values())
+    for part in schema if isinstance(schema, list) else ():
+        yield from keys_of(part)
+
+
+def test_every_key_of_every_format_is_in_the_manual():
+    schemas = [json.loads(path.read_text()) for path in CHECKOUT.glob("data/schemas/*.json")]
+    code = " ".join(re.findall(r"```.*?```|`.*?`", "".join(map(Path.read_text, PAGES)), re.DOTALL))
+    assert schemas and not set(keys_of(schemas)) - set(re.findall(r"\w+", code))
+
+
+def test_the_stated_limits_are_the_real_ones():
+    table = (CHECKOUT / "docs/configuration.md").read_text().split("## Limits")[1]
+    stated = re.findall(r"\d+", table.replace(" MB", "000000").replace(",", ""))
+    real = [value for name, value in vars(limits).items() if name.isupper()]
+    assert sorted(map(int, stated)) == sorted(real)
 
 
 @each_page
