@@ -16,9 +16,9 @@ settings.load_profile("seeded")
 
 @pytest.fixture(autouse=True)
 def home(tmp_path_factory, monkeypatch):
-    """Every test gets its own history and working folder, and none of the user's keys."""
+    """Every test gets its own history and working folder, and none of the user's settings."""
     for name in list(os.environ):
-        if name.endswith(("_API_KEY", "_BASE_URL")):
+        if name.endswith(("_API_KEY", "_BASE_URL")) or name in ("COLUMNS", "LINES"):
             monkeypatch.delenv(name)
     folder = tmp_path_factory.mktemp("home") / "tauglich"
     monkeypatch.setenv("TAUGLICH_HOME", str(folder))

@@ -33,6 +33,10 @@ class MatrixRow:
     def scripted(self) -> bool:
         return any(cell.scripted for cell in self.cells.values())
 
+    @property
+    def shipped(self) -> bool:
+        return all(cell.source == "shipped" for cell in self.cells.values())
+
     def shipped_note(self, word: str = "shipped ") -> Text:
         """The date of its oldest shipped cell; empty if all are local."""
         shipped = [cell for cell in self.cells.values() if cell.source == "shipped"]
@@ -41,13 +45,14 @@ class MatrixRow:
 
 
 def arrange(cells: Sequence[Cell]) -> tuple[list[str], list[MatrixRow]]:
-    """The columns and the rows, in an order that holds still while a run fills them in."""
+    """The columns and the rows: the user's own first, and never by their changing results."""
     rows: dict[tuple[str, str], MatrixRow] = {}
     for cell in cells:
         key = cell.model, cell.variant
         rows.setdefault(key, MatrixRow(*key, {})).cells[cell.suite] = cell
     ordered = sorted(
-        rows.values(), key=lambda r: (r.scripted, r.model, r.variant != "none", r.variant)
+        rows.values(),
+        key=lambda r: (r.shipped, r.scripted, r.model, r.variant != "none", r.variant),
     )
     return sorted({cell.suite for cell in cells}), ordered
 

@@ -13,7 +13,7 @@ from tests.support.server import Server
 
 def test_json_is_one_array_with_real_values(home):
     SyntheticRun(home).trial("m", "database", "t", "fail", cost_usd=None)
-    [row] = sql("SELECT 1 AS a, 'nan'::DOUBLE AS a, 1.50 AS d, * FROM matrix")
+    [row] = sql("SELECT 1 AS a, 'nan'::DOUBLE AS a, 1.50 AS d, * FROM matrix WHERE model = 'm'")
     assert (row["a"], row["a_1"], row["d"], row["cost_usd"]) == (1, None, 1.5, None)
     assert row["failed_cases"] == ["t"]
     assert row["measured_at"].endswith("+00:00")

@@ -67,6 +67,15 @@ async def test_shipped_results_show_their_date_their_staleness_and_how_to_begin(
         await seen(pilot, "stale")
 
 
+async def test_the_cursor_starts_on_a_result_of_the_user_above_the_shipped_ones(home, tmp_path):
+    SyntheticRun(home, folder=tmp_path).trial("local/small", "database", "t", "pass")
+    SyntheticRun(home).trial("openai/mine", "own-tool", "t", "fail")
+    async with dashboard(shipped=tmp_path) as (app, pilot):
+        text = await seen(pilot, "1/1°", "✗ 0/1")
+        assert text.index("openai/mine") < text.index("local/small")
+        assert app.focused.key[:2] == ("openai/mine", "own-tool")
+
+
 async def test_foreign_text_stays_text_in_every_pane(home):
     wild = HOSTILE + "x" * 700_000 + "漢" * 100_000
     run = SyntheticRun(home, label=HOSTILE)

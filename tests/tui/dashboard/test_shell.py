@@ -73,7 +73,8 @@ async def test_a_prompt_keeps_its_keys_and_hands_the_focus_back(home):
         assert app.focused is grid and app.screen.maximized is grid
         await pilot.press("z", *"/data", "tab")
         await seen(pilot, "? Help", "/data")
-        await pilot.press("shift+tab", "/")
+        assert app.focused is grid
+        await pilot.press("/")
         app.show_view("Run")
         await pilot.press("1", "enter")
         await seen(pilot, "Matrix › m › database")

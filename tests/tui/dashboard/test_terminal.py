@@ -80,7 +80,7 @@ def test_e_opens_the_editor_at_the_trials_line_and_the_cell_turns_stale():
         tauglich("run", "-m", "openai/m", "echo.yaml", env=server.env)
     write("echo.yaml", f"# Two more\n# lines.\n{ECHO}")
     write("edited.yaml", ECHO.replace("Say", "Repeat"))
-    write("editor.sh", 'echo "$@" > arguments; cp edited.yaml "$2"')
+    write("editor.sh", 'echo "$@" > arguments; cp edited.yaml echo.yaml')
     with Terminal(env={"EDITOR": "sh editor.sh"}) as terminal:
         terminal.wait_for("✓ 1/1")
         terminal.press("Enter")

@@ -82,8 +82,10 @@ class MatrixGrid(Pane):
         names = [(row.model, row.variant) for row in self.rows]
         was = before and (before.model, before.variant)
         self._row = names.index(was) if was in names else 0
-        found = before is not None and before.suite in self._suites
-        self._column = self._suites.index(before.suite) if before and found else 0
+        if before and before.suite in self._suites:
+            self._column = self._suites.index(before.suite)
+        else:
+            self._column = self._suites.index(min(self.rows[self._row].cells)) if self.rows else 0
         self._laid_out = None
         self.redraw()
         if self.key != before:
