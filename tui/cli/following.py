@@ -15,7 +15,7 @@ from tauglich.engine.text import counted, excerpt
 from tauglich.tui.cli.output import note, say, warn
 from tauglich.tui.display.figures import money
 
-_QUICKEST_POLL, _SLOWEST_POLL = 0.005, 0.1
+_QUICKEST_POLL, _SLOWEST_POLL = 0.005, 0.03
 _SECONDS_BETWEEN_PROGRESS = 2.0
 
 

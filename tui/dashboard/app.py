@@ -21,6 +21,7 @@ from tauglich.engine.text import counted, excerpt, printable
 from tauglich.tui.dashboard import editor
 from tauglich.tui.dashboard.activity import Activity
 from tauglich.tui.dashboard.dialogs import Choice, Prompt, Question, close_prompt
+from tauglich.tui.dashboard.driver import QuickDriver
 from tauglich.tui.dashboard.help import Help, palette_commands
 from tauglich.tui.dashboard.part import Part
 from tauglich.tui.dashboard.pulse import Pulse
@@ -62,7 +63,7 @@ class Dashboard(Part, App[None]):
 
     def __init__(self, sources: Sources, run_id: str | None = None) -> None:
         # Without this, NO_COLOR would turn the terminal's own colours into black on black.
-        super().__init__(ansi_color=True if "NO_COLOR" in os.environ else None)
+        super().__init__(QuickDriver, ansi_color=True if "NO_COLOR" in os.environ else None)
         self.animation_level = "none"
         self.home = sources.home
         self.history_thread = sources.thread

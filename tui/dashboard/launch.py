@@ -14,7 +14,7 @@ _ALLOCATIONS_PER_COLLECTION = 20_000
 def run_dashboard(run_id: str | None = None) -> str | None:
     """Open on that run, else on a live one, else on the matrix. Returns the run last watched."""
     # Textual reads this on import, and would wait 100 ms to tell Esc from a key sequence.
-    os.environ.setdefault("ESCDELAY", "25")
+    os.environ.setdefault("ESCDELAY", "10")
     # Start-up makes much that stays. Looking through it for garbage would delay frames and keys.
     gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
     home = paths.home()

@@ -4,7 +4,7 @@ from rich.text import Text
 from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding
-from textual.containers import Vertical
+from textual.containers import Horizontal, Vertical
 from textual.screen import Screen
 from textual.widget import Widget
 
@@ -16,7 +16,13 @@ from tauglich.tui.display.marks import joined
 WIDE_COLUMNS = 120
 
 
+class SideBySide(Horizontal):
+    BLANK = True  # Its panes cover it, and Textual would still draw it line by line.
+
+
 class View(Part, Vertical):
+    BLANK = True
+
     def reload(self) -> None:
         """Read the history anew. Called when shown, and on a change while visible."""
 
@@ -28,6 +34,7 @@ class Place(Part, Screen[None]):
     """A full screen, which is kept current only while it can be seen."""
 
     ALLOW_IN_MAXIMIZED_VIEW = "KeyBar, Prompt, #top"
+    BLANK = True
 
     def reload(self) -> None:
         """Read the history anew. Called when shown, and on a change while visible."""

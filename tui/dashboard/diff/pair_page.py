@@ -3,11 +3,10 @@
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding
-from textual.containers import Horizontal
 
 from tauglich.engine.analysis.pairs import Pair
 from tauglich.tui.dashboard.trials.following import AttemptPane
-from tauglich.tui.dashboard.view import Page
+from tauglich.tui.dashboard.view import Page, SideBySide
 from tauglich.tui.dashboard.widgets.bars import Bar
 from tauglich.tui.display.diff import CHANGES, SIDES, trial_name
 from tauglich.tui.display.marks import DOUBT, joined
@@ -26,7 +25,7 @@ class PairPage(Page):
     def body(self) -> ComposeResult:
         changed = [Text(f"the {what} changed", DOUBT) for what in self._pair.redefined]
         yield Bar(joined(CHANGES[self._pair.change], *changed))
-        yield Horizontal(*self._panes, classes="row")
+        yield SideBySide(*self._panes, classes="row")
 
     def reload(self) -> None:
         for pane, attempt_id in zip(self._panes, self._ids, strict=True):

@@ -7,12 +7,11 @@ from typing import TYPE_CHECKING
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding
-from textual.containers import Horizontal
 
 from tauglich.tui.dashboard.packs.answers import Answer, read_answer
 from tauglich.tui.dashboard.packs.board import Board, Contestant, contestant_of, read_board
 from tauglich.tui.dashboard.part import Part
-from tauglich.tui.dashboard.view import Page
+from tauglich.tui.dashboard.view import Page, SideBySide
 from tauglich.tui.dashboard.widgets.text_pane import TextPane
 from tauglich.tui.display.figures import money
 from tauglich.tui.display.marks import QUIET, joined, model_text
@@ -69,7 +68,7 @@ class ComparePage(Page):
 
     def body(self) -> ComposeResult:
         yield self._prompt
-        yield Horizontal(*(side.pane for side in self._sides), id="sides")
+        yield SideBySide(*(side.pane for side in self._sides), id="sides")
 
     @property
     def _side(self) -> _Side:

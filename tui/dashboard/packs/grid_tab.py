@@ -4,7 +4,6 @@ from rich.text import Text
 from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding
-from textual.containers import Horizontal
 
 from tauglich.engine.runs.live import InFlight, read_live_transcript
 from tauglich.engine.runs.requests import NewRun
@@ -14,6 +13,7 @@ from tauglich.tui.dashboard.packs.answers import Answer, read_answer
 from tauglich.tui.dashboard.packs.board import Board, BoardTab
 from tauglich.tui.dashboard.packs.compare import compare
 from tauglich.tui.dashboard.packs.grid import PromptGrid, Spot
+from tauglich.tui.dashboard.view import SideBySide
 from tauglich.tui.dashboard.widgets.text_pane import TextPane
 from tauglich.tui.display.answer import QUOTED
 from tauglich.tui.display.figures import money
@@ -41,7 +41,7 @@ class GridTab(BoardTab):
 
     def compose(self) -> ComposeResult:
         yield self._grid
-        yield Horizontal(self._text, self._grading, classes="below")
+        yield SideBySide(self._text, self._grading, classes="below")
 
     def show(self, board: Board) -> None:
         super().show(board)

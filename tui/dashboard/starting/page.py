@@ -18,7 +18,7 @@ from tauglich.tui.dashboard.starting.checklist import Checklist
 from tauglich.tui.dashboard.starting.model_picker import ModelPicker
 from tauglich.tui.dashboard.starting.suite_picker import SuitePicker
 from tauglich.tui.dashboard.steering import read_budget
-from tauglich.tui.dashboard.view import Page
+from tauglich.tui.dashboard.view import Page, SideBySide
 from tauglich.tui.dashboard.widgets.text_pane import TextPane
 from tauglich.tui.display.estimate import estimate_summary, estimate_text
 from tauglich.tui.display.marks import DOUBT, QUIET
@@ -48,7 +48,7 @@ class NewRunPage(Page):
         self._estimating: NewRun | None = None
 
     def body(self) -> ComposeResult:
-        yield Horizontal(self.models, self.suites, classes="row")
+        yield SideBySide(self.models, self.suites, classes="row")
         with Horizontal(id="options", classes="pane"):
             yield from (Label("Judge"), self._judge, Label("Repeats"), self._repeats)
             yield from (Label("Budget $"), self._budget)

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding
-from textual.containers import Horizontal, Vertical
+from textual.containers import Vertical
 
 from tauglich.engine.store.rows import AttemptDetail, TrialRow
 from tauglich.tui.dashboard.trials.following import LONGEST_TEXT, Follower
-from tauglich.tui.dashboard.view import Page
+from tauglich.tui.dashboard.view import Page, SideBySide
 from tauglich.tui.dashboard.widgets.text_pane import TextPane
 from tauglich.tui.display.answer import QUOTED, grading_lines
 from tauglich.tui.display.attempt import (
@@ -55,7 +55,7 @@ class AttemptPage(Page):
         self._transcript = TextPane("Transcript", id="transcript")
 
     def body(self) -> ComposeResult:
-        evidence = Horizontal(self._claim, self._audit, id="evidence")
+        evidence = SideBySide(self._claim, self._audit, id="evidence")
         findings = Vertical(self._verdict, evidence, id="findings")
         yield Vertical(findings, self._transcript, classes="split")
 

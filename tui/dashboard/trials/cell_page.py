@@ -3,14 +3,13 @@
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding
-from textual.containers import Horizontal
 
 from tauglich.engine.runs.live import InFlight
 from tauglich.engine.store.rows import Cell
 from tauglich.tui.dashboard.trials.evidence import Evidence, gather, trial_lines
 from tauglich.tui.dashboard.trials.following import AttemptPane, flight_state
 from tauglich.tui.dashboard.trials.grid import CellKey
-from tauglich.tui.dashboard.view import Page
+from tauglich.tui.dashboard.view import Page, SideBySide
 from tauglich.tui.dashboard.widgets.table import Column, RowTable
 from tauglich.tui.dashboard.widgets.text_pane import TextPane
 from tauglich.tui.display.cells import trial_provenance, trial_result, trial_verdict
@@ -53,7 +52,7 @@ class CellPage(Page):
 
     def body(self) -> ComposeResult:
         yield self.trials
-        yield Horizontal(self._detail, self._preview, classes="row")
+        yield SideBySide(self._detail, self._preview, classes="row")
 
     def on_mount(self) -> None:
         if self._known:

@@ -3,13 +3,13 @@
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding
-from textual.containers import Horizontal
 
 from tauglich.engine.runs.requests import NewRun
 from tauglich.engine.store.rows import AttemptRow, Cell
 from tauglich.engine.text import counted
 from tauglich.tui.dashboard.trials.browsing import CellBrowser
 from tauglich.tui.dashboard.trials.following import AttemptPane
+from tauglich.tui.dashboard.view import SideBySide
 from tauglich.tui.dashboard.widgets.bars import Bar
 from tauglich.tui.dashboard.widgets.text_pane import TextPane
 from tauglich.tui.display.cells import SHIPPED_MARK, legend
@@ -67,7 +67,7 @@ class MatrixView(CellBrowser):
 
     def compose(self) -> ComposeResult:
         yield from (self._welcome, self.grid, self._hint)
-        yield Horizontal(self.cell_pane, self._preview, classes="row")
+        yield SideBySide(self.cell_pane, self._preview, classes="row")
 
     def cell_read(self, telling: AttemptRow | None) -> None:
         if self._preview.display:

@@ -6,13 +6,12 @@ from typing import TYPE_CHECKING, NamedTuple
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding
-from textual.containers import Horizontal
 
 from tauglich.engine.records import Attempt
 from tauglich.engine.runs.live import InFlight
 from tauglich.engine.store.rows import AttemptDetail, AttemptFilter, RunRow
 from tauglich.tui.dashboard.trials.following import AttemptPane
-from tauglich.tui.dashboard.view import Page
+from tauglich.tui.dashboard.view import Page, SideBySide
 from tauglich.tui.dashboard.widgets.table import Column, RowTable
 from tauglich.tui.display.cells import steps_text
 from tauglich.tui.display.figures import money
@@ -74,7 +73,7 @@ class RerunPage(Page):
 
     def body(self) -> ComposeResult:
         yield self.pairs
-        yield Horizontal(self.before, self.after, classes="row")
+        yield SideBySide(self.before, self.after, classes="row")
 
     def _flight_of(self, pair: Pair) -> InFlight | None:
         return next((f for f in self._flights if _place(f) == _place(pair.old.attempt)), None)

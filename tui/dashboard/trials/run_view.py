@@ -5,7 +5,7 @@ from typing import NamedTuple
 from textual import events, on
 from textual.app import ComposeResult
 from textual.binding import Binding
-from textual.containers import Horizontal, Vertical
+from textual.containers import Vertical
 
 from tauglich.engine.store.rows import AttemptRow, Cell, NoticeRow, RunRow
 from tauglich.tui.dashboard.trials.browsing import CellBrowser
@@ -13,6 +13,7 @@ from tauglich.tui.dashboard.trials.feed import Event, Feed, Flights, read_feed
 from tauglich.tui.dashboard.trials.following import AttemptPane
 from tauglich.tui.dashboard.trials.grid import CellKey, MatrixGrid
 from tauglich.tui.dashboard.trials.progress import context_lines, progress_line, spend_text
+from tauglich.tui.dashboard.view import SideBySide
 from tauglich.tui.dashboard.widgets.bars import Bar, Lines
 from tauglich.tui.dashboard.widgets.table import RowTable
 from tauglich.tui.display.marks import joined
@@ -56,7 +57,7 @@ class RunView(CellBrowser):
     def compose(self) -> ComposeResult:
         yield from (self._progress, self._context_lines, self.grid)
         lists = Vertical(self.flights, self.feed, id="lists")
-        yield Horizontal(lists, self.stream, self.cell_pane, id="below")
+        yield SideBySide(lists, self.stream, self.cell_pane, id="below")
 
     @property
     def scope(self) -> str | None:

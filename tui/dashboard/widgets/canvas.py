@@ -47,14 +47,16 @@ class Canvas(Widget):
         self.refresh()
 
     def render_lines(self, crop: Region) -> list[Strip]:
+        """Straight from `draw`: a canvas has no CSS border or padding for Textual to add."""
         if self._drawn_for != (conditions := self._conditions()):
             self.base_style = self.rich_style
             self.forget()
             self._drawn, self._drawn_for = self.draw(*self.size), conditions
-        return super().render_lines(crop)
-
-    def render_line(self, y: int) -> Strip:
-        return self._drawn[y] if y < len(self._drawn) else Strip.blank(self.size.width)
+        lines = self._drawn[crop.y : crop.bottom]
+        _, background = self.background_colors
+        for line_filter in self.get_line_filters():
+            lines = [line.apply_filter(line_filter, background) for line in lines]
+        return [line.crop(crop.x, crop.right) for line in lines]
 
     def strip(self, text: Text, style: Style | None = None) -> Strip:
         """One line of safe text in this widget's colours."""

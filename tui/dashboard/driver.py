@@ -1,0 +1,47 @@
+"""Textual's terminal driver, made quicker: Esc is heard at once, and frames are shorter."""
+
+import codecs
+import os
+import re
+import select
+
+from textual._xterm_parser import XTermParser
+from textual.constants import ESCAPE_DELAY
+from textual.drivers.linux_driver import LinuxDriver
+
+_IDLE_SECONDS = 0.1
+_COLOUR = r"(?:2;\d+;\d+;\d+|5;\d+)"
+_COLOURED = re.compile(rf"\x1b\[(38;{_COLOUR});(48;{_COLOUR})m([^\x1b]*)\x1b\[0m")
+_NEIGHBOURS = re.compile(f"(?:{_COLOURED.pattern}){{2,}}")
+
+
+class QuickDriver(LinuxDriver):
+    def write(self, data: str) -> None:
+        super().write(without_repeated_colours(data))
+
+    def run_input_thread(self) -> None:
+        """Textual notices that no sequence follows an Esc only when its idle wait is over."""
+        parser = XTermParser()
+        decoder = codecs.getincrementaldecoder("utf-8")(errors="replace")
+        typed = ""
+        while not self.exit_event.is_set():
+            wait = ESCAPE_DELAY if typed.endswith("\x1b") else _IDLE_SECONDS
+            ready, _, _ = select.select([self.fileno], [], [], wait)
+            typed = decoder.decode(os.read(self.fileno, 4096)) if ready else ""
+            for message in (*(parser.feed(typed) if typed else ()), *parser.tick()):
+                self.process_message(message)
+
+
+def without_repeated_colours(frame: str) -> str:
+    """Textual sets and resets both colours around every few words, which is most of a frame."""
+    return _NEIGHBOURS.sub(_only_changes, frame)
+
+
+def _only_changes(neighbours: re.Match[str]) -> str:
+    parts: list[str] = []
+    before: list[str] = []
+    for *colours, text in _COLOURED.findall(neighbours[0]):
+        changed = ";".join(colour for colour in colours if colour not in before)
+        parts.append(f"\x1b[{changed}m{text}" if changed else text)
+        before = colours
+    return "".join(parts) + "\x1b[0m"
