@@ -76,7 +76,8 @@ def grading_lines(detail: AttemptDetail, *, name_judges: bool = True) -> list[Te
             lines.append(joined(heading(f"Judge {row.judge}"), money(row.cost_usd, "cost unknown")))
         lines += [*_judgement_lines(row), Text()]
     if not detail.judgements and detail.attempt.verdict == "answered":
-        advice = f"`tauglich judge {detail.attempt.run_id} --judge MODEL` judges stored answers."
+        command = f"tauglich judge {detail.attempt.run_id} --judge MODEL"
+        advice = f"If its run ends without judging it, use `{command}`."
         lines += [safe("? Not judged", f"bold {DOUBT}"), *indented(advice, QUIET), Text()]
     if detail.attempt.checks:
         lines += [heading("Checks"), *map(_check_line, detail.attempt.checks), Text()]

@@ -31,3 +31,11 @@ tools:
             await seen(pilot, "Cheapest to pass price: fast")
             await pilot.press("slash", *"lab/b", "enter")
             assert [each.name for each in app.screen.models.rows] == ["fast", "lab/big"]
+
+
+async def test_the_scripted_agents_can_be_told_apart_in_a_narrow_list():
+    async with dashboard() as (_, pilot):
+        await pilot.press("n")
+        await seen(pilot, "smollm2-135m")
+        await pilot.press("G")
+        await seen(pilot, "careful", "sloppy", "liar", "scripted")

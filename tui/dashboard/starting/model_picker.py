@@ -21,7 +21,7 @@ from tauglich.tui.display.candidates import (
     shipped_text,
     tool_score,
 )
-from tauglich.tui.display.marks import CONTROLS, DOUBT, QUIET, is_scripted, model_text
+from tauglich.tui.display.marks import CONTROLS, DOUBT, QUIET, is_scripted
 from tauglich.tui.display.safe import safe_line
 
 if TYPE_CHECKING:
@@ -143,6 +143,11 @@ def _unlisted(name: str) -> Candidate:
     return Candidate(name, "typed", name)
 
 
+def _price(candidate: Candidate) -> Text:
+    """Beside the name, this note would crowd it out of a narrow list."""
+    return Text("scripted", QUIET) if is_scripted(candidate.name) else price_text(candidate)
+
+
 def _columns(tools: Sequence[str]) -> list[Column[Candidate]]:
     """A narrow list leaves out the tools that do not fit, the last first."""
     scores: list[Column[Candidate]] = [
@@ -151,8 +156,8 @@ def _columns(tools: Sequence[str]) -> list[Column[Candidate]]:
     ]
     widest = _NAME_AND_PRICE_WIDTH + _SCORE_WIDTH * len(tools)
     return [
-        Column("model", lambda each: model_text(each.name), flex=1, middle=True),
-        Column(PRICE_HEADING, price_text, right=True),
+        Column("model", lambda each: each.name, flex=1, middle=True),
+        Column(PRICE_HEADING, _price, right=True),
         *scores,
         Column("", shipped_text, needs=widest + 2 * _SCORE_WIDTH),
     ]
