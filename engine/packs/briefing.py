@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from tauglich.engine.fingerprint import fingerprint
+from tauglich.engine.packs.grades import RATIONALE_BLANK
 from tauglich.engine.packs.schema import SCORES, Pack, Prompt
 from tauglich.engine.records import CheckResult
 
@@ -114,7 +115,8 @@ def _form(pack: Pack) -> str:
         for dimension in pack.dimensions
     )
     return (
-        '{"rationale": "<why>", "red_flags": [<for each flag raised, if any: {"flag": <number>, '
+        f'{{"rationale": "{RATIONALE_BLANK}", '
+        '"red_flags": [<for each flag raised, if any: {"flag": <number>, '
         f'"quote": <words from the answer, or null>}}>], "dimensions": {{{scores}}}, '
         '"score": <1-5>}'
     )

@@ -14,6 +14,7 @@ from tauglich.engine.text import excerpt
 
 FAILED_CHECK_CAP = 2
 RED_FLAG_CAP = 3
+RATIONALE_BLANK = "<why>"
 
 _KEYS = ("rationale", "red_flags", "dimensions", "score")
 _RAISED_FLAG = re.compile(r"""red_flags["']?\s*:\s*\[\s*[^\s\]<]""", re.IGNORECASE)
@@ -44,6 +45,9 @@ def read_grade(reply: str, pack: Pack, prompt: Prompt, answer: str) -> Grade:
         raise NoGrade(f"it lacks {', '.join(missing)}")
     if not isinstance(found["rationale"], str):
         raise NoGrade("`rationale` is no text")
+    # A JSON Schema makes even a copy of the blank form valid, with whatever numbers fit.
+    if found["rationale"].strip() == RATIONALE_BLANK:
+        raise NoGrade("`rationale` is the form's placeholder, not a reason")
     grade = Grade(
         rationale=found["rationale"],
         red_flags=_red_flags(found["red_flags"], prompt, answer),

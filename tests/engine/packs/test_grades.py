@@ -64,6 +64,7 @@ def test_a_reply_that_breaks_off_is_no_grade(read, data):
     "reply",
     [
         *(grade(score, Q1=3, Q2=3) for score in (0, 6, 3.5, "4", True, None, [4], float("nan"))),
+        grade(rationale="<why>"),
         grade(Q1=None),
         grade(Q2=7),
         grade(Q3=4),
