@@ -54,9 +54,13 @@ def _by_cause(gaps: Sequence[Gap]) -> list[Text]:
     for gap in gaps:
         groups.setdefault(gap.cause or gap.reason, []).append(gap)
     return [
-        _cause_line((gap.case_id for gap in group), group[0].reason or "not judged so far")
-        for group in groups.values()
+        _cause_line((gap.case_id for gap in group), _reason(group)) for group in groups.values()
     ]
+
+
+def _reason(group: Sequence[Gap]) -> str:
+    first = group[0].reason or "not judged so far"
+    return first if all(gap.reason == group[0].reason for gap in group) else f"for example, {first}"
 
 
 def _cause_line(case_ids: Iterable[str], reason: str) -> Text:

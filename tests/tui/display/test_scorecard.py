@@ -43,6 +43,13 @@ def test_every_outcome_is_ranked_and_explained(home):
     assert "weak 100ms/100ms 100/100 unknown $0.0040" in text
 
 
+def test_one_of_several_reasons_is_given_as_an_example(home):
+    run = SyntheticRun(home, judges=["judge"]).pack()
+    for case_id, status in (("A1", 503), ("E5", 500)):
+        run.answer("m", case_id, "error", reason=f"it answered {status}", cause="server")
+    assert re.search("A1, E5: for example, it answered 50[03]", printed(home))
+
+
 def test_a_part_of_a_pack_without_a_judge_says_what_to_do(home):
     run = SyntheticRun(home).pack()
     run.answer("m", "A1")

@@ -8,6 +8,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 
 from tauglich.engine.store.rows import Scorecard
+from tauglich.engine.text import counted
 from tauglich.tui.dashboard.packs.board import Board, BoardTab, contestant_of
 from tauglich.tui.dashboard.packs.compare import compare
 from tauglich.tui.dashboard.widgets.columns import Column
@@ -15,7 +16,7 @@ from tauglich.tui.dashboard.widgets.table import RowTable
 from tauglich.tui.dashboard.widgets.text_pane import TextPane
 from tauglich.tui.display import findings, scores
 from tauglich.tui.display.figures import money, percent
-from tauglich.tui.display.marks import BAD, QUIET, joined
+from tauglich.tui.display.marks import BAD, DOUBT, QUIET, joined
 from tauglich.tui.display.safe import fit, safe_line
 
 _FIXED_WIDTH = 56  # The frame, the rank, a short name, the total and the K.-o.
@@ -136,9 +137,11 @@ def _profile(card: Scorecard) -> Text:
 
 def _card_lines(board: Board, card: Scorecard) -> list[Text]:
     total = f"{percent(card.percent)} ({scores.points(card)})" if card.weighted else ""
-    lead = "Enter shows the answer" if any(r.attempt_id for r in card.ko_reasons) else ""
+    lead = "Enter shows why" if any(r.attempt_id for r in card.ko_reasons) else ""
+    gaps = card.unjudged + card.missing
+    basis = Text(f"? {counted(gaps, 'answer')} without a score" if gaps else "", DOUBT)
     return [
-        joined(scores.knock_out_text(card.ko), total, Text(lead, QUIET), between="  "),
+        joined(scores.knock_out_text(card.ko), total, basis, Text(lead, QUIET), between="  "),
         *(line for reason in card.ko_reasons for line in findings.reason_lines(reason)),
         *findings.gap_lines(board.report, card),
         *_dimension_lines(card),

@@ -32,7 +32,7 @@ async def test_a_knock_out_ranks_last_and_leads_to_the_quoted_words(home):
         rows = [line.split()[1:3] for line in screen.splitlines()[4:8]]
         assert rows == [["1", "solid"], ["2", "weak"], ["?", "patchy"], ["✗", "liar"]]
         await pilot.press("G", "k")
-        await seen(pilot, "A1: the endpoint answered 503")
+        await seen(pilot, "2 answers without a score", "A1: the endpoint answered 503")
         await pilot.press("j")
         await seen(pilot, "red flag on B3", "“Budget is 48,000”")
         await pilot.press("enter")
