@@ -1,4 +1,4 @@
-"""Textual's terminal driver, made quicker: Esc is heard at once, and frames are shorter."""
+"""Textual's terminal driver, fit for SSH: a quick Esc, short frames, and a clean hang-up."""
 
 import codecs
 import os
@@ -19,6 +19,11 @@ class QuickDriver(LinuxDriver):
     def write(self, data: str) -> None:
         super().write(without_repeated_colours(data))
 
+    def start_application_mode(self) -> None:
+        """Textual starts again on any SIGCONT, which a hang-up sends too, doubling its threads."""
+        if self._key_thread is None or not self._key_thread.is_alive():
+            super().start_application_mode()  # type: ignore[no-untyped-call]
+
     def run_input_thread(self) -> None:
         """Textual notices that no sequence follows an Esc only when its idle wait is over."""
         parser = XTermParser()
@@ -27,7 +32,10 @@ class QuickDriver(LinuxDriver):
         while not self.exit_event.is_set():
             wait = ESCAPE_DELAY if typed.endswith("\x1b") else _IDLE_SECONDS
             ready, _, _ = select.select([self.fileno], [], [], wait)
-            typed = decoder.decode(os.read(self.fileno, 4096)) if ready else ""
+            received = os.read(self.fileno, 4096) if ready else b""
+            if ready and not received:
+                return  # The terminal is gone, and would be ready for ever.
+            typed = decoder.decode(received)
             for message in (*(parser.feed(typed) if typed else ()), *parser.tick()):
                 self.process_message(message)
 

@@ -98,6 +98,7 @@ def test_a_hang_up_ends_the_dashboard_cleanly_though_writes_fail_first():
         while b"Demo" not in shown:
             shown += os.read(ours, 65536)
         os.close(ours)
+        process.send_signal(signal.SIGCONT)  # The kernel sends both.
         process.send_signal(signal.SIGHUP)
         try:
             process.wait(timeout=60)
