@@ -8,6 +8,7 @@ import json
 import os
 import sys
 import threading
+import time
 from pathlib import Path
 from typing import Any
 
@@ -60,7 +61,11 @@ def _start_server(path: Path, context: int, api_key: str) -> Any:
     params.flash_attn_type = xllamacpp.llama_flash_attn_type.LLAMA_FLASH_ATTN_TYPE_DISABLED
     params.cache_ram_mib, params.warmup = 0, False
     params.cpuparams.n_threads = params.cpuparams_batch.n_threads = _threads()
-    return xllamacpp.Server(params)
+    try:
+        return xllamacpp.Server(params)
+    except RuntimeError:
+        time.sleep(1)  # llama.cpp logs the cause from a thread of its own, which nothing can flush.
+        raise
 
 
 def _threads() -> int:
