@@ -55,7 +55,7 @@ def command(words: tuple[str, ...], form: str) -> None:
 
 def _run(history: "History", query: str) -> "QueryResult":
     """In a thread, so that Ctrl+C is heard while DuckDB works."""
-    from concurrent.futures import ThreadPoolExecutor, wait
+    from concurrent.futures import ThreadPoolExecutor
 
     from tauglich.engine.store.sandbox import Cancel
 
@@ -63,10 +63,7 @@ def _run(history: "History", query: str) -> "QueryResult":
     cancel = Cancel()
     with ThreadPoolExecutor(1) as pool:
         try:
-            answer = pool.submit(history.query, query, cancel=cancel)
-            while not answer.done():
-                wait([answer], 0.1)  # An endless wait misses a signal that comes just before it.
-            return answer.result()
+            return pool.submit(history.query, query, cancel=cancel).result()
         except KeyboardInterrupt:
             cancel.cancel()
             raise

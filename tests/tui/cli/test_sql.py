@@ -1,6 +1,7 @@
 import json
 import signal
 import subprocess
+from functools import partial
 
 import pytest
 
@@ -61,7 +62,9 @@ def test_stale_follows_the_trials_file():
 def test_ctrl_c_cancels_a_long_query():
     query = "SELECT sum(hash(range)) FROM range(1000000000000)" + " " * 200_000
     pipes = {"stdin": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-    with subprocess.Popen([*COMMAND, "sql", "-"], **pipes) as process:
+    # A shell starts a background job with Ctrl+C ignored, and children inherit that.
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen([*COMMAND, "sql", "-"], preexec_fn=heed, **pipes) as process:
         try:
             process.stdin.write(query)  # More than a pipe holds, so the command is reading now.
             process.stdin.close()
