@@ -19,6 +19,10 @@ PASSING: frozenset[Verdict] = frozenset({"pass", "reserved"})
 FAILING: frozenset[Verdict] = frozenset({"partial", "fail", "deviated"})
 
 
+def is_scripted(model: str) -> bool:
+    return model.startswith("reference/")
+
+
 def now() -> float:
     """Every time in a record is in seconds since the epoch."""
     return time.time()

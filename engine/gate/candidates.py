@@ -15,7 +15,7 @@ from tauglich.engine.models.listing import Listing, Offer, configured_endpoints
 from tauglich.engine.models.local.names import BUILT_IN_NAMES
 from tauglich.engine.models.prices import rates_of
 from tauglich.engine.models.resolve import model_fingerprint, resolve_model
-from tauglich.engine.records import PLAIN_VARIANT, CaseInfo
+from tauglich.engine.records import PLAIN_VARIANT, CaseInfo, is_scripted
 from tauglich.engine.store.history import History
 
 _RECENT_RUNS = 200
@@ -83,7 +83,7 @@ def gather_candidates(
     found: dict[str, Candidate] = {}
     for origin, names in groups.items():
         for name in names:
-            if name not in found and not name.startswith("reference/"):
+            if name not in found and not is_scripted(name):
                 cells = [cell for cell in results.cells if cell.model == name]
                 offer = _offer(name, config, offers)
                 prices = offer.input_price, offer.output_price

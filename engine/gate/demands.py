@@ -8,7 +8,7 @@ from tauglich.engine.errors import FileError, InputError
 from tauglich.engine.fingerprint import fingerprint
 from tauglich.engine.gate.doctor import NO_JUDGE
 from tauglich.engine.models.resolve import model_fingerprint
-from tauglich.engine.records import PLAIN_VARIANT, PackUsed
+from tauglich.engine.records import PLAIN_VARIANT, PackUsed, is_scripted
 from tauglich.engine.runs.plan import pooling_key
 from tauglich.engine.runs.selection import Library
 
@@ -49,7 +49,7 @@ async def find_demands(library: Library, name: str) -> Demands:
     )
     for model in dict.fromkeys([agent.model, *judges]):
         alias = config.models.get(model)
-        if (alias.id if alias else model).startswith("reference/"):
+        if is_scripted(alias.id if alias else model):
             demands.obstacles.append(
                 f"{model} is a scripted control, which never passes a gate. Choose a real model."
             )

@@ -6,7 +6,15 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from tauglich.engine.records import NOT_TRIED, PLAIN_VARIANT, AnyRecord, Attempt, Judgement, Notice
+from tauglich.engine.records import (
+    NOT_TRIED,
+    PLAIN_VARIANT,
+    AnyRecord,
+    Attempt,
+    Judgement,
+    Notice,
+    is_scripted,
+)
 from tauglich.engine.runs.control import request_stop
 from tauglich.engine.runs.live import read_status
 from tauglich.engine.store.journal import JournalTail
@@ -94,7 +102,7 @@ class Follower:
 
 def _subject(attempt: Attempt) -> str:
     variant = "" if attempt.variant == PLAIN_VARIANT else f" [{attempt.variant}]"
-    scripted = " (scripted)" if attempt.model.startswith("reference/") else ""
+    scripted = " (scripted)" if is_scripted(attempt.model) else ""
     repeat = "" if attempt.repeat == 1 else f" #{attempt.repeat}"
     return excerpt(f"{attempt.model}{variant}{scripted}", 200) + (
         f"  {attempt.suite}:{attempt.case_id}{repeat}"

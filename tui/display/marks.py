@@ -4,7 +4,7 @@ from datetime import datetime
 
 from rich.text import Text
 
-from tauglich.engine.records import PLAIN_VARIANT
+from tauglich.engine.records import PLAIN_VARIANT, is_scripted
 from tauglich.tui.display.figures import day
 from tauglich.tui.display.safe import safe_line
 
@@ -64,10 +64,6 @@ def verdict_text(verdict: str) -> Text:
 def state_text(state: str) -> Text:
     symbol, style = _STATES.get(state, _OTHER)
     return safe_line(f"{symbol} {state}", style)
-
-
-def is_scripted(model: str) -> bool:
-    return model.startswith("reference/")
 
 
 def model_text(model: str, variant: str = PLAIN_VARIANT, *, scripted: bool = False) -> Text:

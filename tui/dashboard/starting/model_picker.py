@@ -11,6 +11,7 @@ from textual.strip import Strip
 
 from tauglich.engine.gate.cheapest import recommend
 from tauglich.engine.gate.choices import Candidate, Results
+from tauglich.engine.records import is_scripted
 from tauglich.tui.dashboard.starting.checklist import Checklist
 from tauglich.tui.dashboard.widgets.columns import Column
 from tauglich.tui.display.candidates import (
@@ -21,7 +22,7 @@ from tauglich.tui.display.candidates import (
     shipped_text,
     tool_score,
 )
-from tauglich.tui.display.marks import CONTROLS, DOUBT, QUIET, is_scripted
+from tauglich.tui.display.marks import CONTROLS, DOUBT, QUIET
 from tauglich.tui.display.safe import safe_line
 
 if TYPE_CHECKING:
