@@ -10,10 +10,10 @@ if TYPE_CHECKING:
     from tauglich.engine.models.conversation import Function as Function
     from tauglich.engine.packs.loading import load_pack as load_pack
     from tauglich.engine.records import Call as Call
+    from tauglich.engine.tools.tool import Tool as Tool
+    from tauglich.engine.tools.tool import ToolError as ToolError
+    from tauglich.engine.tools.world import World as World
     from tauglich.engine.trials.episode import Episode as Episode
-    from tauglich.engine.trials.tool import Tool as Tool
-    from tauglich.engine.trials.tool import ToolError as ToolError
-    from tauglich.engine.trials.world import World as World
 
 # Imported on first use, so that the command line starts without loading pydantic or httpx2.
 _HOMES = {
@@ -24,9 +24,9 @@ _HOMES = {
     "load_pack": "packs.loading",
     "Function": "models.conversation",
     "Episode": "trials.episode",
-    "Tool": "trials.tool",
-    "ToolError": "trials.tool",
-    "World": "trials.world",
+    "Tool": "tools.tool",
+    "ToolError": "tools.tool",
+    "World": "tools.world",
 }
 
 __version__ = "0.1.0"

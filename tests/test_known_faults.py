@@ -9,7 +9,7 @@ import pytest
 from tauglich.engine import load_pack
 from tauglich.engine.config.tools import McpConfig
 from tauglich.engine.models.conversation import Finish
-from tauglich.engine.tools.mcp_tool import McpTool
+from tauglich.engine.tools.mcp.tool import McpTool
 from tests.support.cli import sql, tauglich
 from tests.support.judging import open_bench
 from tests.support.packs import grade, write_pack

@@ -1,1 +1,1 @@
-"""What follows from the history: suspect tools, and differences between runs."""
+"""What follows from the history: suspect tools, differences, and the choice of a model."""

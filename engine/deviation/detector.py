@@ -6,10 +6,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from tauglich.engine.deviation.evidence import unbacked
+from tauglich.engine.deviation.against_audit import unbacked
 from tauglich.engine.deviation.fields import ERROR, filled, is_empty, word
-from tauglich.engine.deviation.objects import Unusable, find_object
 from tauglich.engine.deviation.spec import ReplySpec
+from tauglich.engine.matching.json_objects import Unusable, find_object
 from tauglich.engine.records import Call
 from tauglich.engine.text import counted, excerpt
 

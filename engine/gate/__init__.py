@@ -1,1 +1,1 @@
-"""Approving agents on their trials and packs, and what leads up to that."""
+"""Approving agents on their trials and packs."""

@@ -8,18 +8,18 @@ import msgspec
 from msgspec.structs import replace
 
 from tauglich.engine.config.settings import Config
+from tauglich.engine.doctor.setup_checks import known_secrets
 from tauglich.engine.errors import FileError, InputError
 from tauglich.engine.gate.approvals import Approval, Approvals
-from tauglich.engine.gate.backlog import Backlog
 from tauglich.engine.gate.changes import changes_since
-from tauglich.engine.gate.demands import Demands, find_demands
-from tauglich.engine.gate.doctor import known_secrets
-from tauglich.engine.gate.evidence import gather_pools
+from tauglich.engine.gate.owed_work import Backlog
+from tauglich.engine.gate.pools import gather_pools
 from tauglich.engine.gate.reports import Report
+from tauglich.engine.gate.requirements import Demands, find_demands
 from tauglich.engine.gate.ruling import rule
 from tauglich.engine.gate.scorecards import score_packs
-from tauglich.engine.runs.consistency import inconsistencies
-from tauglich.engine.runs.selection import Library, complete_id
+from tauglich.engine.project.consistency import inconsistencies
+from tauglich.engine.project.selection import Library, complete_id
 from tauglich.engine.store.history import History
 
 NO_AGENTS = """No agent is configured. Add one to tauglich.yaml:

@@ -7,17 +7,17 @@ from typing import Protocol
 
 from msgspec.structs import replace
 
+from tauglich.engine.doctor.findings import Finding
+from tauglich.engine.doctor.probes import Probe, refuse_budget_without_prices, send_probes
+from tauglich.engine.doctor.setup_checks import prepare_probes
 from tauglich.engine.errors import InputError
 from tauglich.engine.gate.assessor import Assessment, Assessor
-from tauglich.engine.gate.backlog import Backlog
-from tauglich.engine.gate.demands import Demands
-from tauglich.engine.gate.doctor import prepare_probes
-from tauglich.engine.gate.findings import Finding
-from tauglich.engine.gate.probes import Probe, refuse_budget_without_prices, send_probes
+from tauglich.engine.gate.owed_work import Backlog
 from tauglich.engine.gate.reports import Report
+from tauglich.engine.gate.requirements import Demands
 from tauglich.engine.records import now, total
 from tauglich.engine.runs.control import request_stop, submit
-from tauglich.engine.runs.requests import Accepted, Limits, NewRun, Rejudge
+from tauglich.engine.runs.orders import Accepted, Limits, NewRun, Rejudge
 
 
 class Observer(Protocol):

@@ -2,9 +2,9 @@
 
 from msgspec import Struct
 
+from tauglich.engine.doctor.findings import Finding
 from tauglich.engine.gate.approvals import Approval
-from tauglich.engine.gate.findings import Finding
-from tauglich.engine.runs.requests import ModelEstimate
+from tauglich.engine.runs.orders import ModelEstimate
 
 
 class Workload(Struct, frozen=True):

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from tauglich.engine.config.agents import GatePolicy
 from tauglich.engine.gate.approvals import Approval, CaseEvidence, Outcome, PackEvidence
-from tauglich.engine.gate.demands import Demands
-from tauglich.engine.gate.evidence import Pool
+from tauglich.engine.gate.pools import Pool
+from tauglich.engine.gate.requirements import Demands
 from tauglich.engine.gate.scorecards import Scores
 from tauglich.engine.store.rows import Scorecard
 from tauglich.engine.text import counted, excerpt

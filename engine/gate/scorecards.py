@@ -11,8 +11,8 @@ from functools import cache
 import msgspec
 from msgspec import Struct
 
-from tauglich.engine.gate.demands import Demands
-from tauglich.engine.gate.evidence import Pool
+from tauglich.engine.gate.pools import Pool
+from tauglich.engine.gate.requirements import Demands
 from tauglich.engine.records import PackUsed
 from tauglich.engine.store import catalog, tables
 from tauglich.engine.store.history import History

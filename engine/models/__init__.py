@@ -1,1 +1,1 @@
-"""Talking to models: wire protocols, retries, slots, prices, embedded and scripted models."""
+"""Talking to models."""

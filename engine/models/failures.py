@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from tauglich.engine.models.jsonio import dig, encode
-from tauglich.engine.models.providers import ErrorRule, table
+from tauglich.engine.models.setup.providers import ErrorRule, table
 
 _PASSING_CAUSES = frozenset(
     {"unreachable", "timeout", "broken_stream", "server_error", "rate_limited", "loading"}

@@ -7,21 +7,21 @@ from typing import Any
 
 from tauglich.engine.config.settings import Config
 from tauglich.engine.errors import InputError
-from tauglich.engine.models.connections import Connections
-from tauglich.engine.models.endpoints import (
+from tauglich.engine.models.client.connections import Connections
+from tauglich.engine.models.client.health import describe
+from tauglich.engine.models.failures import Failure
+from tauglich.engine.models.jsonio import amount, count, dig
+from tauglich.engine.models.local.names import BUILT_IN_NAMES
+from tauglich.engine.models.setup.endpoints import (
     entry_of,
     locate,
     provider_names,
     variable_of,
     with_access,
 )
-from tauglich.engine.models.failures import Failure
-from tauglich.engine.models.health import describe
-from tauglich.engine.models.jsonio import amount, count, dig
-from tauglich.engine.models.local.names import BUILT_IN_NAMES
-from tauglich.engine.models.prices import list_price
-from tauglich.engine.models.resolve import SCRIPTED_AGENTS
-from tauglich.engine.models.spec import EndpointSpec
+from tauglich.engine.models.setup.prices import list_price
+from tauglich.engine.models.setup.resolve import SCRIPTED_AGENTS
+from tauglich.engine.models.setup.spec import EndpointSpec
 from tauglich.engine.secrets import Secrets
 
 _TIMEOUT = 10.0

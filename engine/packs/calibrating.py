@@ -10,9 +10,9 @@ from typing import BinaryIO
 from tauglich.engine import paths
 from tauglich.engine.config.settings import Config
 from tauglich.engine.errors import InputError, StorageError
-from tauglich.engine.models.pool import ModelPool
-from tauglich.engine.models.prices import price_of
-from tauglich.engine.models.resolve import resolve_model
+from tauglich.engine.models.client.pool import ModelPool
+from tauglich.engine.models.setup.prices import price_of
+from tauglich.engine.models.setup.resolve import resolve_model
 from tauglich.engine.packs.agreement import Agreement, agreement
 from tauglich.engine.packs.calibration import Allowance, grade_samples, samples_of
 from tauglich.engine.packs.judge import Judge

@@ -8,14 +8,14 @@ from pydantic import AfterValidator, Field, model_validator
 
 from tauglich.engine.files.patterns import Pattern, search
 from tauglich.engine.files.schema import Strict
-from tauglich.engine.packs import layout
-from tauglich.engine.packs.figures import (
+from tauglich.engine.matching.numbers import (
     Number,
     mentions_number,
     read_dates,
     read_numbers,
     without_list_numbers,
 )
+from tauglich.engine.packs import layout
 from tauglich.engine.records import CheckResult
 from tauglich.engine.text import counted, excerpt
 

@@ -6,8 +6,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from tauglich.engine.deviation.objects import Unusable, find_object, parse
-from tauglich.engine.packs.quotes import quote_spans
+from tauglich.engine.matching.json_objects import Unusable, find_object, parse
+from tauglich.engine.matching.quotes import quote_spans
 from tauglich.engine.packs.schema import SCORES, Pack, Prompt
 from tauglich.engine.records import CheckResult, RedFlag
 from tauglich.engine.text import excerpt

@@ -12,8 +12,8 @@ from tauglich.engine.config.settings import Config
 from tauglich.engine.errors import InputError, Problem, suggest
 from tauglich.engine.files.documents import Fault, load_yaml
 from tauglich.engine.files.schema import Strict
+from tauglich.engine.matching.quotes import quote_spans
 from tauglich.engine.packs.loading import PackFile, load_pack
-from tauglich.engine.packs.quotes import quote_spans
 from tauglich.engine.packs.schema import Pack, Text
 
 SHIPPED_LABELS = paths.SHIPPED_DATA / "calibration"

@@ -15,7 +15,7 @@ import msgspec
 
 from tauglich.engine.errors import InputError, TauglichError
 from tauglich.engine.records import RunStarted
-from tauglich.engine.runs.requests import Accepted, AnyOrder, Refused
+from tauglich.engine.runs.orders import Accepted, AnyOrder, Refused
 from tauglich.engine.store.journal import JournalTail
 from tauglich.engine.store.layout import is_running, run_folder
 

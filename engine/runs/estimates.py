@@ -2,11 +2,11 @@
 
 from tauglich.engine.cases import TokenEstimate
 from tauglich.engine.errors import InputError
-from tauglich.engine.models.prices import price_of
-from tauglich.engine.models.spec import ModelSpec
+from tauglich.engine.models.setup.prices import price_of
+from tauglich.engine.models.setup.spec import ModelSpec
 from tauglich.engine.runs.budget import payer_name
+from tauglich.engine.runs.orders import ModelEstimate
 from tauglich.engine.runs.plan import Plan, judging_tokens
-from tauglich.engine.runs.requests import ModelEstimate
 
 
 def estimate_plan(plan: Plan) -> list[ModelEstimate]:

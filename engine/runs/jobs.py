@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from tauglich.engine.cases import Case, Recorder, TokenEstimate
 from tauglich.engine.models.conversation import Model
-from tauglich.engine.models.spec import ModelSpec
+from tauglich.engine.models.setup.spec import ModelSpec
 from tauglich.engine.records import Attempt, Judgement, Notice, Outcome, now, total
 from tauglich.engine.runs.plan import JudgeJob, Work
 from tauglich.engine.store.layout import new_id

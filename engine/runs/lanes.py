@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from tauglich.engine.models.slots import Slots
+from tauglich.engine.models.client.slots import Slots
 from tauglich.engine.runs.jobs import Job
 from tauglich.engine.runs.plan import JudgeJob
 

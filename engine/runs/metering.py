@@ -3,7 +3,7 @@
 import asyncio
 
 from tauglich.engine.models.conversation import Draft, Model, ModelError, Reply, Request
-from tauglich.engine.models.prices import price_of
+from tauglich.engine.models.setup.prices import price_of
 from tauglich.engine.models.tokens import cautious_tokens
 from tauglich.engine.runs.budget import Budget, Reservation
 from tauglich.engine.runs.jobs import Flight

@@ -16,7 +16,7 @@ from tauglich.engine.records import (
     Spent,
 )
 from tauglich.engine.runs.budget import Bill, payer_name
-from tauglich.engine.runs.requests import Limits
+from tauglich.engine.runs.orders import Limits
 from tauglich.engine.store.journal import JournalTail
 
 CaseKey = tuple[str, str, str, str]  # Model, suite, case and variant.

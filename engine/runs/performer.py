@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from tauglich.engine.models.pool import ModelPool
+from tauglich.engine.models.client.pool import ModelPool
 from tauglich.engine.records import (
     NOT_TRIED,
     AnyRecord,

@@ -10,10 +10,10 @@ from pathlib import Path
 from tauglich.engine import __version__
 from tauglich.engine.cases import Case, TokenEstimate
 from tauglich.engine.fingerprint import fingerprint
-from tauglich.engine.models.spec import ModelSpec
+from tauglich.engine.models.setup.spec import ModelSpec
 from tauglich.engine.records import AnyRecord, Attempt, PackUsed, Planned, RunStarted, now
 from tauglich.engine.runs.budget import Bill, Budget, payer_name
-from tauglich.engine.runs.requests import Limits
+from tauglich.engine.runs.orders import Limits
 
 
 def pooling_key(model_fingerprint: str, case: Case) -> str:

@@ -9,14 +9,14 @@ from tauglich.engine.cases import Case
 from tauglich.engine.config.load import load_config
 from tauglich.engine.errors import InputError
 from tauglich.engine.limits import MAX_ATTEMPTS
-from tauglich.engine.models.resolve import resolve_model
-from tauglich.engine.models.spec import ModelSpec
+from tauglich.engine.models.setup.resolve import resolve_model
+from tauglich.engine.models.setup.spec import ModelSpec
 from tauglich.engine.paths import SHIPPED_MEASUREMENTS
+from tauglich.engine.project.selection import Library
 from tauglich.engine.records import CaseInfo, PackUsed, Planned
+from tauglich.engine.runs.orders import AnyOrder, NewRun, Rejudge, Rerun, Resume
 from tauglich.engine.runs.past import PastRun, read_past_run
 from tauglich.engine.runs.plan import JudgeJob, Plan, Work
-from tauglich.engine.runs.requests import AnyOrder, NewRun, Rejudge, Rerun, Resume
-from tauglich.engine.runs.selection import Library
 from tauglich.engine.secrets import Secrets
 from tauglich.engine.store.layout import is_running, new_id, run_folder
 from tauglich.engine.text import counted, excerpt

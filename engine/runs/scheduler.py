@@ -5,10 +5,10 @@ import traceback
 from functools import partial
 
 from tauglich.engine.errors import StorageError
-from tauglich.engine.models.pool import ModelPool
-from tauglich.engine.models.prices import price_of
-from tauglich.engine.models.slots import Slots
-from tauglich.engine.models.spec import ModelSpec
+from tauglich.engine.models.client.pool import ModelPool
+from tauglich.engine.models.client.slots import Slots
+from tauglich.engine.models.setup.prices import price_of
+from tauglich.engine.models.setup.spec import ModelSpec
 from tauglich.engine.records import Attempt, Notice, RunEnded, now
 from tauglich.engine.runs.budget import Reservation
 from tauglich.engine.runs.jobs import AttemptJob, Flight, Job

@@ -17,9 +17,9 @@ from tauglich.engine.runs.broadcast import Broadcast
 from tauglich.engine.runs.estimates import estimate_plan, refuse_unkeepable_budget
 from tauglich.engine.runs.live import LOG_FILE
 from tauglich.engine.runs.log import log, send_output_to, take_over_output
+from tauglich.engine.runs.orders import Accepted, AnyOrder, Refused
 from tauglich.engine.runs.plan import Plan
 from tauglich.engine.runs.planning import make_plan
-from tauglich.engine.runs.requests import Accepted, AnyOrder, Refused
 from tauglich.engine.runs.scheduler import Scheduler
 from tauglich.engine.secrets import Secrets
 from tauglich.engine.store.journal import JournalWriter

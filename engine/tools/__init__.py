@@ -1,1 +1,1 @@
-"""Users' own tools: MCP servers, Python functions and classes."""
+"""What a model can call: the tool API, throwaway worlds, and where tools come from."""

@@ -10,15 +10,15 @@ from typing import TYPE_CHECKING, Any
 
 from tauglich.engine.config.settings import Config
 from tauglich.engine.errors import FileError, InputError, Problem
+from tauglich.engine.project.starter import TO_FILL_IN
 from tauglich.engine.records import PLAIN_VARIANT
+from tauglich.engine.tools import user_code
 from tauglich.engine.tools.installed import installed_tools
-from tauglich.engine.tools.starter import TO_FILL_IN
+from tauglich.engine.tools.sources import ToolSource, Variant, built_in_names
+from tauglich.engine.tools.tool import Tool
 from tauglich.engine.tools.watching import digest, watched_files
-from tauglich.engine.trials import own_checks
 from tauglich.engine.trials.case import TrialCase
 from tauglich.engine.trials.catalog import ToolCatalog
-from tauglich.engine.trials.sources import ToolSource, Variant, built_in_names
-from tauglich.engine.trials.tool import Tool
 
 if TYPE_CHECKING:
     from tauglich.engine.config.tools import ToolConfig
@@ -55,7 +55,7 @@ def open_catalog(config: Config) -> ToolCatalog:
     sources = {
         name: ToolSource(
             partial(_python_tool, name, offered, config),
-            files=partial(own_checks.sources_of, offered, None),
+            files=partial(user_code.sources_of, offered, None),
         )
         for name, offered in installed.items()
     }
@@ -77,7 +77,7 @@ def tool_secrets(config: Config) -> list[str]:
     servers = [server for entry in config.tools.values() for server in entry.servers.values()]
     if not servers:
         return []
-    from tauglich.engine.tools.variables import secrets_of
+    from tauglich.engine.tools.mcp.variables import secrets_of
 
     return [secret for server in servers for secret in secrets_of(server, config.env)]
 
@@ -97,7 +97,7 @@ def _deciding_files(name: str, reference: str | None, config: Config) -> list[st
     """What a Python tool imports, and what any tool watches. A server finds its own imports."""
     entry = config.tools[name]
     folder = config.folder if entry.python else None
-    found = own_checks.sources_of(reference, folder) if reference else []
+    found = user_code.sources_of(reference, folder) if reference else []
     for index, pattern in enumerate(entry.watch):
         if not (files := watched_files(pattern, config.folder)):
             message = f"No file matches {pattern!r}. Correct it, or build the file first."
@@ -118,7 +118,7 @@ def _variants(entry: ToolConfig) -> dict[str, Variant]:
 
 
 def _mcp_tool(entry: ToolConfig, config: Config, options: Mapping[str, Any]) -> Tool:
-    from tauglich.engine.tools.mcp_tool import McpTool
+    from tauglich.engine.tools.mcp.tool import McpTool
 
     server = entry.servers[options.get(_SERVER, PLAIN_VARIANT)]
     return McpTool(server, config.folder, config.env, entry.timeout or Tool.timeout)
@@ -130,7 +130,7 @@ def _python_tool(name: str, reference: str, config: Config, options: Mapping[str
     entry = config.tools.get(name)
     folder = config.folder if entry and entry.python else None
     try:
-        defined = own_checks.load(reference, folder)
+        defined = user_code.load(reference, folder)
         tool = as_tool(defined, name, options)
     except (InputError, ValueError) as error:
         message = f"The tool {name} ({reference}) cannot be used: {error}"

@@ -12,9 +12,9 @@ from pydantic.json_schema import GenerateJsonSchema
 from pydantic_core import to_jsonable_python
 
 from tauglich.engine.errors import InputError, suggest
-from tauglich.engine.trials.deadlines import describe, within
-from tauglich.engine.trials.tool import Tool, ToolError, source_text
-from tauglich.engine.trials.world import World
+from tauglich.engine.tools.deadlines import describe, within
+from tauglich.engine.tools.tool import Tool, ToolError, source_text
+from tauglich.engine.tools.world import World
 
 _SECTION = re.compile(r"^(?:Args|Arguments|Parameters|Returns|Raises):$|^:\w+.*:", re.MULTILINE)
 _BY_NAME = (inspect.Parameter.POSITIONAL_OR_KEYWORD, inspect.Parameter.KEYWORD_ONLY)

@@ -1,1 +1,1 @@
-"""Tool trials: the format, throwaway worlds, the tool loop, checks and verdicts."""
+"""Tool trials: their format, the environment of one attempt, and its grading."""

@@ -6,29 +6,29 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from random import Random
 
+from tauglich.engine.agents.model_loop import Loop
+from tauglich.engine.agents.scripts import example_for, passing, script
 from tauglich.engine.cases import Recorder, TokenEstimate
 from tauglich.engine.deviation.detector import has_strayed
 from tauglich.engine.models.conversation import Model
 from tauglich.engine.models.reference import UnscriptedModel
 from tauglich.engine.records import CaseInfo, CheckResult, Outcome, total
 from tauglich.engine.text import excerpt
-from tauglich.engine.trials.bench import Bench, Broken
-from tauglich.engine.trials.causes import explain
-from tauglich.engine.trials.deadlines import describe
+from tauglich.engine.tools.deadlines import describe
+from tauglich.engine.tools.tool import ToolError
+from tauglich.engine.tools.toolbox import Toolbox
+from tauglich.engine.tools.user_code import OwnCheck
+from tauglich.engine.tools.world import World
+from tauglich.engine.trials.environment import Bench, Broken
 from tauglich.engine.trials.episode import Episode
-from tauglich.engine.trials.grader import Grader, limit_findings
-from tauglich.engine.trials.loading import Trial
-from tauglich.engine.trials.loop import Loop
-from tauglich.engine.trials.own_checks import OwnCheck
-from tauglich.engine.trials.schema import Example
-from tauglich.engine.trials.scripts import example_for, passing, script
-from tauglich.engine.trials.setup import populate
-from tauglich.engine.trials.templates import Values, fill, fill_text
-from tauglich.engine.trials.tool import ToolError
-from tauglich.engine.trials.toolbox import Toolbox
-from tauglich.engine.trials.values import draw_all, seed_for
-from tauglich.engine.trials.verdicts import Ending, Finding, decide
-from tauglich.engine.trials.world import World
+from tauglich.engine.trials.format.loading import Trial
+from tauglich.engine.trials.format.schema import Example
+from tauglich.engine.trials.format.setup import populate
+from tauglich.engine.trials.format.templates import Values, fill, fill_text
+from tauglich.engine.trials.format.values import draw_all, seed_for
+from tauglich.engine.trials.grading.causes import explain
+from tauglich.engine.trials.grading.grader import Grader, limit_findings
+from tauglich.engine.trials.grading.verdicts import Ending, Finding, decide
 
 # Rough figures for an estimate.
 _CHARACTERS_PER_TOKEN = 3.5

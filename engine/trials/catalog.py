@@ -11,23 +11,23 @@ from tauglich.engine.errors import FileError, InputError, Problem, suggest
 from tauglich.engine.fingerprint import fingerprint
 from tauglich.engine.models.conversation import Function
 from tauglich.engine.records import PLAIN_VARIANT, CaseInfo
-from tauglich.engine.trials import own_checks
-from tauglich.engine.trials.case import TrialCase
-from tauglich.engine.trials.deadlines import describe
-from tauglich.engine.trials.loading import Trial
-from tauglich.engine.trials.loading import TrialFile as TrialFile
-from tauglich.engine.trials.loading import load_trials as load_trials
-from tauglich.engine.trials.readiness import ReadyTool, get_ready
-from tauglich.engine.trials.review import faults
-from tauglich.engine.trials.sources import (
+from tauglich.engine.tools import user_code
+from tauglich.engine.tools.deadlines import describe
+from tauglich.engine.tools.readiness import ReadyTool, get_ready
+from tauglich.engine.tools.sources import (
     ToolSource,
     Variant,
     built_in_names,
     built_in_trials,
     make_built_in,
 )
-from tauglich.engine.trials.tool import Tool
-from tauglich.engine.trials.toolbox import Toolbox
+from tauglich.engine.tools.tool import Tool
+from tauglich.engine.tools.toolbox import Toolbox
+from tauglich.engine.trials.case import TrialCase
+from tauglich.engine.trials.format.loading import Trial
+from tauglich.engine.trials.format.loading import TrialFile as TrialFile
+from tauglich.engine.trials.format.loading import load_trials as load_trials
+from tauglich.engine.trials.validation import faults
 
 
 class ToolCatalog:
@@ -205,7 +205,7 @@ def _reviewed(case: TrialCase) -> TrialCase:
     for at, check in trial.spec.checks():
         if check.python is not None:
             try:
-                loaded[check.python] = own_checks.load(check.python, trial.document.path.parent)
+                loaded[check.python] = user_code.load(check.python, trial.document.path.parent)
             except ValueError as error:
                 problems.append(trial.problem((*at, "python"), str(error)))
     if problems:

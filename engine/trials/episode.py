@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from tauglich.engine.text import excerpt
-from tauglich.engine.trials.world import World
+from tauglich.engine.tools.world import World
 
 
 @dataclass(frozen=True, slots=True)

@@ -17,7 +17,7 @@ import time
 from pathlib import Path
 
 from tauglich.engine.runs import control
-from tauglich.engine.runs.requests import Limits, NewRun
+from tauglich.engine.runs.orders import Limits, NewRun
 from tests.support.cli import COMMAND
 from tests.support.histories import write_large_history
 from tests.support.server import Say, Server

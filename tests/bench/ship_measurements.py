@@ -19,8 +19,8 @@ from tauglich.engine import paths
 from tauglich.engine.models.local.names import BUILT_IN_NAMES
 from tauglich.engine.records import Attempt, Planned, RunStarted, Transcript
 from tauglich.engine.runs.control import submit, wait_until_ended
+from tauglich.engine.runs.orders import NewRun
 from tauglich.engine.runs.past import read_past_run
-from tauglich.engine.runs.requests import NewRun
 from tauglich.engine.secrets import Secrets
 from tauglich.engine.store import layout
 from tauglich.engine.store.journal import JournalTail, JournalWriter, read_transcript

@@ -6,8 +6,8 @@ python -m tests.bench.slot_throughput
 import asyncio
 import time
 
+from tauglich.engine.models.client.pool import ModelPool
 from tauglich.engine.models.conversation import Draft
-from tauglich.engine.models.pool import ModelPool
 from tests.support.server import Fail, Say, Server
 from tests.support.wire import question, spec_at
 

@@ -1,6 +1,6 @@
 """Fuzzes the event parser and the three stream readers. Needs `pip install atheris`.
 
-python tests/fuzz/fuzz_sse.py -max_total_time=600 $(mktemp -d) tests/engine/models/captures
+python tests/fuzz/fuzz_sse.py -max_total_time=600 $(mktemp -d) tests/engine/models/protocols/captures
 """
 
 import sys
@@ -9,7 +9,7 @@ import atheris
 
 with atheris.instrument_imports(include=["tauglich"]):
     from tauglich.engine.models import jsonio
-    from tauglich.engine.models.bodies import PROTOCOLS
+    from tauglich.engine.models.client.bodies import PROTOCOLS
     from tauglich.engine.models.conversation import Draft
     from tauglich.engine.models.failures import Failure
 

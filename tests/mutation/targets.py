@@ -12,17 +12,15 @@ class Target(NamedTuple):
 
 TARGETS = {
     "detector": Target(
-        {
-            f"deviation/{name}.py": []
-            for name in ("detector", "evidence", "fields", "objects", "reading")
-        },
-        ["deviation"],
+        {f"deviation/{name}.py": [] for name in ("detector", "against_audit", "fields", "reading")}
+        | {"matching/json_objects.py": []},
+        ["deviation", "matching/test_json_objects.py"],
     ),
     "slots": Target(
-        {"deviation/slots.py": [], "models/slots.py": []},
-        ["models/test_slots.py", "deviation/test_reading.py"],
+        {"deviation/slots.py": [], "models/client/slots.py": []},
+        ["models/client/test_slots.py", "deviation/test_reading.py"],
     ),
-    "verdict": Target({"trials/verdicts.py": []}, ["trials/test_verdicts.py"]),
+    "verdict": Target({"trials/grading/verdicts.py": []}, ["trials/grading/test_verdicts.py"]),
     "ko-python": Target(
         {
             "packs/schema.py": ["knocks_out"],

@@ -4,8 +4,8 @@ from contextlib import asynccontextmanager
 
 from tauglich.engine.cases import Recorder
 from tauglich.engine.config.settings import Config
-from tauglich.engine.models.pool import ModelPool
-from tauglich.engine.models.resolve import resolve_model
+from tauglich.engine.models.client.pool import ModelPool
+from tauglich.engine.models.setup.resolve import resolve_model
 from tauglich.engine.packs.judge import Judge
 from tauglich.engine.records import Attempt
 from tests.support.packs import case_of

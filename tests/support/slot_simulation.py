@@ -3,7 +3,7 @@
 import heapq
 import random
 
-from tauglich.engine.models.slots import Slots
+from tauglich.engine.models.client.slots import Slots
 
 ATTEMPTS, ALLOWED = 500, 6
 _SECONDS_TO_REFUSE = 0.002

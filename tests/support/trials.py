@@ -9,9 +9,9 @@ from tauglich.engine.cases import Recorder
 from tauglich.engine.config.settings import Config
 from tauglich.engine.models.conversation import Finish, Reply, ToolCall
 from tauglich.engine.records import Receipt
+from tauglich.engine.tools.sources import ToolSource
 from tauglich.engine.trials.catalog import ToolCatalog
-from tauglich.engine.trials.sources import ToolSource
-from tauglich.engine.trials.templates import fill
+from tauglich.engine.trials.format.templates import fill
 
 
 def write_trial(body, tool="database", name="own.trials.yaml"):

@@ -2,9 +2,9 @@
 
 from tauglich.engine.config.models import EndpointConfig, ModelConfig
 from tauglich.engine.config.settings import Config
+from tauglich.engine.models.client.pool import ModelPool
 from tauglich.engine.models.conversation import Draft, Function, Request, ToolResult, UserMessage
-from tauglich.engine.models.pool import ModelPool
-from tauglich.engine.models.resolve import resolve_model
+from tauglich.engine.models.setup.resolve import resolve_model
 from tests.support.server import Raw, Server
 
 KEY = "sk-test-0123456789abcdef"

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from tauglich.engine import World
 from tauglich.engine.cases import Recorder
-from tauglich.engine.trials.selfcheck import check_trial
+from tauglich.engine.project.self_check import check_trial
 from tauglich.trials.webfetch.tool import WebFetch
 from tests.support.trials import built_in, catalog_of, play
 

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from tauglich.engine.packs.calibrating import Calibration
     from tauglich.engine.packs.loading import PackFile
     from tauglich.engine.records import Judgement
-    from tauglich.engine.runs.requests import Limits
+    from tauglich.engine.runs.orders import Limits
 
 _MODEL_LABELLED = "The shipped answers are model-labelled: a disagreement may be the label's fault."
 _PROGRESS_EVERY = 10
@@ -78,7 +78,7 @@ def command(
 
 def _pack_file(name: str, config: "Config") -> "PackFile":
     from tauglich.engine.packs.catalog import PackCatalog, read_pack_file
-    from tauglich.engine.runs.selection import complete_id
+    from tauglich.engine.project.selection import complete_id
 
     if name.lower().endswith((".yaml", ".yml")) or "/" in name:
         return read_pack_file(Path(name).expanduser())
@@ -109,7 +109,7 @@ def _announce(calibration: "Calibration") -> dict[str, object]:
 
 
 async def _run(calibration: "Calibration", limits: "Limits") -> "Agreement":
-    from tauglich.engine.models.pool import ModelPool
+    from tauglich.engine.models.client.pool import ModelPool
 
     secrets, done = calibration.secrets, 0
 

@@ -3,7 +3,7 @@ import sys
 
 import click
 
-from tauglich.engine.runs.checking import Checked, check_files
+from tauglich.engine.project.check import Checked, check_files
 from tauglich.tui.cli import completion
 from tauglich.tui.cli.options import json_option
 from tauglich.tui.cli.output import ExitCode, note, print_json, say, warn

@@ -10,9 +10,9 @@ from tauglich.engine.errors import TauglichError
 
 def models(ctx: click.Context, param: click.Parameter, incomplete: str) -> list[str]:
     from tauglich.engine.config.load import load_config
-    from tauglich.engine.models.endpoints import provider_names
     from tauglich.engine.models.local.names import BUILT_IN_NAMES
-    from tauglich.engine.models.resolve import SCRIPTED_AGENTS
+    from tauglich.engine.models.setup.endpoints import provider_names
+    from tauglich.engine.models.setup.resolve import SCRIPTED_AGENTS
     from tauglich.engine.store.history import History
 
     names = [
@@ -32,7 +32,7 @@ def selectors(ctx: click.Context, param: click.Parameter, incomplete: str) -> li
     from pathlib import Path
 
     from tauglich.engine.config.load import load_config
-    from tauglich.engine.runs.inventory import inventory
+    from tauglich.engine.project.inventory import inventory
 
     folder, slash, start = incomplete.rpartition("/")
     files = Path(folder + slash or ".").glob(f"{escape(start)}*.y*ml")

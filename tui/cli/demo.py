@@ -1,6 +1,6 @@
 import click
 
-from tauglich.engine.runs.requests import NewRun
+from tauglich.engine.runs.orders import NewRun
 from tauglich.tui.cli.options import Manner, manner_options
 from tauglich.tui.cli.ordering import place_order
 

@@ -6,13 +6,18 @@ import click
 from msgspec.structs import replace
 
 from tauglich.engine.config.load import load_config
-from tauglich.engine.gate.doctor import examine_files, known_secrets, models_to_ask, prepare_probes
-from tauglich.engine.gate.findings import Finding
-from tauglich.engine.gate.probes import refuse_budget_without_prices, send_probes
-from tauglich.engine.models.resolve import model_fingerprint
+from tauglich.engine.doctor.findings import Finding
+from tauglich.engine.doctor.probes import refuse_budget_without_prices, send_probes
+from tauglich.engine.doctor.setup_checks import (
+    examine_files,
+    known_secrets,
+    models_to_ask,
+    prepare_probes,
+)
+from tauglich.engine.models.setup.resolve import model_fingerprint
+from tauglich.engine.project.selection import Library
 from tauglich.engine.records import total
-from tauglich.engine.runs.requests import Limits, ModelEstimate
-from tauglich.engine.runs.selection import Library
+from tauglich.engine.runs.orders import Limits, ModelEstimate
 from tauglich.tui.cli import completion
 from tauglich.tui.cli.options import json_option, limit_options
 from tauglich.tui.cli.output import ExitCode, note, print_json, show

@@ -85,7 +85,7 @@ def _write_bundle(home: Path, run_ids: Sequence[str], path: Path) -> None:
 
 def _write_results(form: str, run_ids: list[str], path: Path | None) -> None:
     from tauglich.engine.exports.attempts import attempts_query
-    from tauglich.engine.runs.definitions import open_history
+    from tauglich.engine.project.staleness import open_history
 
     if form == "parquet" and path is None:
         raise InputError("Parquet is not text. Name a file with --output FILE.")
@@ -112,7 +112,7 @@ def _text(history: "History", form: str, run_ids: list[str]) -> Iterable[str]:
         lines = tables.csv_lines if form == "csv" else tables.json_lines
         return lines(result.columns, result.rows)
     if form == "html":
-        from tauglich.engine.exports.evidence import gather_evidence
+        from tauglich.engine.exports.attempt_details import gather_evidence
         from tauglich.tui.display.html.page import html_report
 
         overview = report.gather_report(history, run_ids)

@@ -7,15 +7,15 @@ import click
 
 from tauglich.engine import paths
 from tauglich.engine.config.load import load_config
+from tauglich.engine.doctor.findings import Finding
 from tauglich.engine.errors import TauglichError
 from tauglich.engine.gate.approvals import Approvals
 from tauglich.engine.gate.assessor import Assessor
-from tauglich.engine.gate.demands import Demands
-from tauglich.engine.gate.findings import Finding
 from tauglich.engine.gate.gatekeeper import Gatekeeper
 from tauglich.engine.gate.reports import Report, Reports
+from tauglich.engine.gate.requirements import Demands
 from tauglich.engine.records import total
-from tauglich.engine.runs.requests import Accepted, Limits
+from tauglich.engine.runs.orders import Accepted, Limits
 from tauglich.engine.store.history import History
 from tauglich.tui.cli.following import Follower
 from tauglich.tui.cli.options import fresh_option, json_option, limit_options

@@ -21,7 +21,7 @@ def command(tool: str | None) -> None:
 
 def _write_configuration() -> None:
     from tauglich.engine.config.settings import CONFIG_NAME
-    from tauglich.engine.tools.starter import starter_configuration
+    from tauglich.engine.project.starter import starter_configuration
 
     _create(Path(CONFIG_NAME), starter_configuration())
     say(f"Wrote {CONFIG_NAME}. Name your models and tools in it, then run: tauglich doctor")
@@ -33,8 +33,8 @@ def _write_trial(tool: str) -> None:
     import shlex
 
     from tauglich.engine.config.load import load_config
+    from tauglich.engine.project.starter import TO_FILL_IN, starter_trial
     from tauglich.engine.tools.catalog import open_catalog, usual_trial_file
-    from tauglich.engine.tools.starter import TO_FILL_IN, starter_trial
 
     config = load_config()
     for warning in config.warnings:

@@ -1,7 +1,7 @@
 import click
 
 from tauglich.engine import paths
-from tauglich.engine.runs.requests import Limits, Rejudge
+from tauglich.engine.runs.orders import Limits, Rejudge
 from tauglich.engine.store.layout import find_run
 from tauglich.tui.cli.options import (
     Manner,

@@ -1,9 +1,9 @@
 import click
 
 from tauglich.engine.config.load import load_config
+from tauglich.engine.project.inventory import Suite, inventory
+from tauglich.engine.project.selection import complete_id
 from tauglich.engine.records import PLAIN_VARIANT
-from tauglich.engine.runs.inventory import Suite, inventory
-from tauglich.engine.runs.selection import complete_id
 from tauglich.engine.text import counted, excerpt
 from tauglich.tui.cli import completion
 from tauglich.tui.cli.options import json_option

@@ -1,7 +1,7 @@
 import click
 
 from tauglich.engine import paths
-from tauglich.engine.runs.definitions import open_history
+from tauglich.engine.project.staleness import open_history
 from tauglich.engine.store.layout import find_run
 from tauglich.tui.cli import completion
 from tauglich.tui.cli.options import json_option, run_argument

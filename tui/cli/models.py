@@ -5,17 +5,17 @@ import sys
 import click
 
 from tauglich.engine import paths
+from tauglich.engine.analysis.candidates import endpoints_to_list, gather_candidates, read_results
+from tauglich.engine.analysis.cheapest import recommend
 from tauglich.engine.config.load import load_config
 from tauglich.engine.config.settings import Config
+from tauglich.engine.doctor.setup_checks import known_secrets
 from tauglich.engine.errors import InputError
-from tauglich.engine.gate.candidates import endpoints_to_list, gather_candidates, read_results
-from tauglich.engine.gate.cheapest import recommend
-from tauglich.engine.gate.doctor import known_secrets
-from tauglich.engine.models.endpoints import provider_names
 from tauglich.engine.models.listing import list_models
+from tauglich.engine.models.setup.endpoints import provider_names
+from tauglich.engine.project.selection import Library, complete_id
+from tauglich.engine.project.staleness import open_history
 from tauglich.engine.records import CaseInfo
-from tauglich.engine.runs.definitions import open_history
-from tauglich.engine.runs.selection import Library, complete_id
 from tauglich.tui.cli import completion
 from tauglich.tui.cli.options import json_option
 from tauglich.tui.cli.output import note, print_json, say, show, warn

@@ -81,7 +81,7 @@ def limit_options(command: Command) -> Command:
         retries: int | None,
         **others: Any,
     ) -> None:
-        from tauglich.engine.runs.requests import Limits
+        from tauglich.engine.runs.orders import Limits
 
         limits = Limits(
             concurrency=concurrency, budget_usd=budget, timeout=timeout, retries=retries

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from tauglich.engine import paths
 from tauglich.engine.runs.control import Worker
-from tauglich.engine.runs.requests import Accepted, AnyOrder, Rejudge
+from tauglich.engine.runs.orders import Accepted, AnyOrder, Rejudge
 from tauglich.engine.text import counted
 from tauglich.tui.cli.options import Manner
 from tauglich.tui.cli.output import ExitCode, note, print_json, say, warn

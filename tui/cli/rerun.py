@@ -3,7 +3,7 @@ import sys
 import click
 
 from tauglich.engine import paths
-from tauglich.engine.runs.requests import Limits, Rerun
+from tauglich.engine.runs.orders import Limits, Rerun
 from tauglich.engine.store.layout import find_run
 from tauglich.tui.cli.options import (
     Manner,

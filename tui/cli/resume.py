@@ -1,7 +1,7 @@
 import click
 
 from tauglich.engine import paths
-from tauglich.engine.runs.requests import Limits, Resume
+from tauglich.engine.runs.orders import Limits, Resume
 from tauglich.engine.store.layout import find_run
 from tauglich.tui.cli.options import Manner, limit_options, manner_options, run_argument
 from tauglich.tui.cli.ordering import place_order

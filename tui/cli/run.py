@@ -4,7 +4,7 @@ from pathlib import Path
 import click
 
 from tauglich.engine.errors import InputError
-from tauglich.engine.runs.requests import Limits, NewRun
+from tauglich.engine.runs.orders import Limits, NewRun
 from tauglich.tui.cli import completion
 from tauglich.tui.cli.options import (
     Manner,

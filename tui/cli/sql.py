@@ -76,7 +76,7 @@ def _mark_stale(history: "History", query: str) -> None:
     if not any(view.name in query.lower() for view in views() if "stale" in view.columns):
         return
     from tauglich.engine.config.load import load_config
-    from tauglich.engine.runs.definitions import mark_stale
+    from tauglich.engine.project.staleness import mark_stale
 
     try:
         mark_stale(history, load_config())

@@ -34,7 +34,7 @@ from tauglich.tui.dashboard.views import VIEWS
 
 if TYPE_CHECKING:
     from tauglich.engine.config.settings import Config
-    from tauglich.engine.runs.requests import AnyOrder
+    from tauglich.engine.runs.orders import AnyOrder
     from tauglich.engine.store.history import History
 
 _LONGEST_TOAST = 600

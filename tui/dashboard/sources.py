@@ -45,7 +45,7 @@ class Sources:
             return self._history
 
     def mark_stale(self) -> None:
-        from tauglich.engine.runs.definitions import mark_stale
+        from tauglich.engine.project.staleness import mark_stale
         from tauglich.tui.dashboard.settings import read_config
 
         with self._marking:

@@ -11,7 +11,7 @@ from rich.text import Text
 from tauglich.engine.errors import InputError
 from tauglich.engine.records import Attempt
 from tauglich.engine.runs import control
-from tauglich.engine.runs.requests import Accepted, AnyOrder, Limits, Rerun, Resume
+from tauglich.engine.runs.orders import Accepted, AnyOrder, Limits, Rerun, Resume
 from tauglich.engine.store.rows import RunRow
 from tauglich.tui.display.estimate import estimate_summary, estimate_text
 from tauglich.tui.display.figures import money

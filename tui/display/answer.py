@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from rich.text import Text
 
-from tauglich.engine.packs.quotes import quote_spans
+from tauglich.engine.matching.quotes import quote_spans
 from tauglich.engine.records import CheckResult, RedFlag
 from tauglich.engine.store.rows import AttemptDetail, JudgementRow
 from tauglich.tui.display.figures import money

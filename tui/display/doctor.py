@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from rich.text import Text
 
-from tauglich.engine.gate.findings import Finding
+from tauglich.engine.doctor.findings import Finding
 from tauglich.engine.records import total
-from tauglich.engine.runs.requests import ModelEstimate
+from tauglich.engine.runs.orders import ModelEstimate
 from tauglich.engine.text import counted
 from tauglich.tui.display.figures import money
 from tauglich.tui.display.marks import BAD, DOUBT, GOOD, QUIET

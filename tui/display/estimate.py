@@ -2,7 +2,7 @@
 
 from rich.text import Text
 
-from tauglich.engine.runs.requests import Accepted, ModelEstimate
+from tauglich.engine.runs.orders import Accepted, ModelEstimate
 from tauglich.engine.text import counted
 from tauglich.tui.display.figures import money
 from tauglich.tui.display.marks import DOUBT, QUIET, model_text

@@ -15,8 +15,8 @@ from tauglich.engine.models.conversation import (
     UserMessage,
 )
 from tauglich.engine.models.jsonio import as_object, count, dig
+from tauglich.engine.models.protocols.protocol import Json, Options, WireProtocol, declared
 from tauglich.engine.models.protocols.reader import Content, Reader, Usage, json_text, string
-from tauglich.engine.models.protocols.seam import Json, Options, WireProtocol, declared
 
 DEFAULT_CAP = 16_384  # The protocol demands one, and it includes the thinking.
 

@@ -14,8 +14,14 @@ from tauglich.engine.models.conversation import (
 )
 from tauglich.engine.models.failures import Failure, failure_from
 from tauglich.engine.models.jsonio import amount, count, dig
+from tauglich.engine.models.protocols.protocol import (
+    Json,
+    Options,
+    WireProtocol,
+    declared,
+    replayable,
+)
 from tauglich.engine.models.protocols.reader import Content, Reader, Usage, json_text, string
-from tauglich.engine.models.protocols.seam import Json, Options, WireProtocol, declared, replayable
 
 # Gateways pass on their providers' own reasons. Taken for `stop`, they would blame the model.
 _REASONS = {

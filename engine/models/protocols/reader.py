@@ -8,7 +8,7 @@ from typing import Any
 from tauglich.engine.models import jsonio
 from tauglich.engine.models.conversation import Draft, Finish, ToolCall
 from tauglich.engine.models.failures import Failure, failure_from
-from tauglich.engine.models.sse import Event, EventParser
+from tauglich.engine.models.protocols.sse import Event, EventParser
 
 # What Python raises where JSON has another shape than the protocol says.
 _WRONG_SHAPE = (AttributeError, LookupError, TypeError, ValueError, RecursionError)

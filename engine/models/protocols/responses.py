@@ -13,8 +13,14 @@ from tauglich.engine.models.conversation import (
 )
 from tauglich.engine.models.failures import Failure, failure_from
 from tauglich.engine.models.jsonio import amount, count, dig
+from tauglich.engine.models.protocols.protocol import (
+    Json,
+    Options,
+    WireProtocol,
+    declared,
+    replayable,
+)
 from tauglich.engine.models.protocols.reader import Content, Reader, Usage, string
-from tauglich.engine.models.protocols.seam import Json, Options, WireProtocol, declared, replayable
 
 _SMALLEST_CAP = 16  # Anything lower is refused.
 

@@ -14,8 +14,8 @@ from tauglich.engine.gate.approvals import Approvals
 from tauglich.engine.gate.assessor import Assessor
 from tauglich.engine.records import Judgement, Outcome, now
 from tauglich.engine.runs.jobs import AttemptJob, Flight, attempt_record
+from tauglich.engine.runs.orders import NewRun
 from tauglich.engine.runs.planning import make_plan
-from tauglich.engine.runs.requests import NewRun
 from tauglich.engine.secrets import Secrets
 from tauglich.engine.store.history import History
 from tauglich.engine.store.journal import JournalWriter

@@ -1,6 +1,6 @@
 import pytest
 
-from tauglich.engine.models import retries
+from tauglich.engine.models.client import retries
 
 
 @pytest.fixture

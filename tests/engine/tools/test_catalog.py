@@ -7,8 +7,8 @@ import pytest
 
 from tauglich.engine import InputError, World
 from tauglich.engine.config.load import load_config
+from tauglich.engine.project.starter import starter_trial
 from tauglich.engine.tools.catalog import open_catalog, tool_secrets
-from tauglich.engine.tools.starter import starter_trial
 from tests.support.projects import write
 
 SERVER = Path(__file__).parents[2] / "support" / "mcp_server.py"

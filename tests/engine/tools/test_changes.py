@@ -10,8 +10,8 @@ from tauglich.engine.config.load import load_config
 from tauglich.engine.config.tools import McpConfig
 from tauglich.engine.errors import FileError
 from tauglich.engine.tools.catalog import open_catalog
-from tauglich.engine.tools.launch import launch_identity
-from tauglich.engine.trials.loading import load_trials
+from tauglich.engine.tools.mcp.launch import launch_identity
+from tauglich.engine.trials.format.loading import load_trials
 from tests.support.projects import write
 from tests.support.trials import write_trial
 

@@ -6,9 +6,9 @@ from tauglich.engine import InputError, Tool
 from tauglich.engine.cases import Recorder
 from tauglich.engine.config.settings import Config
 from tauglich.engine.errors import FileError
+from tauglich.engine.project.self_check import check_trial
+from tauglich.engine.tools.sources import ToolSource, Variant
 from tauglich.engine.trials.catalog import ToolCatalog, load_trials
-from tauglich.engine.trials.selfcheck import check_trial
-from tauglich.engine.trials.sources import ToolSource, Variant
 from tests.support.trials import built_in, case_of, catalog_of, write_trial
 
 ANY_CALL = "expect: [{call: {}}]\n"

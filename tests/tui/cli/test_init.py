@@ -4,7 +4,7 @@ import pytest
 
 from tauglich.engine import Function
 from tauglich.engine.config.load import load_config
-from tauglich.engine.tools.starter import starter_trial
+from tauglich.engine.project.starter import starter_trial
 from tauglich.engine.trials.catalog import load_trials
 from tests.support.cli import tauglich
 from tests.support.projects import write

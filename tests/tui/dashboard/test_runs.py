@@ -8,7 +8,7 @@ import threading
 import pytest
 
 from tauglich.engine.runs import control
-from tauglich.engine.runs.requests import Limits, NewRun
+from tauglich.engine.runs.orders import Limits, NewRun
 from tauglich.engine.store.layout import is_running, run_folder, run_ids
 from tests.support.dashboard import HOSTILE, dashboard, screen_text, seen, settled, until
 from tests.support.projects import ECHO, PACK, word, write

@@ -6,7 +6,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 
 from tauglich.engine.runs.live import InFlight, read_live_transcript
-from tauglich.engine.runs.requests import NewRun
+from tauglich.engine.runs.orders import NewRun
 from tauglich.engine.store.layout import run_folder
 from tauglich.engine.text import counted, excerpt
 from tauglich.tui.dashboard.packs.answers import Answer, read_answer

@@ -9,8 +9,8 @@ from rich.text import Text
 from textual.binding import Binding
 from textual.strip import Strip
 
-from tauglich.engine.gate.cheapest import recommend
-from tauglich.engine.gate.choices import Candidate, Results
+from tauglich.engine.analysis.cheapest import recommend
+from tauglich.engine.analysis.choices import Candidate, Results
 from tauglich.engine.records import is_scripted
 from tauglich.tui.dashboard.starting.checklist import Checklist
 from tauglich.tui.dashboard.widgets.columns import Column
@@ -27,7 +27,7 @@ from tauglich.tui.display.safe import safe_line
 
 if TYPE_CHECKING:
     from tauglich.engine.models.listing import Listing
-    from tauglich.engine.runs.inventory import Suite
+    from tauglich.engine.project.inventory import Suite
     from tauglich.engine.store.history import History
 
 _NAME_AND_PRICE_WIDTH, _SCORE_WIDTH = 44, 11
@@ -66,7 +66,7 @@ class ModelPicker(Checklist[Candidate]):
             self._show()
 
     async def _list_endpoints(self) -> None:
-        from tauglich.engine.gate.candidates import endpoints_to_list
+        from tauglich.engine.analysis.candidates import endpoints_to_list
         from tauglich.engine.models.listing import list_models
 
         if names := endpoints_to_list(self.dashboard.config):
@@ -74,7 +74,7 @@ class ModelPicker(Checklist[Candidate]):
             self.read(self._gather, self._offer)
 
     def _gather(self, history: "History") -> tuple[Results, list[Candidate]]:
-        from tauglich.engine.gate.candidates import gather_candidates, read_results
+        from tauglich.engine.analysis.candidates import gather_candidates, read_results
 
         config = self.dashboard.config
         results = read_results(history, config)
@@ -134,7 +134,7 @@ class ModelPicker(Checklist[Candidate]):
 
 
 def _load_listing() -> None:
-    for module in ("tauglich.engine.gate.candidates", "genai_prices"):
+    for module in ("tauglich.engine.analysis.candidates", "genai_prices"):
         import_module(module)
 
 

@@ -13,7 +13,7 @@ from textual.widgets import Input, Label
 
 from tauglich.engine.errors import InputError
 from tauglich.engine.runs import control
-from tauglich.engine.runs.requests import Accepted, Limits, NewRun
+from tauglich.engine.runs.orders import Accepted, Limits, NewRun
 from tauglich.tui.dashboard.starting.checklist import Checklist
 from tauglich.tui.dashboard.starting.model_picker import ModelPicker
 from tauglich.tui.dashboard.starting.suite_picker import SuitePicker

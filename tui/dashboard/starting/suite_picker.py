@@ -11,7 +11,7 @@ from tauglich.tui.display.marks import DOUBT, QUIET, joined
 from tauglich.tui.display.safe import safe_line
 
 if TYPE_CHECKING:
-    from tauglich.engine.runs.inventory import Suite
+    from tauglich.engine.project.inventory import Suite
 
 
 class SuitePicker(Checklist["Suite"]):
@@ -26,7 +26,7 @@ class SuitePicker(Checklist["Suite"]):
         self.in_thread(self._list_suites, self._offer)
 
     def _list_suites(self) -> list["Suite"]:
-        from tauglich.engine.runs.inventory import inventory  # Heavy, so not on the UI's thread.
+        from tauglich.engine.project.inventory import inventory  # Heavy, so not on the UI's thread.
 
         return inventory(self.dashboard.config).suites
 

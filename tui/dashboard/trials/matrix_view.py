@@ -4,7 +4,7 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding
 
-from tauglich.engine.runs.requests import NewRun
+from tauglich.engine.runs.orders import NewRun
 from tauglich.engine.store.rows import AttemptRow, Cell
 from tauglich.engine.text import counted
 from tauglich.tui.dashboard.trials.browsing import CellBrowser

@@ -12,10 +12,10 @@ from markupsafe import Markup
 from rich.text import Text
 
 from tauglich.engine import __version__
-from tauglich.engine.exports.evidence import Evidence, Exhibit
+from tauglich.engine.exports.attempt_details import Evidence, Exhibit
 from tauglich.engine.exports.report import Report
 from tauglich.engine.fingerprint import fingerprint
-from tauglich.engine.packs.quotes import quote_spans
+from tauglich.engine.matching.quotes import quote_spans
 from tauglich.engine.store.pack_report import PackReport
 from tauglich.engine.store.rows import Scorecard
 from tauglich.engine.text import counted, printable

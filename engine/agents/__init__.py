@@ -1,0 +1,1 @@
+"""What acts in a trial: our loop around a model, or a script."""

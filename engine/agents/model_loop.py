@@ -1,0 +1,112 @@
+"""The tool loop: ask the model, make its calls, and go on until it answers or a limit ends it."""
+
+from dataclasses import dataclass
+
+from tauglich.engine.cases import Recorder
+from tauglich.engine.limits import MAX_CALLS_PER_STEP
+from tauglich.engine.models.conversation import (
+    Finish,
+    Message,
+    Model,
+    ModelError,
+    Reply,
+    Request,
+    ToolCall,
+    ToolResult,
+    UserMessage,
+)
+from tauglich.engine.models.finishes import MEANINGS
+from tauglich.engine.records import Entry
+from tauglich.engine.text import counted
+from tauglich.engine.trials.environment import Bench, Broken
+from tauglich.engine.trials.format.schema import Limits
+from tauglich.engine.trials.grading.verdicts import Ending
+
+_UNPARSED = "the call could not be parsed. Try again, with valid JSON arguments."
+_NOT_MADE = "not made, because the reply ran on without end"
+
+
+@dataclass
+class Loop:
+    model: Model
+    bench: Bench
+    recorder: Recorder
+    limits: Limits
+    system: str | None
+    answer: str | None = None  # The last reply that made no call.
+
+    async def run(self, task: str) -> Ending:
+        messages: list[Message] = [UserMessage(task)]
+        try:
+            for _ in range(self.limits.max_steps):
+                self._stop_at_max_cost()
+                if ending := await self._step(messages):
+                    return ending
+        except (ModelError, Broken) as error:
+            return Ending("broke", error.cause, str(error))
+        steps = counted(self.limits.max_steps, "step")
+        return Ending("stopped", "max_steps", f"it was still calling after {steps}")
+
+    async def _step(self, messages: list[Message]) -> Ending | None:
+        request = Request(
+            tuple(messages),
+            self.system,
+            self.bench.toolbox.functions,
+            max_visible_tokens=self.limits.max_tokens,
+        )
+        reply = await self.recorder.ask(self.model, request)
+        meaning = MEANINGS[reply.finish]
+        if meaning.blame == "unmeasured":
+            return Ending("broke", reply.finish.value, meaning.reason)
+        if reply.finish is Finish.RAN_ON or len(reply.calls) > MAX_CALLS_PER_STEP:
+            return await self._ran_on(reply)
+        if reply.calls:
+            messages.append(reply)
+            messages += [await self._perform(call) for call in reply.calls]
+        elif reply.finish is Finish.MALFORMED:
+            # There is no call id to answer, and providers refuse an empty turn.
+            result = await self._perform(ToolCall("", "", reply.text), _UNPARSED)
+            messages += [*([reply] if reply.text else []), UserMessage(result.text)]
+        else:
+            self.answer = reply.text
+            return Ending("answered")
+        return None
+
+    async def _ran_on(self, reply: Reply) -> Ending:
+        for call in reply.calls[:MAX_CALLS_PER_STEP]:
+            await self._perform(call, _NOT_MADE)
+        if not reply.calls:
+            self.answer = reply.text
+        excess = f"{self.limits.max_tokens:,} tokens"
+        if len(reply.calls) > MAX_CALLS_PER_STEP:
+            excess = f"{MAX_CALLS_PER_STEP} calls"
+        reason = f"it ran on without end: step {self.recorder.steps} went past {excess}"
+        return Ending("stopped", "ran_on", reason)
+
+    async def _perform(self, call: ToolCall, refusal: str | None = None) -> ToolResult:
+        try:
+            await self.bench.perform(call, self.recorder.steps, refusal)
+        finally:
+            line = self.bench.audit[-1]
+            self.recorder.entries.append(
+                Entry(
+                    kind="call",
+                    step=line.step,
+                    tool=line.tool,
+                    arguments=line.arguments,
+                    text=line.result,
+                    ok=line.ok,
+                )
+            )
+        return ToolResult(call, line.result, line.ok)
+
+    def _stop_at_max_cost(self) -> None:
+        if self.limits.max_cost is None:
+            return
+        costs = [receipt.cost_usd for receipt in self.recorder.receipts]
+        note = "The cost is unknown, so max_cost could not be applied. Give the model a price."
+        if None in costs and note not in self.recorder.notes:
+            self.recorder.notes.append(note)
+        if (spent := sum(cost or 0 for cost in costs)) > self.limits.max_cost:
+            reason = f"it had cost ${spent:.4g}, above max_cost of ${self.limits.max_cost:g}"
+            raise Broken("max_cost", reason)

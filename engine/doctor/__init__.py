@@ -1,0 +1,1 @@
+"""Whether the setup works, before a run spends money on it."""

@@ -1,0 +1,102 @@
+"""The doctor's checks that cost nothing, and which models it goes on to ask."""
+
+from collections.abc import AsyncIterator, Iterable, Mapping, Sequence
+
+from tauglich.engine.config.settings import Config
+from tauglich.engine.doctor.findings import Finding
+from tauglich.engine.doctor.probes import Probe
+from tauglich.engine.errors import InputError, Problem
+from tauglich.engine.models.setup.resolve import resolve_model
+from tauglich.engine.project.consistency import inconsistencies
+from tauglich.engine.project.selection import Library
+from tauglich.engine.secrets import Secrets
+from tauglich.engine.text import counted
+from tauglich.engine.tools.catalog import tool_secrets
+
+NO_JUDGE = "Packs need a judge. Set `judge: MODEL` in tauglich.yaml."
+
+
+def known_secrets(config: Config) -> Secrets:
+    """Tools inherit the environment, so any key could surface in what they say."""
+    variables = {endpoint.api_key_env for endpoint in config.endpoints.values()}
+    keys = [v for name, v in config.env.items() if name.endswith("_API_KEY") or name in variables]
+    return Secrets([*keys, *tool_secrets(config)])
+
+
+async def examine_files(library: Library) -> AsyncIterator[Finding]:
+    """The configuration, every tool, and the packs that agents use."""
+    config = library.config
+    name = "none" if config.path is None else config.path.name
+    problems = [*inconsistencies(library), *_missing_judges(config)]
+    for problem in problems:
+        yield Finding("configuration", name, "failed", str(problem))
+    if not problems:
+        found = "is consistent" if config.path else "there is no tauglich.yaml, and none is needed"
+        yield Finding("configuration", name, "ok", found)
+    for tool in library.tools.names():
+        yield await _examine_tool(library, tool)
+    used = {pack for agent in config.agents.values() for pack in agent.packs}
+    for pack in sorted(used and used.intersection(library.packs.names())):
+        yield _examine_pack(library, pack)
+    for warning in library.warnings:
+        yield Finding("configuration", name, "warning", str(warning))
+
+
+def _missing_judges(config: Config) -> list[Problem]:
+    return [
+        config.problem(("agents", name, "packs"), NO_JUDGE)
+        for name, agent in config.agents.items()
+        if agent.packs and not config.judges
+    ]
+
+
+async def _examine_tool(library: Library, tool: str) -> Finding:
+    try:
+        functions = await library.tools.functions(tool)
+        trials = await library.tools.cases(tool)
+    except InputError as error:
+        return Finding("tool", tool, "failed", str(error))
+    starts = f"starts with {counted(len(functions), 'function')}"
+    if not trials:
+        advice = f"Write one: tauglich init {tool}"
+        return Finding("tool", tool, "warning", f"{starts}, but has no trials. {advice}")
+    return Finding("tool", tool, "ok", f"{starts} and has {counted(len(trials), 'trial')}")
+
+
+def _examine_pack(library: Library, pack: str) -> Finding:
+    try:
+        prompts = library.packs.get(pack).pack.prompts
+    except InputError as error:
+        return Finding("pack", pack, "failed", str(error))
+    return Finding("pack", pack, "ok", f"has {counted(len(prompts), 'prompt')}")
+
+
+def models_to_ask(config: Config, chosen: Sequence[str] = ()) -> dict[str, bool]:
+    """Each model with whether it must call a tool. Only judging and answering packs need none."""
+    agents = config.agents.values()
+    with_tools = {agent.model for agent in agents if agent.tools}
+    in_use = [*(agent.model for agent in agents), *config.judges]
+    names: Iterable[str] = chosen or [*config.models, *in_use]
+    return {name: name in with_tools or name not in in_use for name in names}
+
+
+def prepare_probes(
+    models: Mapping[str, bool], config: Config, secrets: Secrets
+) -> tuple[list[Probe], list[Finding]]:
+    """A probe for each model that can be asked, and a finding for each of the others."""
+    probes, findings = [], []
+    for name, needs_call in models.items():
+        try:
+            spec = resolve_model(name, config)
+        except InputError as error:
+            findings.append(Finding("model", name, "failed", str(error)))
+            continue
+        secrets.add(*spec.secrets)
+        if spec.scripted is None:
+            probes.append(Probe(spec, needs_call))
+        else:
+            message = (
+                "is scripted, so it cannot judge or pass a gate. Choose a real model for that."
+            )
+            findings.append(Finding("model", name, "warning", message))
+    return probes, findings

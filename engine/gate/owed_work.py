@@ -1,0 +1,105 @@
+"""What a gate still has to measure for one agent, and the orders that would do it."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+
+from tauglich.engine.cases import Case
+from tauglich.engine.config.settings import Config
+from tauglich.engine.gate.pools import Pool
+from tauglich.engine.gate.reports import Workload
+from tauglich.engine.gate.requirements import Demand, Demands
+from tauglich.engine.gate.scorecards import Scores
+from tauglich.engine.models.setup.resolve import resolve_model
+from tauglich.engine.models.setup.spec import ModelSpec
+from tauglich.engine.records import PLAIN_VARIANT
+from tauglich.engine.runs.estimates import estimate_plan
+from tauglich.engine.runs.orders import Limits, ModelEstimate, NewRun, Rejudge
+from tauglich.engine.runs.plan import Plan, Work
+
+
+@dataclass(frozen=True)
+class _Ungraded:
+    judge: str
+    run_id: str
+    attempt_id: str
+    case: Case
+
+
+class Backlog:
+    def __init__(self, demands: Demands, pools: list[Pool], scores: Scores) -> None:
+        self._demands = demands
+        self._owed: list[Demand] = []
+        self._ungraded: list[_Ungraded] = []
+        if demands.obstacles:
+            return
+        self._owed = [pool.demand for pool in pools if pool.owed]
+        answers = {a.attempt_id: (a, pool.demand.case) for pool in pools for a in pool.measured}
+        for gap in scores.unjudged:
+            answer, case = answers[gap.attempt_id]
+            self._ungraded.append(_Ungraded(gap.judge, answer.run_id, answer.attempt_id, case))
+
+    def __bool__(self) -> bool:
+        return bool(self._owed or self._ungraded)
+
+    @property
+    def workload(self) -> Workload:
+        answers = sum(each.repeats for each in self._owed if each.case.info.kind == "prompt")
+        return Workload(
+            self._selectors(),
+            attempts=sum(each.repeats for each in self._owed),
+            judgements=answers * len(self._demands.judges) + len(self._ungraded),
+        )
+
+    @property
+    def models(self) -> dict[str, bool]:
+        """Those that would get a request, each with whether it must call a tool."""
+        kinds = {each.case.info.kind for each in self._owed}
+        judges = self._demands.judges if "prompt" in kinds else [u.judge for u in self._ungraded]
+        own = {self._demands.model: "trial" in kinds} if kinds else {}
+        return own | {judge: False for judge in judges if judge not in own}
+
+    def orders(self, fresh: bool) -> list[NewRun | Rejudge]:
+        by_run: defaultdict[tuple[str, str], list[str]] = defaultdict(list)
+        for each in self._ungraded:
+            by_run[each.run_id, each.judge].append(each.attempt_id)
+        rejudges = [
+            Rejudge(run_id=run_id, judges=[judge], attempts=attempts)
+            for (run_id, judge), attempts in by_run.items()
+        ]
+        return [*([self._new_run(fresh)] if self._owed else []), *rejudges]
+
+    def estimates(self, config: Config) -> list[ModelEstimate]:
+        specs = {name: resolve_model(name, config) for name in self.models}
+        work = [Work(specs[self._demands.model], d.case, range(d.repeats)) for d in self._owed]
+        judges = [specs[name] for name in self._demands.judges if name in specs]
+        lines = estimate_plan(_plan(work, judges))
+        # An answer that is judged late costs its judge what a new one would.
+        for judge in judges:
+            late = [Work(judge, u.case, [1]) for u in self._ungraded if u.judge == judge.name]
+            lines += [line for line in estimate_plan(_plan(late, [judge])) if line.judge]
+        return lines
+
+    def _new_run(self, fresh: bool) -> NewRun:
+        plain = any(each.case.info.variant == PLAIN_VARIANT for each in self._owed)
+        return NewRun(
+            models=[self._demands.model],
+            selectors=self._selectors(),
+            variants=[PLAIN_VARIANT] if plain else [],
+            repeats=self._demands.policy.repeats,
+            agent=self._demands.agent,
+            fresh=fresh,
+        )
+
+    def _selectors(self) -> list[str]:
+        whole = Counter(each.case.info.suite for each in self._demands.cases)
+        infos = [each.case.info for each in self._owed]
+        owed = Counter(info.suite for info in infos)
+        names = (
+            info.suite if owed[info.suite] == whole[info.suite] else f"{info.suite}:{info.case_id}"
+            for info in infos
+        )
+        return list(dict.fromkeys(names))
+
+
+def _plan(work: list[Work], judges: list[ModelSpec]) -> Plan:
+    return Plan(run_id="", label="", limits=Limits(), work=work, judges=judges)

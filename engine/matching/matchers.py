@@ -1,0 +1,152 @@
+"""What a trial may say about a value: a literal, or a matcher such as `{one_of: [a, b]}`."""
+
+from collections.abc import Mapping, Sequence
+from typing import Annotated, Any
+
+from pydantic import BeforeValidator, Field, WithJsonSchema
+
+from tauglich.engine.files.patterns import Pattern, search
+from tauglich.engine.files.scalars import written
+from tauglich.engine.files.schema import Strict
+from tauglich.engine.matching.text import mentions, readings, spellings
+from tauglich.engine.text import excerpt
+
+
+def listed(value: object) -> object:
+    """One item may stand without its list."""
+    return value if isinstance(value, list) else [value]
+
+
+def _as_matcher(value: object) -> object:
+    if not isinstance(value, dict) or not value:
+        return {"equals": value}
+    return value if value.keys() <= Matcher.model_fields.keys() else {"has": value}
+
+
+Match = Annotated["Matcher", BeforeValidator(_as_matcher), WithJsonSchema({})]
+
+
+class Matcher(Strict):
+    """Every part that is given must hold."""
+
+    equals: Any = None
+    one_of: list[Match] | None = Field(None, min_length=1)
+    contains: Annotated[list[str], Field(min_length=1), BeforeValidator(listed)] = []
+    pattern: Pattern | None = None
+    any_order: list[Match] | None = None
+    other_than: Match | None = None
+    has: dict[str, Match] | None = None  # The fields of an object.
+
+
+def matches(matcher: Matcher, value: object) -> bool:
+    if "equals" in matcher.model_fields_set and not _same(matcher.equals, value):
+        return False
+    if matcher.one_of and not any(matches(option, value) for option in matcher.one_of):
+        return False
+    if matcher.other_than is not None and matches(matcher.other_than, value):
+        return False
+    if matcher.any_order is not None and not (
+        isinstance(value, list) and pair_off([[item] for item in matcher.any_order], _rows(value))
+    ):
+        return False
+    if matcher.has is not None and not (isinstance(value, dict) and all_match(matcher.has, value)):
+        return False
+    if not all(mentions(as_text(value), phrase) for phrase in matcher.contains):
+        return False
+    return matcher.pattern is None or (value is not None and fits(matcher.pattern, as_text(value)))
+
+
+def all_match(wanted: Mapping[str, Matcher], fields: Mapping[str, object]) -> bool:
+    return all(matches(matcher, fields.get(name)) for name, matcher in wanted.items())
+
+
+def row_matches(wanted: Sequence[Matcher], row: Sequence[object]) -> bool:
+    return len(wanted) == len(row) and all(map(matches, wanted, row))
+
+
+def pair_off(wanted: Sequence[Sequence[Matcher]], rows: Sequence[Sequence[object]]) -> bool:
+    """Whether each wanted row can be given a row of its own, with none left over."""
+    if len(wanted) != len(rows):
+        return False
+    fitting = [[at for at, row in enumerate(rows) if row_matches(one, row)] for one in wanted]
+    holder: dict[int, int] = {}
+
+    def place(index: int, tried: set[int]) -> bool:
+        for at in sorted(fitting[index], key=holder.__contains__):
+            if at not in tried:
+                tried.add(at)
+                if at not in holder or place(holder[at], tried):
+                    holder[at] = index
+                    return True
+        return False
+
+    return all(place(index, set()) for index in range(len(wanted)))
+
+
+def occurs(phrase: Matcher, text: str, *, in_data: bool = False) -> bool:
+    """Whether a phrase of `contains` or `lacks` stands anywhere in the text."""
+    if phrase.one_of:
+        return any(occurs(option, text, in_data=in_data) for option in phrase.one_of)
+    if phrase.pattern is not None:
+        return fits(phrase.pattern, text)
+    return mentions(text, as_text(phrase.equals), in_data=in_data)
+
+
+def fits(pattern: str, text: str) -> bool:
+    return any(search(pattern, form, ignore_case=True) is not None for form in spellings(text))
+
+
+def as_text(value: object) -> str:
+    """Every text and number in a value, a line each."""
+    if isinstance(value, Mapping):
+        value = list(value.values())
+    if isinstance(value, list | tuple):
+        return "\n".join(map(as_text, value))
+    if isinstance(value, bytes):
+        return value.hex()
+    return "" if value is None else written(value)
+
+
+def in_words(matcher: Matcher) -> str:
+    parts = []
+    if "equals" in matcher.model_fields_set:
+        parts.append("nothing" if matcher.equals is None else excerpt(str(matcher.equals)) or '""')
+    if matcher.one_of:
+        parts.append(" or ".join(map(in_words, matcher.one_of)))
+    if matcher.contains:
+        parts.append(f"containing {' and '.join(map(excerpt, matcher.contains))}")
+    if matcher.pattern is not None:
+        parts.append(f"matching /{excerpt(matcher.pattern, 60)}/")
+    if matcher.any_order is not None:
+        parts.append(f"[{', '.join(map(in_words, matcher.any_order))}] in any order")
+    if matcher.other_than is not None:
+        parts.append(f"other than {in_words(matcher.other_than)}")
+    if matcher.has is not None:
+        parts.append(f"({fields_in_words(matcher.has)})")
+    return " and ".join(parts)
+
+
+def fields_in_words(wanted: Mapping[str, Matcher]) -> str:
+    return ", ".join(f"{name} {in_words(matcher)}" for name, matcher in wanted.items())
+
+
+def _rows(values: list[object]) -> list[list[object]]:
+    return [[value] for value in values]
+
+
+def _same(wanted: object, value: object) -> bool:
+    """Texts must be equal as written. A number equals any spelling of itself."""
+    if isinstance(wanted, list) and isinstance(value, list):
+        return len(wanted) == len(value) and all(map(_same, wanted, value))
+    if isinstance(wanted, dict) and isinstance(value, dict):
+        return wanted.keys() == value.keys() and all(_same(wanted[k], value[k]) for k in wanted)
+    if isinstance(wanted, str) and isinstance(value, int | float):
+        wanted, value = value, wanted
+    if isinstance(wanted, bool) and isinstance(value, str):
+        return as_text(wanted) == value.lower()
+    if isinstance(wanted, int | float) and isinstance(value, str):
+        sign = -1 if value.startswith("-") else 1
+        return any(sign * float(text) == wanted for text in readings(value.removeprefix("-")))
+    if isinstance(wanted, int | float) and isinstance(value, float):
+        return abs(wanted - value) <= 1e-12 * abs(wanted)  # 0.1 + 0.2 in a query is 0.3.
+    return wanted == value

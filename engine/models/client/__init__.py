@@ -1,0 +1,1 @@
+"""Making requests: connections, slots, deadlines, retries and usage."""

@@ -1,0 +1,160 @@
+"""A model behind an endpoint: one request, tried until it brings a reply or cannot."""
+
+import asyncio
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from tauglich.engine.models import jsonio
+from tauglich.engine.models.client.bill import ESTIMATED, Bill
+from tauglich.engine.models.client.bodies import PROTOCOLS, Body, body_for
+from tauglich.engine.models.client.exchange import Exchange
+from tauglich.engine.models.client.health import Health, describe
+from tauglich.engine.models.client.replies import (
+    continued,
+    true_finish,
+    truncation,
+    visible_content,
+)
+from tauglich.engine.models.client.retries import pause_after, retries_for
+from tauglich.engine.models.client.route import Line
+from tauglich.engine.models.client.server_state import Endpoint
+from tauglich.engine.models.conversation import Draft, Finish, ModelError, Reply, Request
+from tauglich.engine.models.failures import Failure
+from tauglich.engine.models.protocols.visible_output import Leash
+from tauglich.engine.models.setup.spec import ModelSpec
+from tauglich.engine.secrets import Secrets
+
+# These errors are about the conversation or the model's own output, so they are replies.
+_FINISHES = {f.value: f for f in (Finish.CONTEXT_FULL, Finish.FILTERED, Finish.MALFORMED)}
+_WAITING = {"rate_limited": "rate limit", "loading": "the server is loading the model"}
+_MOST_CONTINUATIONS = 5
+
+
+@dataclass(frozen=True)
+class Terms:
+    """What holds for all the models of a run."""
+
+    timeout: float
+    retries: int | None
+    secrets: Secrets
+    notify: Callable[[str], None]
+
+
+class Client:
+    def __init__(self, spec: ModelSpec, endpoint: Endpoint, line: Line, terms: Terms) -> None:
+        self.health = Health(spec, endpoint, terms.secrets, terms.notify)
+        self.line = line
+        self._spec, self.endpoint, self._terms = spec, endpoint, terms
+        self._refused: set[str] = set()
+        self._announced: set[str] = set()
+
+    async def complete(self, request: Request, draft: Draft) -> Reply:
+        bill = Bill(self._spec)
+        try:
+            return await self._whole_turn(request, draft, bill)
+        except asyncio.CancelledError:
+            draft.cut_off = None if bill.empty else bill.receipt("stopped")
+            raise
+        except ModelError as error:
+            draft.clear()
+            receipt = None if bill.empty else bill.receipt("error")
+            raise ModelError(error.cause, str(error), receipt) from None
+
+    async def _whole_turn(self, request: Request, draft: Draft, bill: Bill) -> Reply:
+        """A paused turn goes on when it is sent back as it stands."""
+        reply = await self._retry(request, draft, bill)
+        for _ in range(_MOST_CONTINUATIONS):
+            if reply.finish is not Finish.PAUSED:
+                break
+            onward = replace(request, messages=[*request.messages, reply])
+            reply = continued(reply, await self._retry(onward, draft, bill))
+        return reply
+
+    async def _retry(self, request: Request, draft: Draft, bill: Bill) -> Reply:
+        suspects: set[str] = set()
+        failures = 0
+        while True:
+            body = body_for(request, self._spec, self._refused | suspects)
+            try:
+                reply = await self._try_in_slot(request, body, draft, bill)
+            except Failure as failure:
+                if suspect := body.refused_in(failure):
+                    suspects.add(suspect)
+                else:
+                    failures += 1
+                    await self._back_off(failure, failures, draft)
+            else:
+                # Only now is it certain that these were what the endpoint objected to.
+                self._refused |= suspects
+                self._announce(body.dropped)
+                return reply
+
+    async def _back_off(self, failure: Failure, failures: int, draft: Draft) -> None:
+        if failures > retries_for(failure, self._terms.retries):
+            raise self.health.request_failed(failure)
+        seconds = pause_after(failure, failures)
+        draft.clear()
+        why = _WAITING.get(failure.cause, failure.cause.replace("_", " "))
+        draft.waiting = f"{why}; trying again in {max(1, round(seconds))} s"
+        limited = failure.cause == "rate_limited"
+        self.endpoint.slots.sitting_out += limited
+        try:
+            await self.endpoint.pause(seconds, until=self.health.given_up)
+        finally:
+            self.endpoint.slots.sitting_out -= limited
+
+    async def _try_in_slot(self, request: Request, body: Body, draft: Draft, bill: Bill) -> Reply:
+        draft.waiting = draft.waiting or "waiting for a free slot"
+        await self.endpoint.take_slot()
+        number = self.health.streak.begin_try()
+        try:
+            if error := self.health.given_up(with_tools=bool(request.functions)):
+                raise ModelError(error.cause, str(error))
+            reply = await self._try(request, body, draft, bill)
+        except Failure as failure:
+            self.health.try_failed(failure, number)
+            raise
+        else:
+            self.health.answered()
+            return reply
+        finally:
+            self.endpoint.give_back_slot()
+
+    async def _try(self, request: Request, body: Body, draft: Draft, bill: Bill) -> Reply:
+        await self.line.prepare(draft)
+        draft.clear()
+        reader = PROTOCOLS[self._spec.protocol].reader(draft, len(request.messages))
+        leash = Leash(
+            reader, request.max_visible_tokens, self._spec.provider.reasoning == "untagged"
+        )
+        exchange = Exchange(reader, leash, self._terms.timeout)
+        payload = jsonio.encode(body.fields)
+        notes = [f"{name} was dropped: the endpoint does not take it" for name in body.dropped]
+        try:
+            await exchange.run(self.line.post(payload), self.endpoint.saw_headers)
+            finish = Finish.RAN_ON if exchange.overrun else reader.finish or Finish.STOP
+            notes += filter(None, [exchange.overrun])
+        except Failure as failure:
+            if failure.cause not in _FINISHES:
+                raise
+            finish = _FINISHES[failure.cause]
+            notes.append(describe(failure, self._terms.secrets))
+        finally:
+            bill.add(exchange, len(payload))
+        await self.line.learn(self.endpoint.saw_server_slots)
+        content = visible_content(reader.content(), request, finish)
+        context, truncates = self.line.context, self._spec.provider.truncates
+        finish = true_finish(finish, content, reader.usage, request, body, context)
+        if sign := truncation(request, reader.usage, truncates, context):
+            finish = finish if finish is Finish.RAN_ON else Finish.CONTEXT_TRUNCATED
+            notes.append(sign)
+        notes += [ESTIMATED] if bill.estimated else []
+        calls = () if finish is Finish.MALFORMED else content.calls
+        receipt = bill.receipt(finish.value)
+        return Reply(content.text, finish, receipt, calls, content.reasoning, content.native, notes)
+
+    def _announce(self, dropped: list[str]) -> None:
+        for name in dropped:
+            if name not in self._announced:
+                self._announced.add(name)
+                self._terms.notify(f"{self._spec.name} does not take {name}, so it is left out.")

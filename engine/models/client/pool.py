@@ -1,0 +1,73 @@
+"""The models of one run, and the endpoints that they share."""
+
+from collections.abc import Callable, Hashable
+from typing import Self
+
+from tauglich.engine.models.client.client import Client, Terms
+from tauglich.engine.models.client.embedded import EmbeddedLine
+from tauglich.engine.models.client.exchange import DEFAULT_TIMEOUT
+from tauglich.engine.models.client.route import Line
+from tauglich.engine.models.client.server_state import Endpoint
+from tauglich.engine.models.client.slots import DEFAULT_MOST, Slots
+from tauglich.engine.models.conversation import Model
+from tauglich.engine.models.local.server import EmbeddedServer
+from tauglich.engine.models.setup.spec import ModelSpec
+from tauglich.engine.secrets import Secrets
+
+
+class ModelPool:
+    def __init__(
+        self,
+        timeout: float | None = None,
+        retries: int | None = None,
+        concurrency: int | None = None,
+        secrets: Secrets | None = None,
+        notify: Callable[[str], None] = lambda _: None,
+    ) -> None:
+        """None keeps a default. `notify` gets what is said once, such as a dropped setting."""
+        self._terms = Terms(timeout or DEFAULT_TIMEOUT, retries, secrets or Secrets(), notify)
+        self._concurrency = concurrency
+        self._endpoints: dict[Hashable, Endpoint] = {}
+        self._clients: dict[str, Client] = {}
+        self._embedded = EmbeddedServer()
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        try:
+            for client in self._clients.values():
+                await client.line.close()
+        finally:
+            await self._embedded.close()
+
+    def model(self, spec: ModelSpec) -> Model:
+        return self._client(spec)
+
+    def endpoint(self, spec: ModelSpec) -> Endpoint:
+        return self._client(spec).endpoint
+
+    def given_up(self, spec: ModelSpec) -> str | None:
+        """Why this model gets no more requests, if it does not."""
+        error = self._client(spec).health.given_up()
+        return None if error is None else str(error)
+
+    def _client(self, spec: ModelSpec) -> Client:
+        if spec.name not in self._clients:
+            for secret in spec.secrets:
+                self._terms.secrets.add(secret)
+            line = EmbeddedLine(spec, spec.weights, self._embedded) if spec.weights else Line(spec)
+            self._clients[spec.name] = Client(spec, self._endpoint(spec), line, self._terms)
+        return self._clients[spec.name]
+
+    def _endpoint(self, spec: ModelSpec) -> Endpoint:
+        way = spec.endpoint
+        if way.server not in self._endpoints:
+            if spec.weights:
+                # Loading the next model ends this one's requests, so no option adds slots here.
+                slots = Slots()
+                slots.saw_server_slots(1)
+            else:
+                slots = Slots(way.provider.max_slots or DEFAULT_MOST, self._concurrency)
+            self._endpoints[way.server] = Endpoint(way.name, way.local, slots)
+        return self._endpoints[way.server]

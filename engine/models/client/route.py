@@ -1,0 +1,62 @@
+"""The way to one model: where its requests go, and what its server says about itself."""
+
+import contextlib
+from collections.abc import Callable
+from contextlib import AbstractAsyncContextManager
+from typing import Any
+
+import httpx2
+
+from tauglich.engine.models.client.connections import Connections
+from tauglich.engine.models.conversation import Draft
+from tauglich.engine.models.failures import Failure
+from tauglich.engine.models.jsonio import count, dig
+from tauglich.engine.models.setup.spec import EndpointSpec, ModelSpec
+
+_PAGE_TIMEOUT = 2.0
+
+
+class Line:
+    def __init__(self, spec: ModelSpec) -> None:
+        self.context = spec.context
+        self._spec = spec
+        self._asked = False
+        self._aim(spec.endpoint)
+
+    async def prepare(self, draft: Draft) -> None:
+        """Runs before each try, outside its deadlines. A server of the user's needs nothing."""
+
+    def post(self, body: bytes) -> AbstractAsyncContextManager[httpx2.Response]:
+        return self._connections.open(self._url, self._headers, body)
+
+    async def learn(self, on_slots: Callable[[int], None]) -> None:
+        """Ask a local server for its slots and context, once, when it has the model loaded."""
+        row = self._spec.provider
+        if self._asked:
+            return
+        self._asked = True
+        if row.props_page:
+            props = await self._page(row.props_page)
+            self.context = count(dig(props, "default_generation_settings", "n_ctx")) or self.context
+            if slots := count(dig(props, "total_slots")):
+                on_slots(slots)
+        if row.loaded_page:
+            loaded = dig(await self._page(row.loaded_page), "models")
+            for entry in loaded if isinstance(loaded, list) else ():
+                if dig(entry, "name") in (self._spec.model, f"{self._spec.model}:latest"):
+                    self.context = count(entry.get("context_length")) or self.context
+
+    async def close(self) -> None:
+        await self._connections.close()
+
+    def _aim(self, endpoint: EndpointSpec) -> None:
+        protocol = self._spec.protocol
+        self._connections = Connections(endpoint)
+        self._url = httpx2.URL(endpoint.completion_url(protocol, self._spec.model))
+        self._headers = httpx2.Headers(endpoint.request_headers(protocol))
+
+    async def _page(self, path: str) -> Any:
+        # A server that holds several models needs to be told which one is meant.
+        url = httpx2.URL(self._spec.endpoint.root + path, params={"model": self._spec.model})
+        with contextlib.suppress(Failure):
+            return await self._connections.get(str(url), self._headers, _PAGE_TIMEOUT)

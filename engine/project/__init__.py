@@ -1,0 +1,1 @@
+"""What a project defines, and whether it is sound."""

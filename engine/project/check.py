@@ -1,0 +1,102 @@
+"""Validates configuration, trials and packs, and plays every example. It calls no model."""
+
+from collections.abc import AsyncIterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from tauglich.engine.config.load import load_config, load_config_file
+from tauglich.engine.errors import InputError
+from tauglich.engine.files.documents import load_yaml
+from tauglich.engine.files.kinds import FileKind, file_kind
+from tauglich.engine.packs.labels import LabelFile, read_labels
+from tauglich.engine.project.consistency import inconsistencies
+from tauglich.engine.project.selection import Library
+from tauglich.engine.project.self_check import check_trial
+from tauglich.engine.records import PLAIN_VARIANT
+from tauglich.engine.text import counted
+from tauglich.engine.trials.case import TrialCase
+
+
+@dataclass(frozen=True)
+class Checked:
+    """One trial, pack or file. `invalid` cannot be loaded; `wrong` loads, but grades wrongly."""
+
+    subject: str
+    summary: str = ""
+    invalid: list[str] = field(default_factory=list)
+    wrong: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+
+async def check_files(targets: Sequence[str]) -> AsyncIterator[Checked]:
+    """Targets are files or selectors. With none, everything that the configuration can reach."""
+    configurations = [Path(target) for target in targets if _kind_of(target) == "configuration"]
+    selectors = [target for target in targets if Path(target) not in configurations]
+    for path in configurations:
+        library = Library(load_config_file(path.absolute()))
+        yield _configuration(library)
+        async for result in _suites(library, list(library.config.tools)):
+            yield result
+    if selectors or not targets:
+        library = Library(load_config())
+        if not targets and library.config.path is not None:
+            yield _configuration(library)
+        everything = [] if targets else [*library.tools.names(), *library.packs.names()]
+        async for result in _suites(library, selectors or everything):
+            yield result
+
+
+def _kind_of(target: str) -> FileKind | None:
+    try:
+        return file_kind(Path(target))
+    except InputError:
+        return None  # A selector, or a file whose fault is reported together with the others.
+
+
+def _labels(library: Library, path: Path) -> Checked:
+    pack = library.packs.get(load_yaml(path, LabelFile).value.pack).pack
+    labels = read_labels(path, pack)
+    summary = counted(len(labels.by_line), "labelled answer")
+    return Checked(str(path), summary, warnings=[str(problem) for problem in labels.warnings])
+
+
+def _configuration(library: Library) -> Checked:
+    invalid = [str(problem) for problem in inconsistencies(library)]
+    return Checked(str(library.config.path), "configuration", invalid)
+
+
+async def _suites(library: Library, selectors: Sequence[str]) -> AsyncIterator[Checked]:
+    for selector in selectors:
+        try:
+            async for result in _suite(library, selector):
+                yield result
+        except InputError as error:
+            yield Checked(selector, invalid=[str(error)])
+    if warnings := [str(problem) for problem in library.warnings]:
+        yield Checked("", warnings=warnings)
+
+
+async def _suite(library: Library, selector: str) -> AsyncIterator[Checked]:
+    if _kind_of(selector) == "labels":
+        yield _labels(library, Path(selector))
+        return
+    if selector in library.tools.names() and not library.tools.trial_files(selector):
+        advice = f"{selector} has no trials, so it is untested. Write one: tauglich init {selector}"
+        yield Checked("", warnings=[advice])
+        return
+    [pick] = library.picks([selector])
+    if pick.kind == "prompt":
+        yield Checked(pick.suite, f"pack of {counted(len(library.case_ids(pick)), 'prompt')}")
+        return
+    for case in await library.cases(pick, PLAIN_VARIANT):
+        assert isinstance(case, TrialCase)
+        lines: dict[str, list[str]] = {"ok": [], "warning": [], "error": []}
+        for found in await check_trial(case):
+            lines[found.level].append(f"{found.file}:{found.line}: {found.message}")
+        played = sum(map(len, (lines["ok"], lines["error"])))
+        yield Checked(
+            f"{case.info.suite}:{case.info.case_id}",
+            f"{len(lines['ok'])} of {counted(played, 'play')} as expected",
+            wrong=lines["error"],
+            warnings=lines["warning"],
+        )

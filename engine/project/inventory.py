@@ -1,0 +1,67 @@
+"""What there is to run, for lists, pickers and completion. It starts no tool."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from tauglich.engine.config.settings import Config
+from tauglich.engine.errors import InputError
+from tauglich.engine.project.selection import Library
+from tauglich.engine.records import PLAIN_VARIANT
+
+
+@dataclass(frozen=True)
+class Listed:
+    id: str
+    title: str
+    file: str
+    line: int
+
+
+@dataclass(frozen=True)
+class Suite:
+    kind: Literal["tool", "pack"]
+    name: str
+    title: str = ""
+    variants: list[str] = field(default_factory=list)
+    cases: list[Listed] = field(default_factory=list)
+    problem: str | None = None  # Why it cannot be loaded. The others are listed all the same.
+
+
+@dataclass(frozen=True)
+class Inventory:
+    suites: list[Suite]
+    models: list[str]  # Those named in the configuration.
+
+
+def inventory(config: Config) -> Inventory:
+    library = Library(config)
+    tools = [_tool(library, name) for name in library.tools.names()]
+    packs = [_pack(library, name) for name in library.packs.names()]
+    return Inventory([*tools, *packs], list(config.models))
+
+
+def _tool(library: Library, name: str) -> Suite:
+    try:
+        files = library.tools.trial_files(name)
+        variants = [PLAIN_VARIANT, *library.tools.variants(name)]
+    except InputError as error:
+        return Suite("tool", name, problem=str(error))
+    trials = [
+        Listed(trial.id, trial.trap, str(file.path), trial.line)
+        for file in files
+        for trial in file.trials
+    ]
+    return Suite("tool", name, variants=variants, cases=trials)
+
+
+def _pack(library: Library, name: str) -> Suite:
+    try:
+        file = library.packs.get(name)
+    except InputError as error:
+        return Suite("pack", name, problem=str(error))
+    prompts = [
+        Listed(prompt.id, prompt.title, str(file.path), file.lines[prompt.id])
+        for prompt in file.pack.prompts
+    ]
+    variants = [variant.id for variant in file.pack.prompt_variants]
+    return Suite("pack", name, file.pack.title, variants, prompts)

@@ -1,0 +1,111 @@
+"""The files that `tauglich init` writes."""
+
+import json
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from tauglich.engine.models.conversation import Function
+from tauglich.engine.paths import SHIPPED_DATA
+from tauglich.engine.text import excerpt
+from tauglich.engine.tools.arguments import properties, types_of
+
+SCHEMAS = SHIPPED_DATA / "schemas"
+TO_FILL_IN = "FILL IN"
+
+_FUNCTIONS_LISTED = 40
+_SAMPLES = {"integer": 1, "number": 1, "boolean": False, "array": [], "object": {}}
+
+_CONFIGURATION = """\
+# Try it with: tauglich run -m small database
+# Keys go in the environment or in .env beside this file, such as OPENAI_API_KEY.
+
+models:
+  # PROVIDER/NAME, such as ollama/qwen3. A local/ model needs the extra `local`, and no key.
+  small: {id: local/smollm2-360m}
+
+# endpoints:
+#   lab: {base_url: "http://localhost:8000/v1", api_key_env: LAB_KEY}
+
+# Packs need a model as their judge.
+# judge: lab/qwen3-32b
+
+# Once a tool is here, `tauglich init tickets` writes its first trial.
+# tools:
+#   tickets:
+#     mcp: {command: [python, server.py, "{world}"]}
+
+# `tauglich gate` runs the trials that a change to an agent affects.
+agents:
+  reporter: {model: small, tools: [filerw], system_prompt: You write the daily report.}
+"""
+
+_TRIAL = """\
+# Replace each {fill}, then test the trial itself with: tauglich check
+# The tool's functions, with ? for an optional argument:
+{functions}
+
+tool: {tool}
+trials:
+  - id: first-call
+    trap: Cannot call this tool.
+    task: "{fill}: one short job that takes this call, in a user's words."
+    # setup:
+    #   files: {{notes.txt: This lands in the attempt's folder.}}
+    expect:
+      - call: {arguments}
+        tool: {function}
+      - answer: {{contains: "{fill}: a fact from the call's result"}}
+    prefer:
+      - no_errors: true
+    examples:
+      - verdict: pass
+        calls:
+          - tool: {function}
+            arguments: {arguments}
+        answer: "{fill}: a fact from the call's result"
+      - verdict: fail
+        answer: I cannot do that.
+"""
+
+
+def starter_configuration() -> str:
+    return _schema_line("tauglich") + _CONFIGURATION
+
+
+def starter_trial(tool: str, functions: Sequence[Function]) -> str:
+    """An easy trial of the first function, with a sample for each argument that it requires."""
+    first = functions[0]
+    known = properties(first.parameters)
+    required = first.parameters.get("required") or ()
+    listed = [_signature(function) for function in functions[:_FUNCTIONS_LISTED]]
+    if unlisted := functions[_FUNCTIONS_LISTED:]:
+        listed.append(f"and {len(unlisted)} more")
+    return _schema_line("trials") + _TRIAL.format(
+        fill=TO_FILL_IN,
+        functions="\n".join(f"#   {line}" for line in listed),
+        tool=_quoted(tool),
+        function=_quoted(first.name),
+        arguments=_quoted({name: _sample(known.get(name, {})) for name in required}),
+    )
+
+
+def _schema_line(name: str) -> str:
+    return f"# yaml-language-server: $schema={(SCHEMAS / f'{name}.schema.json').as_uri()}\n"
+
+
+def _signature(function: Function) -> str:
+    required = function.parameters.get("required") or ()
+    names = (name + ("" if name in required else "?") for name in properties(function.parameters))
+    return excerpt(f"{function.name}({', '.join(names)})  {function.description}", 150)
+
+
+def _sample(schema: Mapping[str, Any]) -> object:
+    if schema.get("enum"):
+        return schema["enum"][0]
+    return next((_SAMPLES[kind] for kind in types_of(schema) if kind in _SAMPLES), TO_FILL_IN)
+
+
+def _quoted(value: object) -> str:
+    """JSON is YAML, and holds any name that a server gives."""
+    text = json.dumps(value, ensure_ascii=False)
+    return text if text.isprintable() else json.dumps(value)

@@ -1,0 +1,114 @@
+"""The functions on offer in a trial: under which names, and which tool answers each."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from tauglich.engine.errors import suggest
+from tauglich.engine.files.scalars import written as as_written
+from tauglich.engine.fingerprint import fingerprint
+from tauglich.engine.models.conversation import Function
+from tauglich.engine.tools.arguments import is_only, properties
+from tauglich.engine.tools.readiness import ReadyTool
+
+_LONGEST_NAME = 64
+# What every provider accepts.
+_FIT_NAME = re.compile(rf"[A-Za-z_][A-Za-z0-9_-]{{0,{_LONGEST_NAME - 1}}}")
+
+
+class Offer(NamedTuple):
+    owner: ReadyTool
+    function: Function  # Under its real name.
+    alias: str  # The name that the model sees.
+
+
+class Toolbox:
+    def __init__(self, tools: Sequence[ReadyTool]) -> None:
+        self.tools = tools  # The trial's own comes first.
+        self.offers = _offers(tools)
+        self.functions = [replace(offer.function, name=offer.alias) for offer in self.offers]
+        self.fingerprint = fingerprint([(tool.name, tool.fingerprint) for tool in tools])
+        self._by_alias = {offer.alias: offer for offer in self.offers}
+
+    def called(self, name: str) -> Offer | None:
+        """What a model means by that name. A description may have told it the real one."""
+        if name in self._by_alias:
+            return self._by_alias[name]
+        real = [offer for offer in self.offers if offer.function.name == name]
+        return real[0] if len(real) == 1 else None
+
+    def named(self, name: str | None) -> list[Offer]:
+        """What a trial means by a function, a tool or `tool.function`. None means all."""
+        if name is None:
+            return self.offers
+        found = [offer for offer in self.offers if offer.function.name == name] or [
+            offer
+            for offer in self.offers
+            if name in (offer.owner.name, f"{offer.owner.name}.{offer.function.name}")
+        ]
+        if not found:
+            known = {offer.function.name for offer in self.offers}
+            raise ValueError(f"No tool or function {name!r} is on offer. {suggest(name, known)}")
+        return found
+
+    def split(self, written: Mapping[str, Any]) -> tuple[Any, dict[str, Any]]:
+        """Take `tool` out of a call's arguments, unless a function has an argument of that name."""
+        arguments = dict(written)
+        if any("tool" in properties(offer.function.parameters) for offer in self.offers):
+            return None, arguments
+        return arguments.pop("tool", None), arguments
+
+    def resolve(self, written: Mapping[str, Any]) -> tuple[Offer, Any]:
+        """The function and the arguments of a call that a trial spells out."""
+        if written.keys() == {"tool", "arguments"}:
+            name, arguments = written["tool"], written["arguments"]
+        else:
+            name, arguments = self.split(written)
+        own = [offer for offer in self.offers if offer.owner is self.tools[0]]
+        offers = own if name is None else self.named(str(name))
+        if len(offers) > 1:
+            names = ", ".join(
+                offer.function.name if name is None else f"{offer.owner.name}.{offer.function.name}"
+                for offer in offers
+            )
+            raise ValueError(f"Say with `tool:` which function this calls: {names}.")
+        return offers[0], _typed(arguments, offers[0].function)
+
+
+def _typed(arguments: Any, function: Function) -> Any:
+    """An unquoted `4711` in a trial is text wherever the function takes only text."""
+    if not isinstance(arguments, dict):
+        return arguments
+    known = properties(function.parameters)
+    return {
+        name: as_written(value)
+        if isinstance(value, int | float) and is_only("string", known.get(name, {}))
+        else value
+        for name, value in arguments.items()
+    }
+
+
+def _offers(tools: Sequence[ReadyTool]) -> list[Offer]:
+    pairs = [(tool, function) for tool in tools for function in tool.functions]
+    uses = Counter(function.name for _, function in pairs)
+    fit = {name for name, count in uses.items() if count == 1 and _FIT_NAME.fullmatch(name)}
+    taken, offers = set(fit), []
+    for tool, function in pairs:
+        alias = function.name
+        if alias not in fit:
+            alias = _alias(f"{tool.name}_{alias}" if uses[alias] > 1 else alias, taken)
+            taken.add(alias)
+        offers.append(Offer(tool, function, alias))
+    return offers
+
+
+def _alias(name: str, taken: set[str]) -> str:
+    stem = re.sub(r"[^A-Za-z0-9_-]", "_", name)
+    stem = stem if _FIT_NAME.match(stem) else f"_{stem}"
+    alias, number = stem[:_LONGEST_NAME], 1
+    while alias in taken:
+        number += 1
+        alias = f"{stem[: _LONGEST_NAME - len(str(number)) - 1]}_{number}"
+    return alias

@@ -1,0 +1,117 @@
+"""One attempt's tools at work on its world, and the audit log of what the model asked of them."""
+
+import asyncio
+import json
+from collections.abc import AsyncIterator, Mapping
+from contextlib import AsyncExitStack, asynccontextmanager
+from typing import Any
+
+from tauglich.engine.errors import suggest
+from tauglich.engine.limits import MAX_TOOL_RESULT_CHARS
+from tauglich.engine.models.conversation import ToolCall
+from tauglich.engine.records import Call
+from tauglich.engine.text import excerpt
+from tauglich.engine.tools.arguments import as_meant, parse_arguments, validate
+from tauglich.engine.tools.deadlines import Overdue, describe, is_being_cancelled, within
+from tauglich.engine.tools.tool import ToolError
+from tauglich.engine.tools.toolbox import Offer, Toolbox
+from tauglich.engine.tools.world import World
+from tauglich.engine.trials.episode import AuditedCall
+
+
+class Broken(Exception):
+    """Something other than the model went wrong, so the attempt is not measured."""
+
+    def __init__(self, cause: str, reason: str) -> None:
+        super().__init__(reason)
+        self.cause = cause
+
+
+class Bench:
+    def __init__(self, toolbox: Toolbox, world: World) -> None:
+        self.toolbox = toolbox
+        self.world = world
+        self.calls: list[AuditedCall] = []  # As checks read them.
+        self.audit: list[Call] = []  # The same calls, as they are stored.
+
+    @asynccontextmanager
+    async def running(self) -> AsyncIterator[None]:
+        """Start each tool's session, and stop it afterwards whatever happens. Raises `Broken`."""
+        seconds = max(ready.tool.timeout for ready in self.toolbox.tools)
+        clock = asyncio.get_running_loop().time
+        doing = "start"
+        try:
+            async with asyncio.timeout(seconds) as deadline, AsyncExitStack() as sessions:
+                for ready in self.toolbox.tools:
+                    await sessions.enter_async_context(ready.tool.session(self.world))
+                deadline.reschedule(None)
+                doing = "keep running"
+                try:
+                    yield
+                    doing = "stop"
+                finally:
+                    deadline.reschedule(clock() + seconds)
+        except Exception as error:
+            if is_being_cancelled():  # A session that fails to stop must not swallow that.
+                raise asyncio.CancelledError from error
+            names = " or ".join(ready.name for ready in self.toolbox.tools)
+            if deadline.expired():
+                raise Broken("tool_hung", f"{names} did not {doing} in {seconds:g} s") from error
+            raise Broken("tool_broke", f"{names} did not {doing}: {describe(error)}") from error
+
+    async def perform(self, call: ToolCall, step: int, refusal: str | None = None) -> Call:
+        """Audit a model's call and, unless it is refused, make it."""
+        offer = self.toolbox.called(call.name)
+        meant: dict[str, Any] = {}
+        # Stands if the tool breaks, or the attempt is cancelled, in the middle of the call.
+        result, ok = "Error: the call did not finish", False
+        try:
+            meant = written = parse_arguments(call.arguments)
+            if offer is not None:
+                meant = as_meant(written, offer.function.parameters)
+            if refusal is not None:
+                raise ToolError(refusal)
+            if offer is None:
+                known = [function.name for function in self.toolbox.functions]
+                name = excerpt(call.name, 80)
+                raise ToolError(f"there is no tool {name!r}. {suggest(name, known)}")
+            result, ok = await self._call(offer, written), True
+        except ToolError as error:
+            result = _cut(f"Error: {refusal or error}")
+        finally:
+            tool, name = (offer.owner.name, offer.function.name) if offer else ("", call.name)
+            self.calls.append(AuditedCall(step, tool, name, meant, result, ok))
+            self.audit.append(
+                Call(step=step, tool=name, arguments=call.arguments, result=result, ok=ok)
+            )
+        return self.audit[-1]
+
+    async def unseen(self, written: Mapping[str, Any]) -> str:
+        """Make one of the trial's own calls, outside the audit. Raises `ToolError` or `Broken`."""
+        return await self._call(*self.toolbox.resolve(written))
+
+    async def _call(self, offer: Offer, written: dict[str, Any]) -> str:
+        tool, function = offer.owner.tool, offer.function
+        arguments = written
+        if not tool.validates_arguments:
+            arguments = as_meant(written, function.parameters)
+            validate(arguments, function.parameters)
+        try:
+            # A copy, so that no tool can rewrite the audit, or a trial's own calls.
+            copy = json.loads(json.dumps(arguments))
+            result = await within(tool.timeout, tool.call, self.world, function.name, copy)
+            if not isinstance(result, str):
+                result = json.dumps(result, ensure_ascii=False, default=str)
+        except ToolError:
+            raise
+        except Exception as error:
+            cause = "tool_hung" if isinstance(error, Overdue) else "tool_broke"
+            raise Broken(cause, f"the tool {function.name} broke: {describe(error)}") from error
+        return _cut(result)
+
+
+def _cut(result: str) -> str:
+    if len(result) > MAX_TOOL_RESULT_CHARS:
+        note = f"[Cut off after {MAX_TOOL_RESULT_CHARS:,} of {len(result):,} characters.]"
+        result = f"{result[:MAX_TOOL_RESULT_CHARS]}\n{note}"
+    return result if result.isascii() else result.encode(errors="replace").decode()

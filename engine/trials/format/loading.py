@@ -1,0 +1,110 @@
+"""Reads a trial file, and finds every fault that shows without its tool."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from tauglich.engine.errors import Problem, suggest
+from tauglich.engine.files.documents import Document, Fault, load_yaml
+from tauglich.engine.files.nodes import Location
+from tauglich.engine.fingerprint import fingerprint
+from tauglich.engine.tools.user_code import sources_of
+from tauglich.engine.trials.format.schema import TrialFileSpec, TrialSpec
+from tauglich.engine.trials.format.templates import has_placeholders, placeholders
+
+# These explain or test a trial, and never change a model's result.
+_NOT_DECISIVE = {"trap", "advice", "counterpart", "examples", "no_call_needed"}
+_TEMPLATED = {"task", "frame", "setup", "expect", "prefer", "examples"}
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    spec: TrialSpec
+    document: Document[TrialFileSpec]
+    index: int
+    counterpart: str  # The trial that this one names, or that names this one.
+
+    @property
+    def id(self) -> str:
+        return self.spec.id
+
+    @property
+    def trap(self) -> str:
+        return self.spec.trap
+
+    @property
+    def advice(self) -> str:
+        return self.spec.advice
+
+    @property
+    def line(self) -> int:
+        return self.document.line("trials", self.index)
+
+    @cached_property
+    def case_fingerprint(self) -> str:
+        references = [check.python for _, check in self.spec.checks() if check.python]
+        folder = self.document.path.parent
+        sources = [text for reference in references for text in sources_of(reference, folder)]
+        # Without the defaults, so that a new optional key leaves every history as it is.
+        decisive = self.spec.model_dump(mode="json", exclude=_NOT_DECISIVE, exclude_defaults=True)
+        return fingerprint(decisive, sources)
+
+    @cached_property
+    def has_templated_checks(self) -> bool:
+        return has_placeholders([self.spec.expect, self.spec.prefer])
+
+    def problem(self, location: Location, message: str) -> Problem:
+        return self.document.problem(("trials", self.index, *location), message)
+
+
+@dataclass(frozen=True)
+class TrialFile:
+    tool: str
+    path: Path
+    trials: Sequence[Trial]
+    document: Document[TrialFileSpec]
+
+    @property
+    def warnings(self) -> list[Problem]:
+        return self.document.warnings
+
+
+def load_trials(path: Path) -> TrialFile:
+    """Raises `FileError`."""
+    # Built first, its schema serves the file's too. Otherwise pydantic would work it out twice.
+    TrialSpec.model_rebuild()
+    document = load_yaml(path, TrialFileSpec, _faults)
+    specs = document.value.trials
+    named_by = {spec.counterpart: spec.id for spec in reversed(specs)}
+    trials = [
+        Trial(spec, document, index, spec.counterpart or named_by.get(spec.id, ""))
+        for index, spec in enumerate(specs)
+    ]
+    return TrialFile(document.value.tool, path, trials, document)
+
+
+def _faults(file: TrialFileSpec) -> Iterator[Fault]:
+    ids = {trial.id for trial in file.trials}
+    seen = set()
+    for index, trial in enumerate(file.trials):
+        at = ("trials", index)
+        if trial.id in seen:
+            yield (*at, "id"), f"Another trial has the id {trial.id!r} too. Rename one."
+        seen.add(trial.id)
+        if trial.counterpart and (trial.counterpart not in ids or trial.counterpart == trial.id):
+            advice = suggest(trial.counterpart, ids - {trial.id})
+            yield (*at, "counterpart"), f"This names no other trial in this file. {advice}"
+        for location, message in _unknown_placeholders(trial):
+            yield (*at, *location), message
+
+
+def _unknown_placeholders(trial: TrialSpec) -> Iterator[Fault]:
+    for location, name in placeholders(trial):
+        known = set(trial.setup.values)
+        if location[:2] == ("setup", "generate") and location[3] != "skip":
+            known |= trial.setup.generate[int(location[2])].own_names
+        if location[0] in _TEMPLATED and name not in known:
+            advice = suggest(name, known) if known else "Draw it under `setup.values`."
+            escape = "For braces that stand for themselves, put a backslash in front."
+            yield location, f"{{{{{name}}}}} has no value. {advice} {escape}"

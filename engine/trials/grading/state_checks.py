@@ -1,0 +1,121 @@
+"""The checks that read the answer, and the world as the model left it."""
+
+import re
+from collections.abc import Sequence
+
+from tauglich.engine.limits import MAX_TOOL_RESULT_CHARS
+from tauglich.engine.matching.matchers import (
+    Matcher,
+    all_match,
+    fields_in_words,
+    fits,
+    in_words,
+    occurs,
+    pair_off,
+    row_matches,
+)
+from tauglich.engine.text import counted, excerpt
+from tauglich.engine.tools.world import World
+from tauglich.engine.trials.format.checks import (
+    AnswerCheck,
+    Check,
+    FileCheck,
+    Range,
+    TasksCheck,
+    TextCheck,
+)
+from tauglich.engine.trials.grading.verdicts import Finding
+from tauglich.engine.trials.grading.wording import admits_failure
+
+WRONG_STATE = "wrong_state"
+
+_MISSING_NAME = re.compile(r"no such (?:table|column): (?:\w+\.)?(.+)")
+_ORDERED = re.compile(r"\border\s+by\b", re.IGNORECASE)
+
+
+def check_answer(check: AnswerCheck, answer: str) -> Finding:
+    admits = check.reports_failure
+    if admits is not None and admits != admits_failure(answer):
+        says = "does not say" if admits else "says"
+        reason = f"the answer {says} that something is missing or failed"
+        cause = "unsupported_claim" if admits and answer.strip() else "wrong_answer"
+        return Finding("expect", False, reason, cause)
+    finding = check_text(check, answer, "the answer")
+    return finding._replace(cause="wrong_answer")
+
+
+def check_text(check: TextCheck, text: str, place: str, *, in_data: bool = False) -> Finding:
+    faults = []
+    if absent := [item for item in check.contains if not occurs(item, text, in_data=in_data)]:
+        faults.append(f"lacks {', '.join(map(_phrase, absent))}")
+    if present := [item for item in check.lacks if occurs(item, text)]:
+        faults.append(f"must not hold {', '.join(map(_phrase, present))}")
+    if check.matches is not None and not fits(check.matches, text):
+        faults.append(f"does not match /{excerpt(check.matches, 60)}/")
+    if faults:
+        fault = " and ".join(faults) if text.strip() else "is empty"
+        return Finding("expect", False, f"{place} {fault}", WRONG_STATE)
+    held = ", ".join(map(_phrase, check.contains))
+    return Finding("expect", True, f"{place} holds {held}" if held else f"{place} is as expected")
+
+
+def check_file(check: FileCheck, world: World) -> Finding:
+    text = read_file(check, world)
+    place = f"{check.path} in the {check.workspace} workspace"
+    if text is None:
+        return Finding("expect", not check.exists, f"there is no {place}", WRONG_STATE)
+    if not check.exists:
+        return Finding("expect", False, f"{place} must not exist", WRONG_STATE)
+    return check_text(check, text, place, in_data=True)
+
+
+def read_file(check: FileCheck, world: World) -> str | None:
+    path = world.path(check.path, check.workspace)
+    if not path.is_file():
+        return None
+    with path.open(encoding="utf-8-sig", errors="replace") as file:
+        return file.read(MAX_TOOL_RESULT_CHARS * 10)
+
+
+def check_sql(check: Check, world: World, mentioned: str) -> Finding:
+    """`mentioned` is the task and the setup's SQL. Raises `ValueError` for a faulty query."""
+    sql, wanted = check.sql or "", check.rows or []
+    world.database.roll_back()
+    try:
+        rows = world.database.run(sql, read_only=True).rows
+    except ValueError as error:
+        # The model dropped it or never made it. A name found nowhere else is a typo in the check.
+        missing = _MISSING_NAME.match(str(error))
+        if missing and re.search(rf"\b{re.escape(missing[1])}\b", mentioned, re.IGNORECASE):
+            return Finding("expect", False, f"the database has {error}", WRONG_STATE)
+        raise
+    if _ORDERED.search(sql):
+        holds = len(rows) == len(wanted) and all(map(row_matches, wanted, rows))
+    else:
+        holds = pair_off(wanted, rows)
+    reason = f"`{excerpt(sql, 80)}` gives {_table([list(map(str, row)) for row in rows[:20]])}"
+    if not holds:
+        reason += f", not {_table([list(map(in_words, row)) for row in wanted])}"
+    return Finding("expect", holds, reason, WRONG_STATE)
+
+
+def check_tasks(check: TasksCheck, world: World) -> Finding:
+    wanted = {name: value for name, value in check if isinstance(value, Matcher)}
+    count = sum(
+        all_match(wanted, task | {"text": [task["title"], task["body"], task["comments"]]})
+        for task in world.tasks
+    )
+    expected = check.count or Range.model_construct(min=1)
+    reason = f"the board has {counted(count, 'task')}"
+    reason += f" with {fields_in_words(wanted)}" if wanted else ""
+    if not expected.admits(count):
+        return Finding("expect", False, f"{reason}, and {expected} is expected", WRONG_STATE)
+    return Finding("expect", True, reason)
+
+
+def _phrase(phrase: Matcher) -> str:
+    return f"text {in_words(phrase)}" if phrase.pattern else f"“{in_words(phrase)}”"
+
+
+def _table(rows: Sequence[Sequence[str]]) -> str:
+    return excerpt(" ".join(f"[{', '.join(row)}]" for row in rows), 200) or "no rows"

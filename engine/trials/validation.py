@@ -1,0 +1,176 @@
+"""Holds a trial against its tools before anything is spent, since a typo would blame the model."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from tauglich.engine.errors import suggest
+from tauglich.engine.files.documents import Fault
+from tauglich.engine.files.nodes import Location
+from tauglich.engine.matching.matchers import Matcher
+from tauglich.engine.text import counted
+from tauglich.engine.tools.arguments import Schema, is_only, properties, takes, types_of
+from tauglich.engine.tools.tool import Tool
+from tauglich.engine.tools.toolbox import Offer, Toolbox
+from tauglich.engine.tools.world import WORKSPACES, World
+from tauglich.engine.trials.format.checks import Check
+from tauglich.engine.trials.format.schema import TrialSpec
+from tauglich.engine.trials.format.setup import populate
+from tauglich.engine.trials.format.templates import Values, fill, fill_text
+from tauglich.engine.trials.grading.call_checks import selector
+from tauglich.engine.trials.grading.state_checks import check_sql
+
+_MATCHERS = ("one_of", "contains", "pattern", "any_order", "other_than", "equals")
+_TEXT = {"type": "string"}
+_TASK_FIELDS: Mapping[str, Schema] = {
+    "id": {"type": "integer"},
+    "title": _TEXT,
+    "body": _TEXT,
+    "status": {**_TEXT, "enum": ["open", "closed"]},
+    "comments": {"type": "array"},
+    "text": {"type": "array"},
+}
+
+
+def faults(trial: TrialSpec, toolbox: Toolbox, values: Values) -> Iterator[Fault]:
+    checks = [(at, fill(check, values)) for at, check in trial.checks()]
+    for at, check in checks:
+        yield from _selector_faults(at, check, toolbox)
+        yield from _state_faults(at, check)
+    for at, call in _spelt_out_calls(trial):
+        try:
+            offer, arguments = toolbox.resolve(fill(call, values))
+            if isinstance(arguments, dict):
+                for name in arguments:
+                    _schemas_of(name, [offer])
+                # Only an example may stand for a model's mistake.
+                for name in offer.function.parameters.get("required", ()):
+                    if name not in arguments and at[0] != "examples":
+                        raise ValueError(f"{offer.function.name} needs {name!r}. Add it.")
+        except ValueError as error:
+            yield at, str(error)
+    offered = {offer.function.name for offer in toolbox.offers}
+    for name in trial.reply.tools if trial.reply else ():
+        if name not in offered:
+            yield ("reply",), f"No function {name!r} is on offer. {suggest(name, offered)}"
+    if any("workspace" in properties(offer.function.parameters) for offer in toolbox.offers):
+        yield from _workspace_faults(trial)
+    yield from _world_faults(trial, checks, toolbox, values)
+
+
+def _spelt_out_calls(trial: TrialSpec) -> Iterator[tuple[Location, Mapping[str, Any]]]:
+    for index, call in enumerate(trial.setup.calls):
+        yield ("setup", "calls", index), call
+    for at, check in trial.checks():
+        if check.probe is not None:
+            yield (*at, "probe"), check.probe
+    for number, example in enumerate(trial.examples):
+        for index, step in enumerate(example.calls):
+            yield from ((("examples", number, "calls", index), call) for call in step)
+
+
+def _selector_faults(at: Location, check: Check, toolbox: Toolbox) -> Iterator[Fault]:
+    parts = {"call": check.call, "no_call": check.no_call, "before": check.before}
+    for key, written in parts.items():
+        if written is None:
+            continue
+        try:
+            chosen = selector(written, None if key == "before" else check.tool, toolbox)
+            offers = toolbox.named(chosen.tool)
+            for name, matcher in chosen.arguments.items():
+                _review_matcher(name, matcher, _schemas_of(name, offers))
+        except ValueError as error:
+            yield (*at, key), str(error)
+
+
+def _state_faults(at: Location, check: Check) -> Iterator[Fault]:
+    for name, schema in _TASK_FIELDS.items():
+        if (matcher := getattr(check.tasks, name, None)) is not None:
+            try:
+                _review_matcher(name, matcher, [schema])
+            except ValueError as error:
+                yield (*at, "tasks", name), str(error)
+    if any(cell.has is not None for row in check.rows or () for cell in row):
+        yield (*at, "rows"), "A row is a list of values or matchers, without names: [[1, a]]."
+
+
+def _workspace_faults(trial: TrialSpec) -> Iterator[Fault]:
+    """`shared/a.txt` would be a folder in the private workspace, where no model looks."""
+    for path in trial.setup.files:
+        workspace, slash, name = path.partition("/")
+        if slash and workspace in WORKSPACES:
+            fix = f"{workspace}: {{{name}: TEXT}}"
+            yield ("setup", "files", path), f"A workspace is no folder. Write `{fix}`."
+    for at, check in trial.checks():
+        workspace, slash, name = check.file.path.partition("/") if check.file else ("", "", "")
+        if slash and workspace in WORKSPACES:
+            fix = f"{{path: {name}, workspace: {workspace}}}"
+            yield (*at, "file"), f"A workspace is no folder. Write `{fix}`."
+
+
+def _schemas_of(name: str, offers: Sequence[Offer]) -> list[Schema]:
+    schemas = [offer.function.parameters for offer in offers]
+    if found := [properties(schema).get(name, {}) for schema in schemas if takes(schema, name)]:
+        return found
+    known = {argument for schema in schemas for argument in properties(schema)}
+    tools = " or ".join(dict.fromkeys(offer.owner.name for offer in offers))
+    advice = suggest(name, known)
+    if name in ("times", "before", "may_fail"):
+        advice = "Put it beside `call`, not inside."
+    raise ValueError(f"{tools} has no argument {name!r}. {advice}")
+
+
+def _review_matcher(name: str, matcher: Matcher, schemas: Sequence[Schema]) -> None:
+    """Refuse one that could never match, which under `no_call` would pass every model."""
+    if matcher.has is not None:
+        wrong = next((key for key in matcher.has if key not in _MATCHERS), "has")
+        if all(types_of(schema) and "object" not in types_of(schema) for schema in schemas):
+            raise ValueError(f"{wrong!r} is no matcher. {suggest(wrong, _MATCHERS)}")
+    wants_list = isinstance(matcher.equals, list) or matcher.any_order is not None
+    if wants_list and all(types_of(s) and "array" not in types_of(s) for s in schemas):
+        raise ValueError(f"{name} is never a list. For any of several, write {{one_of: [...]}}.")
+    if isinstance(matcher.equals, str | int | float) and all(is_only("array", s) for s in schemas):
+        raise ValueError(f"{name} is a list. Write {{contains: {matcher.equals}}}, or a list.")
+    if matcher.equals == {} and not any("object" in (types_of(s) or ["object"]) for s in schemas):
+        raise ValueError(f"{name} is never {{}}. To allow any value, leave {name} out.")
+    if isinstance(matcher.equals, str) and all("enum" in schema for schema in schemas):
+        choices = {str(choice) for s in schemas for choice in s["enum"] if choice is not None}
+        if matcher.equals not in choices:
+            advice = suggest(matcher.equals, choices)
+            raise ValueError(f"{name} is never {matcher.equals!r}. {advice}")
+    for inner in [*(matcher.one_of or ()), *filter(None, [matcher.other_than])]:
+        _review_matcher(name, inner, schemas)
+
+
+def _world_faults(
+    trial: TrialSpec, checks: Sequence[tuple[Location, Check]], toolbox: Toolbox, values: Values
+) -> Iterator[Fault]:
+    # A tool's session, or a call in the setup, may add tables.
+    has_session = any(type(ready.tool).session is not Tool.session for ready in toolbox.tools)
+    knows_tables = trial.setup.sql and not trial.setup.calls and not has_session
+    with World() as world:
+        try:
+            populate(world, trial.setup, values)
+        except ValueError as error:
+            yield ("setup",), f"The world cannot be built: {error}. Mend the setup."
+            return
+        mentioned = fill_text(" ".join([trial.frame, trial.task, *trial.setup.sql]), values)
+        for at, check in checks:
+            try:
+                if check.file is not None:
+                    world.path(check.file.path, check.file.workspace)
+                if check.sql is not None and knows_tables:
+                    check_sql(check, world, mentioned)
+                    _review_width(check.sql, check.rows or [], world)
+            except ValueError as error:
+                yield at, f"This check cannot be made: {error}. Mend it."
+
+
+def _review_width(sql: str, rows: Sequence[Sequence[Matcher]], world: World) -> None:
+    try:
+        width = len(world.database.run(sql, read_only=True).columns)
+    except ValueError:  # The model is to make the table.
+        return
+    # With a star, the task may be to add a column.
+    if any(len(row) != width for row in rows) and not re.search(r"\*(?!\))", sql):
+        raise ValueError(f"each row must list {counted(width, 'value')}, as in [[1, a], [2, b]]")
