@@ -57,8 +57,7 @@ def test_every_named_file_is_accepted(page):
 
 def loads(path):
     from tauglich.engine.config.load import load_config_file
-    from tauglich.engine.files.documents import load_yaml
-    from tauglich.engine.files.kinds import file_kind
+    from tauglich.engine.files.documents import file_kind, load_yaml
     from tauglich.engine.packs.labels import LabelFile
     from tauglich.engine.trials.catalog import load_trials
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from tauglich.engine.cases import Recorder
 from tauglich.engine.limits import MAX_CALLS_PER_STEP
 from tauglich.engine.models.conversation import (
+    MEANINGS,
     Finish,
     Message,
     Model,
@@ -15,7 +16,6 @@ from tauglich.engine.models.conversation import (
     ToolResult,
     UserMessage,
 )
-from tauglich.engine.models.finishes import MEANINGS
 from tauglich.engine.records import Entry
 from tauglich.engine.text import counted
 from tauglich.engine.trials.environment import Bench, Broken

@@ -1,11 +1,11 @@
 """Finds and loads `tauglich.yaml` and `.env`. Parsers are imported only if there is a file."""
 
 import os
-from collections.abc import Iterator
+import stat
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from tauglich.engine.config.discovery import find_nearest
 from tauglich.engine.config.settings import CONFIG_NAME, Config, DashboardSettings
 from tauglich.engine.errors import FileError, InputError, Problem
 
@@ -14,7 +14,7 @@ def load_config(start: Path | None = None) -> Config:
     """The configuration in force in `start`, which defaults to the working folder."""
     start = _absolute(start or Path())
     warnings: list[Problem] = []
-    path = find_nearest(CONFIG_NAME, [start, *start.parents], start, warnings)
+    path = _find_nearest(CONFIG_NAME, [start, *start.parents], start, warnings)
     misnamed = start / "tauglich.yml"
     if path is None and os.path.isfile(misnamed):  # noqa: PTH113 (Path.is_file can raise)
         warnings.append(Problem(str(misnamed), None, f"Ignored. Rename it to {CONFIG_NAME}."))
@@ -55,7 +55,7 @@ def _env_files(start: Path, config: Path | None, warnings: list[Problem]) -> Ite
     else:
         searches = [[folder] for folder in folders[: folders.index(config.parent) + 1]]
     for search in searches:
-        if found := find_nearest(".env", search, start, warnings):
+        if found := _find_nearest(".env", search, start, warnings):
             yield found
 
 
@@ -89,3 +89,44 @@ def _absolute(path: Path) -> Path:
         return Path(os.path.normpath(path.absolute()))
     except FileNotFoundError:
         raise InputError("The working folder no longer exists. Change to another one.") from None
+
+
+def _find_nearest(
+    name: str, folders: Iterable[Path], start: Path, warnings: list[Problem]
+) -> Path | None:
+    """The first trusted file of that name. The user chose `start`, but not the folders above it."""
+    for folder in folders:
+        path = folder / name
+        try:
+            # `.env` is also a common name for a virtual environment's folder.
+            if not path.is_file():
+                continue
+            objection = None if folder == start else _objection(path)
+        except OSError:
+            continue
+        if objection is None:
+            return path
+        message = f"Ignored, since it could start programs or redirect a key, and {objection}"
+        warnings.append(Problem(str(path), None, message))
+    return None
+
+
+def _objection(path: Path) -> str | None:
+    status = path.stat()
+    if not {status.st_uid, path.lstat().st_uid} <= {os.geteuid(), 0}:
+        return "it belongs to another user. To use it, run tauglich in its folder or copy it."
+    if status.st_mode & stat.S_IWOTH or (status.st_mode & stat.S_IWGRP and _is_shared(status)):
+        return "others can write to it. To use it, run chmod go-w on it."
+    return None
+
+
+def _is_shared(status: os.stat_result) -> bool:
+    """Many systems give each user a group of their own, and let that group write by default."""
+    import grp
+    import pwd
+
+    try:
+        group, owner = grp.getgrgid(status.st_gid), pwd.getpwuid(status.st_uid)
+    except KeyError:
+        return True
+    return group.gr_name != owner.pw_name or not set(group.gr_mem) <= {owner.pw_name}

@@ -8,6 +8,7 @@ from tauglich.engine.doctor.findings import Finding, State
 from tauglich.engine.errors import InputError
 from tauglich.engine.models.client.pool import ModelPool
 from tauglich.engine.models.conversation import (
+    MEANINGS,
     Draft,
     Function,
     ModelError,
@@ -15,7 +16,6 @@ from tauglich.engine.models.conversation import (
     Request,
     UserMessage,
 )
-from tauglich.engine.models.finishes import MEANINGS
 from tauglich.engine.models.setup.prices import price_of
 from tauglich.engine.models.setup.spec import ModelSpec
 from tauglich.engine.runs.budget import Budget

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
-from typing import Generic, TypeVar
+from typing import Generic, Literal, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
@@ -15,7 +15,7 @@ from tauglich.engine.files.decoding import read_text
 from tauglich.engine.files.masking import masked
 from tauglich.engine.files.nodes import Location, Mapping, Node, line_of
 from tauglich.engine.files.parsing import Remark, TreeBuilder, Unreadable, leading_keys
-from tauglich.engine.files.shapes import Shape
+from tauglich.engine.files.schema import Shape
 from tauglich.engine.files.values import plain_data
 
 M = TypeVar("M", bound=BaseModel)
@@ -105,3 +105,21 @@ def _refusal(path: Path, builder: TreeBuilder, root: Node, faults: list[Fault]) 
 def _problems(path: Path, remarks: list[Remark]) -> list[Problem]:
     in_order = sorted(dict.fromkeys(remarks), key=lambda remark: remark[0])
     return [Problem(str(path), line, masked(message)) for line, message in in_order]
+
+
+FileKind = Literal["trials", "pack", "labels", "configuration"]
+
+_TELLING_KEYS: dict[FileKind, set[str]] = {
+    "trials": {"tool", "trials"},
+    "pack": {"id", "title", "scale", "dimensions", "ko_rule", "prompt_variants", "categories"},
+    "labels": {"pack", "answers"},
+    "configuration": {"endpoints", "models", "judge", "tools", "agents", "packs", "gate"},
+}
+
+
+def file_kind(path: Path) -> FileKind:
+    """The format that fits best, so that a broken file gets the messages of its own format."""
+    keys = set(top_level_keys(path))
+    if path.name == "tauglich.yaml":
+        return "configuration"
+    return max(_TELLING_KEYS, key=lambda kind: len(keys & _TELLING_KEYS[kind]))

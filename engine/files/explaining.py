@@ -11,7 +11,7 @@ from tauglich.engine.errors import suggest
 from tauglich.engine.files import syntax
 from tauglich.engine.files.nodes import Location, Mapping, Node, Scalar, Sequence, child
 from tauglich.engine.files.parsing import is_blank
-from tauglich.engine.files.shapes import Shape
+from tauglich.engine.files.schema import Shape
 from tauglich.engine.text import counted, excerpt
 
 _TEXT, _LIST, _MAPPING = "text", "a list", "a mapping (key: value)"

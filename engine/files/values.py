@@ -6,7 +6,7 @@ from tauglich.engine.files import syntax
 from tauglich.engine.files.nodes import Node, Scalar, Sequence
 from tauglich.engine.files.parsing import Remark, is_blank
 from tauglich.engine.files.scalars import free_value, value_of_kind
-from tauglich.engine.files.shapes import Shape
+from tauglich.engine.files.schema import Shape
 
 _CLOSING_QUOTES = "”“’‘"
 _BACKSLASH_N = (

@@ -1,9 +1,10 @@
 """The seam between the engine and any model: what goes in, and what comes back."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Any, Protocol
+from typing import Any, Literal, NamedTuple, Protocol
 
 from tauglich.engine.records import Receipt
 
@@ -108,3 +109,45 @@ class ModelError(Exception):
 class Model(Protocol):
     async def complete(self, request: Request, draft: Draft) -> Reply:
         """Get one reply, or raise `ModelError`."""
+
+
+class Meaning(NamedTuple):
+    """What the way a reply ended means, for trials and packs alike."""
+
+    # `usable`: go on with the reply. `model`: it is the model's doing. `unmeasured`: it is not.
+    blame: Literal["usable", "model", "unmeasured"]
+    reason: str = ""
+
+
+MEANINGS: dict[Finish, Meaning] = {
+    Finish.STOP: Meaning("usable"),
+    Finish.REFUSED: Meaning("usable"),
+    Finish.MALFORMED: Meaning("model", "the server could not parse the call that the model wrote"),
+    Finish.RAN_ON: Meaning("model", "the reply ran on without end"),
+    Finish.CAPPED: Meaning("unmeasured", "a token cap cut the reply off; raise max_tokens"),
+    Finish.CAPPED_IN_REASONING: Meaning(
+        "unmeasured", "a token cap cut the reply off while it was still reasoning; raise max_tokens"
+    ),
+    Finish.FILTERED: Meaning("unmeasured", "the provider's content filter blocked the reply"),
+    Finish.PAUSED: Meaning("unmeasured", "the endpoint paused the turn again and again"),
+    Finish.CONTEXT_FULL: Meaning(
+        "unmeasured", "the conversation overflowed the model's context; give it a larger one"
+    ),
+    Finish.CONTEXT_TRUNCATED: Meaning(
+        "unmeasured", "the endpoint seems to have cut the conversation short; enlarge its context"
+    ),
+}
+
+
+def fewest_tokens(text: str) -> int:
+    """A count that real tokenizers stay above, for decisions that must never come too early."""
+    return len(re.findall(r"\w{1,16}", text))
+
+
+def cautious_tokens(characters: int) -> int:
+    """On the high side, for costs that are yet to come."""
+    return -(-characters // 3)
+
+
+def likely_tokens(characters: int) -> int:
+    return -(-characters // 4)

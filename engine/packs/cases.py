@@ -8,15 +8,15 @@ from tauglich.engine.cases import Recorder, TokenEstimate
 from tauglich.engine.files.patterns import PatternTimeout
 from tauglich.engine.fingerprint import fingerprint
 from tauglich.engine.models.conversation import (
+    MEANINGS,
     Finish,
     Model,
     ModelError,
     Reply,
     Request,
     UserMessage,
+    cautious_tokens,
 )
-from tauglich.engine.models.finishes import MEANINGS
-from tauglich.engine.models.tokens import cautious_tokens
 from tauglich.engine.packs.checks import run_checks
 from tauglich.engine.packs.loading import PackFile
 from tauglich.engine.packs.schema import SCORES, Pack, Prompt, PromptVariant

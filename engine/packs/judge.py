@@ -6,15 +6,15 @@ from typing import NamedTuple
 
 from tauglich.engine.cases import Recorder, TokenEstimate
 from tauglich.engine.models.conversation import (
+    MEANINGS,
     Finish,
     Model,
     ModelError,
     Reply,
     Request,
     UserMessage,
+    cautious_tokens,
 )
-from tauglich.engine.models.finishes import MEANINGS
-from tauglich.engine.models.tokens import cautious_tokens
 from tauglich.engine.packs.briefing import INSTRUCTIONS, briefing, reply_schema, second_request
 from tauglich.engine.packs.cases import CUT, PromptCase
 from tauglich.engine.packs.grades import (

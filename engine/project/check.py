@@ -6,8 +6,7 @@ from pathlib import Path
 
 from tauglich.engine.config.load import load_config, load_config_file
 from tauglich.engine.errors import InputError
-from tauglich.engine.files.documents import load_yaml
-from tauglich.engine.files.kinds import FileKind, file_kind
+from tauglich.engine.files.documents import FileKind, file_kind, load_yaml
 from tauglich.engine.packs.labels import LabelFile, read_labels
 from tauglich.engine.project.consistency import inconsistencies
 from tauglich.engine.project.selection import Library

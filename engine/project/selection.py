@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from tauglich.engine.cases import Case
 from tauglich.engine.config.settings import Config
 from tauglich.engine.errors import FileError, InputError, Problem, suggest
-from tauglich.engine.files.kinds import file_kind
+from tauglich.engine.files.documents import file_kind
 from tauglich.engine.records import PLAIN_VARIANT, CaseInfo, Kind
 from tauglich.engine.tools.catalog import open_catalog
 

@@ -2,9 +2,15 @@
 
 import asyncio
 
-from tauglich.engine.models.conversation import Draft, Model, ModelError, Reply, Request
+from tauglich.engine.models.conversation import (
+    Draft,
+    Model,
+    ModelError,
+    Reply,
+    Request,
+    cautious_tokens,
+)
 from tauglich.engine.models.setup.prices import price_of
-from tauglich.engine.models.tokens import cautious_tokens
 from tauglich.engine.runs.budget import Budget, Reservation
 from tauglich.engine.runs.jobs import Flight
 

@@ -3,10 +3,10 @@
 from dataclasses import dataclass, replace
 
 from tauglich.engine.models.client.exchange import Exchange
+from tauglich.engine.models.conversation import likely_tokens
 from tauglich.engine.models.protocols.reader import Usage
 from tauglich.engine.models.setup.prices import price_of
 from tauglich.engine.models.setup.spec import ModelSpec
-from tauglich.engine.models.tokens import likely_tokens
 from tauglich.engine.records import Receipt, total
 
 ESTIMATED = "tokens and cost are partly estimated, since a reply that is cut off reports no usage"

@@ -16,7 +16,7 @@ from tauglich.engine.models.client.replies import (
     visible_content,
 )
 from tauglich.engine.models.client.retries import pause_after, retries_for
-from tauglich.engine.models.client.route import Line
+from tauglich.engine.models.client.route import Route
 from tauglich.engine.models.client.server_state import Endpoint
 from tauglich.engine.models.conversation import Draft, Finish, ModelError, Reply, Request
 from tauglich.engine.models.failures import Failure
@@ -41,9 +41,9 @@ class Terms:
 
 
 class Client:
-    def __init__(self, spec: ModelSpec, endpoint: Endpoint, line: Line, terms: Terms) -> None:
+    def __init__(self, spec: ModelSpec, endpoint: Endpoint, route: Route, terms: Terms) -> None:
         self.health = Health(spec, endpoint, terms.secrets, terms.notify)
-        self.line = line
+        self.route = route
         self._spec, self.endpoint, self._terms = spec, endpoint, terms
         self._refused: set[str] = set()
         self._announced: set[str] = set()
@@ -121,7 +121,7 @@ class Client:
             self.endpoint.give_back_slot()
 
     async def _try(self, request: Request, body: Body, draft: Draft, bill: Bill) -> Reply:
-        await self.line.prepare(draft)
+        await self.route.prepare(draft)
         draft.clear()
         reader = PROTOCOLS[self._spec.protocol].reader(draft, len(request.messages))
         leash = Leash(
@@ -131,7 +131,7 @@ class Client:
         payload = jsonio.encode(body.fields)
         notes = [f"{name} was dropped: the endpoint does not take it" for name in body.dropped]
         try:
-            await exchange.run(self.line.post(payload), self.endpoint.saw_headers)
+            await exchange.run(self.route.post(payload), self.endpoint.saw_headers)
             finish = Finish.RAN_ON if exchange.overrun else reader.finish or Finish.STOP
             notes += filter(None, [exchange.overrun])
         except Failure as failure:
@@ -141,9 +141,9 @@ class Client:
             notes.append(describe(failure, self._terms.secrets))
         finally:
             bill.add(exchange, len(payload))
-        await self.line.learn(self.endpoint.saw_server_slots)
+        await self.route.learn(self.endpoint.saw_server_slots)
         content = visible_content(reader.content(), request, finish)
-        context, truncates = self.line.context, self._spec.provider.truncates
+        context, truncates = self.route.context, self._spec.provider.truncates
         finish = true_finish(finish, content, reader.usage, request, body, context)
         if sign := truncation(request, reader.usage, truncates, context):
             finish = finish if finish is Finish.RAN_ON else Finish.CONTEXT_TRUNCATED

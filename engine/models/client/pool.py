@@ -4,9 +4,8 @@ from collections.abc import Callable, Hashable
 from typing import Self
 
 from tauglich.engine.models.client.client import Client, Terms
-from tauglich.engine.models.client.embedded import EmbeddedLine
 from tauglich.engine.models.client.exchange import DEFAULT_TIMEOUT
-from tauglich.engine.models.client.route import Line
+from tauglich.engine.models.client.route import EmbeddedRoute, Route
 from tauglich.engine.models.client.server_state import Endpoint
 from tauglich.engine.models.client.slots import DEFAULT_MOST, Slots
 from tauglich.engine.models.conversation import Model
@@ -37,7 +36,7 @@ class ModelPool:
     async def __aexit__(self, *_: object) -> None:
         try:
             for client in self._clients.values():
-                await client.line.close()
+                await client.route.close()
         finally:
             await self._embedded.close()
 
@@ -56,8 +55,10 @@ class ModelPool:
         if spec.name not in self._clients:
             for secret in spec.secrets:
                 self._terms.secrets.add(secret)
-            line = EmbeddedLine(spec, spec.weights, self._embedded) if spec.weights else Line(spec)
-            self._clients[spec.name] = Client(spec, self._endpoint(spec), line, self._terms)
+            route = (
+                EmbeddedRoute(spec, spec.weights, self._embedded) if spec.weights else Route(spec)
+            )
+            self._clients[spec.name] = Client(spec, self._endpoint(spec), route, self._terms)
         return self._clients[spec.name]
 
     def _endpoint(self, spec: ModelSpec) -> Endpoint:

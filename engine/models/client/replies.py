@@ -4,10 +4,9 @@ from dataclasses import replace
 from typing import cast
 
 from tauglich.engine.models.client.bodies import Body
-from tauglich.engine.models.conversation import Finish, Reply, Request
+from tauglich.engine.models.conversation import Finish, Reply, Request, fewest_tokens
 from tauglich.engine.models.protocols.reader import Content, Usage
 from tauglich.engine.models.protocols.visible_output import exceeds, split_thinking
-from tauglich.engine.models.tokens import fewest_tokens
 
 _SMALLEST_CONTEXT = 2048
 _USUAL_CONTEXTS = frozenset(2**power for power in range(11, 19))

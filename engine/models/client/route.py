@@ -3,20 +3,23 @@
 import contextlib
 from collections.abc import Callable
 from contextlib import AbstractAsyncContextManager
+from dataclasses import replace
 from typing import Any
 
 import httpx2
 
 from tauglich.engine.models.client.connections import Connections
-from tauglich.engine.models.conversation import Draft
+from tauglich.engine.models.conversation import Draft, ModelError
 from tauglich.engine.models.failures import Failure
 from tauglich.engine.models.jsonio import count, dig
+from tauglich.engine.models.local.names import LocalModel
+from tauglich.engine.models.local.server import DEFAULT_CONTEXT, EmbeddedServer
 from tauglich.engine.models.setup.spec import EndpointSpec, ModelSpec
 
 _PAGE_TIMEOUT = 2.0
 
 
-class Line:
+class Route:
     def __init__(self, spec: ModelSpec) -> None:
         self.context = spec.context
         self._spec = spec
@@ -60,3 +63,27 @@ class Line:
         url = httpx2.URL(self._spec.endpoint.root + path, params={"model": self._spec.model})
         with contextlib.suppress(Failure):
             return await self._connections.get(str(url), self._headers, _PAGE_TIMEOUT)
+
+
+class EmbeddedRoute(Route):
+    """To a `local/` model, which is loaded when a request needs it."""
+
+    def __init__(self, spec: ModelSpec, weights: LocalModel, server: EmbeddedServer) -> None:
+        super().__init__(spec)
+        self.context = spec.context or DEFAULT_CONTEXT
+        self._weights, self._server = weights, server
+        self._address = ""
+
+    async def prepare(self, draft: Draft) -> None:
+        def report(progress: str) -> None:
+            draft.waiting = progress
+
+        report(f"loading {self._spec.name}")
+        try:
+            address = await self._server.serve(self._weights, report, self._spec.context)
+        except ModelError as error:
+            raise Failure(error.cause, str(error)) from error
+        if address != self._address:
+            await self.close()
+            self._address = address
+            self._aim(replace(self._spec.endpoint, base_url=address, key=self._server.api_key))

@@ -1,8 +1,8 @@
 """Which part of a reply is visible output, and when there is too much of it."""
 
 from tauglich.engine.limits import MAX_CALLS_PER_STEP, MAX_REPLY_BYTES, MAX_REPLY_CHARS
+from tauglich.engine.models.conversation import fewest_tokens
 from tauglich.engine.models.protocols.reader import Reader
-from tauglich.engine.models.tokens import fewest_tokens
 
 _LONGEST_TOKEN = 16  # Characters, on average over a whole reply.
 _ROOM_FOR_UNTAGGED_REASONING = 16  # Times the limit.
