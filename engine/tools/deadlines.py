@@ -10,7 +10,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from tauglich.engine.tools.imports import is_installed
+from tauglich.engine.tools.source_files import is_installed
 
 
 class Overdue(Exception):

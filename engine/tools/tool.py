@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from tauglich.engine.models.conversation import Function
-from tauglich.engine.tools.imports import source_in
+from tauglich.engine.tools.source_files import source_in
 from tauglich.engine.tools.world import World
 
 

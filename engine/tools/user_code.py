@@ -11,7 +11,7 @@ from types import ModuleType
 from tauglich.engine.errors import suggest
 from tauglich.engine.fingerprint import fingerprint
 from tauglich.engine.tools.deadlines import describe
-from tauglich.engine.tools.imports import module_files, source_in, sources_from
+from tauglich.engine.tools.source_files import module_files, source_in, sources_from
 from tauglich.engine.trials.episode import Episode
 
 OwnCheck = Callable[[Episode], object]

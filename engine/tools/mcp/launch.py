@@ -10,7 +10,7 @@ from pathlib import Path
 
 from tauglich.engine.config.tools import McpConfig
 from tauglich.engine.errors import InputError
-from tauglich.engine.tools.imports import SCRIPT_SUFFIXES, existing, module_files, sources_from
+from tauglich.engine.tools.source_files import SCRIPT_SUFFIXES, existing, module_files, sources_from
 from tauglich.engine.tools.mcp.variables import expand, without_secrets
 from tauglich.engine.tools.watching import digest
 
