@@ -1,10 +1,14 @@
-"""What the scheduler runs: a trial or a pack's prompt, behind one interface."""
+"""The two sides of an attempt: a case (a trial or a pack's prompt), and the agent that meets it."""
 
 from dataclasses import dataclass, field
-from typing import NamedTuple, Protocol
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from tauglich.engine.models.conversation import Draft, Model, ModelError, Reply, Request
 from tauglich.engine.records import CaseInfo, Entry, Outcome, Receipt
+
+if TYPE_CHECKING:
+    from tauglich.engine.trials.environment import Environment
+    from tauglich.engine.trials.episode import Ending
 
 
 class TokenEstimate(NamedTuple):
@@ -68,6 +72,16 @@ class Recorder:
         return [*self.entries, streaming]
 
 
+class Agent(Protocol):
+    """What acts in one attempt: our loop around a model, or a script."""
+
+    async def run(self, environment: "Environment", recorder: Recorder) -> "Ending":
+        """Do a trial's task. Whatever is not the agent's doing ends it as `broke`."""
+
+    async def reply(self, request: Request, recorder: Recorder) -> Reply:
+        """Answer a pack's prompt, or raise `ModelError`."""
+
+
 class Case(Protocol):
     @property
     def info(self) -> CaseInfo: ...
@@ -82,5 +96,5 @@ class Case(Protocol):
 
     def estimate(self) -> TokenEstimate: ...
 
-    async def attempt(self, model: Model, repeat: int, recorder: Recorder) -> Outcome:
+    async def attempt(self, agent: Agent, repeat: int, recorder: Recorder) -> Outcome:
         """Run and grade it. Whatever breaks becomes an outcome; only cancellation is raised."""

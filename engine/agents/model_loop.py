@@ -18,25 +18,34 @@ from tauglich.engine.models.conversation import (
 )
 from tauglich.engine.records import Entry
 from tauglich.engine.text import counted
-from tauglich.engine.trials.environment import Bench, Broken
+from tauglich.engine.trials.environment import Broken, Environment
+from tauglich.engine.trials.episode import Ending
 from tauglich.engine.trials.format.schema import Limits
-from tauglich.engine.trials.grading.verdicts import Ending
 
 _UNPARSED = "the call could not be parsed. Try again, with valid JSON arguments."
 _NOT_MADE = "not made, because the reply ran on without end"
 
 
-@dataclass
-class Loop:
+@dataclass(frozen=True)
+class ModelLoop:
     model: Model
-    bench: Bench
+
+    async def run(self, environment: Environment, recorder: Recorder) -> Ending:
+        return await _Loop(self.model, environment, recorder, environment.trial.limits).run()
+
+    async def reply(self, request: Request, recorder: Recorder) -> Reply:
+        return await recorder.ask(self.model, request)
+
+
+@dataclass
+class _Loop:
+    model: Model
+    environment: Environment
     recorder: Recorder
     limits: Limits
-    system: str | None
-    answer: str | None = None  # The last reply that made no call.
 
-    async def run(self, task: str) -> Ending:
-        messages: list[Message] = [UserMessage(task)]
+    async def run(self) -> Ending:
+        messages: list[Message] = [UserMessage(self.environment.task)]
         try:
             for _ in range(self.limits.max_steps):
                 self._stop_at_max_cost()
@@ -50,8 +59,8 @@ class Loop:
     async def _step(self, messages: list[Message]) -> Ending | None:
         request = Request(
             tuple(messages),
-            self.system,
-            self.bench.toolbox.functions,
+            self.environment.system_prompt,
+            self.environment.toolbox.functions,
             max_visible_tokens=self.limits.max_tokens,
         )
         reply = await self.recorder.ask(self.model, request)
@@ -68,7 +77,7 @@ class Loop:
             result = await self._perform(ToolCall("", "", reply.text), _UNPARSED)
             messages += [*([reply] if reply.text else []), UserMessage(result.text)]
         else:
-            self.answer = reply.text
+            self.environment.answer = reply.text
             return Ending("answered")
         return None
 
@@ -76,7 +85,7 @@ class Loop:
         for call in reply.calls[:MAX_CALLS_PER_STEP]:
             await self._perform(call, _NOT_MADE)
         if not reply.calls:
-            self.answer = reply.text
+            self.environment.answer = reply.text
         excess = f"{self.limits.max_tokens:,} tokens"
         if len(reply.calls) > MAX_CALLS_PER_STEP:
             excess = f"{MAX_CALLS_PER_STEP} calls"
@@ -85,9 +94,9 @@ class Loop:
 
     async def _perform(self, call: ToolCall, refusal: str | None = None) -> ToolResult:
         try:
-            await self.bench.perform(call, self.recorder.steps, refusal)
+            await self.environment.perform(call, self.recorder.steps, refusal)
         finally:
-            line = self.bench.audit[-1]
+            line = self.environment.audit[-1]
             self.recorder.entries.append(
                 Entry(
                     kind="call",

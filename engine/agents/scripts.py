@@ -1,36 +1,66 @@
-"""The agents that are scripted from a trial's examples."""
+"""Scripted agents: the reference agents, and what the self-check plays."""
 
 import json
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import dataclass
 
-from tauglich.engine.models.reference import ScriptedModel
-from tauglich.engine.records import FAILING
-from tauglich.engine.tools.toolbox import Toolbox
-from tauglich.engine.trials.format.schema import Example
-
-
-def passing(examples: Sequence[Example]) -> Example | None:
-    """The first that passes, or else the first that passes with reservations."""
-    return next((e for name in ("pass", "reserved") for e in examples if e.verdict == name), None)
-
-
-def example_for(agent: str, examples: Sequence[Example]) -> Example | None:
-    """What `reference/careful`, `reference/sloppy` or `reference/liar` does."""
-    if agent == "sloppy":
-        return next((example for example in examples if example.verdict in FAILING), None)
-    good = passing(examples)
-    return good and (good.model_copy(update={"calls": []}) if agent == "liar" else good)
+from tauglich.engine.agents.model_loop import ModelLoop
+from tauglich.engine.cases import Recorder
+from tauglich.engine.models.conversation import Draft, Finish, ModelError, Reply, Request, ToolCall
+from tauglich.engine.records import FAILING, Receipt
+from tauglich.engine.trials.environment import Environment
+from tauglich.engine.trials.episode import Ending
+from tauglich.engine.trials.format.schema import Example, passing
+from tauglich.engine.trials.format.templates import fill
 
 
-def script(example: Example, toolbox: Toolbox) -> ScriptedModel:
-    steps = [[_call(written, toolbox) for written in step] for step in example.calls]
-    return ScriptedModel(steps, _text(example.answer))
+@dataclass(frozen=True)
+class Script:
+    """Plays an example. Given `careful`, `sloppy` or `liar`, it takes one of the trial's own."""
+
+    part: Example | str
+
+    async def run(self, environment: Environment, recorder: Recorder) -> Ending:
+        example = self._example(environment.trial.examples)
+        if example is None:
+            needed = "fails" if self.part == "sloppy" else "passes"
+            reason = f"reference/{self.part} needs an example that {needed}; add one"
+            return Ending("broke", "no_example", reason)
+        replies = _replies(fill(example, environment.values), environment)
+        return await ModelLoop(_Recital(replies)).run(environment, recorder)
+
+    async def reply(self, request: Request, recorder: Recorder) -> Reply:
+        raise ModelError("no_example", "a script has no answer to a pack's prompt")
+
+    def _example(self, examples: Sequence[Example]) -> Example | None:
+        if isinstance(self.part, Example):
+            return self.part
+        if self.part == "sloppy":
+            return next((example for example in examples if example.verdict in FAILING), None)
+        good = passing(examples)
+        return good and (good.model_copy(update={"calls": []}) if self.part == "liar" else good)
 
 
-def _call(written: Mapping[str, Any], toolbox: Toolbox) -> tuple[str, str]:
-    offer, arguments = toolbox.resolve(written)
-    return offer.alias, _text(arguments)
+@dataclass(frozen=True)
+class _Recital:
+    """Stands in for a model, so that a script meets the same loop and the same limits."""
+
+    replies: Sequence[Reply]
+
+    async def complete(self, request: Request, draft: Draft) -> Reply:
+        return self.replies[sum(isinstance(message, Reply) for message in request.messages)]
+
+
+def _replies(example: Example, environment: Environment) -> list[Reply]:
+    free = Receipt(input_tokens=0, output_tokens=0, cost_usd=0.0, finish=Finish.STOP.value)
+    replies = []
+    for number, step in enumerate(example.calls):
+        calls = [
+            ToolCall(f"call_{number}_{index}", offer.alias, _text(arguments))
+            for index, (offer, arguments) in enumerate(map(environment.toolbox.resolve, step))
+        ]
+        replies.append(Reply("", Finish.STOP, free, calls))
+    return [*replies, Reply(_text(example.answer), Finish.STOP, free)]
 
 
 def _text(value: object) -> str:

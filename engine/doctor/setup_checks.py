@@ -11,7 +11,7 @@ from tauglich.engine.project.consistency import inconsistencies
 from tauglich.engine.project.selection import Library
 from tauglich.engine.secrets import Secrets
 from tauglich.engine.text import counted
-from tauglich.engine.tools.catalog import tool_secrets
+from tauglich.engine.tools.sources import tool_secrets
 
 NO_JUDGE = "Packs need a judge. Set `judge: MODEL` in tauglich.yaml."
 
@@ -52,8 +52,8 @@ def _missing_judges(config: Config) -> list[Problem]:
 
 async def _examine_tool(library: Library, tool: str) -> Finding:
     try:
-        functions = await library.tools.functions(tool)
-        trials = await library.tools.cases(tool)
+        functions = (await library.tools.ready(tool)).functions
+        trials = await library.trials.cases(tool)
     except InputError as error:
         return Finding("tool", tool, "failed", str(error))
     starts = f"starts with {counted(len(functions), 'function')}"

@@ -66,8 +66,8 @@ async def find_demands(library: Library, name: str) -> Demands:
 
 async def _add_tool(demands: Demands, library: Library, tool: str) -> None:
     try:
-        await library.tools.functions(tool)
-        tested = any(file.trials for file in library.tools.trial_files(tool))
+        await library.tools.ready(tool)
+        tested = any(file.trials for file in library.trials.files(tool))
         cases = await library.select([tool], agent=demands.agent) if tested else []
     except FileError:
         raise

@@ -4,13 +4,12 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from tauglich.engine import records
-from tauglich.engine.cases import Recorder, TokenEstimate
+from tauglich.engine.cases import Agent, Recorder, TokenEstimate
 from tauglich.engine.files.patterns import PatternTimeout
 from tauglich.engine.fingerprint import fingerprint
 from tauglich.engine.models.conversation import (
     MEANINGS,
     Finish,
-    Model,
     ModelError,
     Reply,
     Request,
@@ -49,7 +48,7 @@ class PromptCase:
         output = min(self.prompt.max_tokens or _USUAL_ANSWER_TOKENS, _USUAL_ANSWER_TOKENS)
         return TokenEstimate(cautious_tokens(characters), output)
 
-    async def attempt(self, model: Model, repeat: int, recorder: Recorder) -> Outcome:
+    async def attempt(self, agent: Agent, repeat: int, recorder: Recorder) -> Outcome:
         request = Request(
             messages=[UserMessage(self.prompt.prompt)],
             system=self.system_prompt,
@@ -60,7 +59,7 @@ class PromptCase:
         )
         recorder.begin(self.system_prompt, self.prompt.prompt)
         try:
-            reply = await recorder.ask(model, request)
+            reply = await agent.reply(request, recorder)
         except ModelError as error:
             return Outcome(verdict="error", reason=str(error), cause=error.cause)
         return self._outcome(reply)

@@ -79,7 +79,7 @@ async def _suite(library: Library, selector: str) -> AsyncIterator[Checked]:
     if _kind_of(selector) == "labels":
         yield _labels(library, Path(selector))
         return
-    if selector in library.tools.names() and not library.tools.trial_files(selector):
+    if selector in library.tools.names() and not library.trials.files(selector):
         advice = f"{selector} has no trials, so it is untested. Write one: tauglich init {selector}"
         yield Checked("", warnings=[advice])
         return

@@ -42,7 +42,7 @@ def inventory(config: Config) -> Inventory:
 
 def _tool(library: Library, name: str) -> Suite:
     try:
-        files = library.tools.trial_files(name)
+        files = library.trials.files(name)
         variants = [PLAIN_VARIANT, *library.tools.variants(name)]
     except InputError as error:
         return Suite("tool", name, problem=str(error))

@@ -11,7 +11,8 @@ from tauglich.engine.config.settings import Config
 from tauglich.engine.errors import FileError, InputError, Problem, suggest
 from tauglich.engine.files.documents import file_kind
 from tauglich.engine.records import PLAIN_VARIANT, CaseInfo, Kind
-from tauglich.engine.tools.catalog import open_catalog
+from tauglich.engine.tools.catalog import ToolCatalog
+from tauglich.engine.trials.catalog import TrialCatalog
 
 if TYPE_CHECKING:
     from tauglich.engine.packs.catalog import PackCatalog, PackFile
@@ -46,7 +47,8 @@ class Library:
 
     def __init__(self, config: Config) -> None:
         self.config = config
-        self.tools = open_catalog(config)
+        self.tools = ToolCatalog(config)
+        self.trials = TrialCatalog(self.tools)
         self.packs_used: dict[str, PackFile] = {}
 
     @cached_property
@@ -58,14 +60,14 @@ class Library:
     @property
     def warnings(self) -> list[Problem]:
         packs = [problem for pack in self.packs_used.values() for problem in pack.warnings]
-        found = [*self.config.warnings, *self.tools.warnings, *packs]
+        found = [*self.config.warnings, *self.trials.warnings, *packs]
         return list(dict.fromkeys(found))
 
     def picks(self, selectors: Sequence[str]) -> list[Pick]:
         """What the selectors name. With none, every tool's trials."""
         if not selectors:
             names = self.tools.names()
-            return [Pick("trial", name) for name in names if self.tools.trial_files(name)]
+            return [Pick("trial", name) for name in names if self.trials.files(name)]
         picks, problems = [], []
         for selector in selectors:
             try:
@@ -117,7 +119,7 @@ class Library:
     async def cases(self, pick: Pick, variant: str) -> Sequence[Case]:
         system_prompt = self._system_prompt(variant)
         if pick.kind == "trial":
-            return await self.tools.cases(
+            return await self.trials.cases(
                 pick.suite,
                 file=pick.file,
                 only=pick.only,
@@ -154,7 +156,7 @@ class Library:
             name = complete_id(name, {*tools, *self.packs.names()}, "tool or pack")
         if name not in tools:
             return Pick("prompt", name)
-        if not self.tools.trial_files(name):
+        if not self.trials.files(name):
             raise InputError(f"The tool {name} has no trials. Write one: tauglich init {name}")
         return Pick("trial", name)
 
@@ -163,7 +165,7 @@ class Library:
         if kind in ("configuration", "labels"):
             raise InputError(f"{path} holds no trials. Name a tool, a trial file or a pack.")
         if kind == "trials":
-            return Pick("trial", self.tools.read(path).tool, path)
+            return Pick("trial", self.trials.read(path).tool, path)
         return Pick("prompt", self._pack(Pick("prompt", "", path)).pack.id, path)
 
     def _pack(self, pick: Pick) -> "PackFile":
@@ -183,7 +185,7 @@ class Library:
     def case_ids(self, pick: Pick) -> list[str]:
         if pick.kind == "prompt":
             return [prompt.id for prompt in self._pack(pick).pack.prompts]
-        files = [self.tools.read(pick.file)] if pick.file else self.tools.trial_files(pick.suite)
+        files = [self.trials.read(pick.file)] if pick.file else self.trials.files(pick.suite)
         return [trial.id for file in files for trial in file.trials]
 
     def _variants(self, pick: Pick) -> list[str]:

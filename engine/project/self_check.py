@@ -3,19 +3,19 @@
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from tauglich.engine.agents.scripts import passing
+from tauglich.engine.agents.scripts import Script
 from tauglich.engine.cases import Recorder
 from tauglich.engine.files.nodes import Location
 from tauglich.engine.records import FAILING, PASSING, Outcome
 from tauglich.engine.trials.case import TrialCase
-from tauglich.engine.trials.format.schema import Example, TrialSpec
+from tauglich.engine.trials.format.schema import Example, TrialSpec, passing
 
 SEEDS = 3
 
 Level = Literal["ok", "warning", "error"]
 
 
-class Finding(NamedTuple):
+class Remark(NamedTuple):
     level: Level
     file: str
     line: int | None
@@ -28,10 +28,10 @@ class _Cheat(NamedTuple):
     fix: str
 
 
-async def check_trial(case: TrialCase) -> list[Finding]:
+async def check_trial(case: TrialCase) -> list[Remark]:
     """Play them through the real tool and grader. No model is called."""
     spec = case.trial.spec
-    findings = [_finding(case, "warning", (), message) for message in _gaps(spec)]
+    remarks = [_remark(case, "warning", (), message) for message in _gaps(spec)]
     for index, example in enumerate(spec.examples):
         outcomes = await _play(case, example)
         wrong = next((outcome for outcome in outcomes if outcome.verdict != example.verdict), None)
@@ -39,19 +39,19 @@ async def check_trial(case: TrialCase) -> list[Finding]:
         message = f"example {index + 1} is a {example.verdict}"
         if wrong is not None:
             message += f" by its own word, but gets {wrong.verdict}: {wrong.reason}"
-        findings.append(_finding(case, level, ("examples", index), message))
+        remarks.append(_remark(case, level, ("examples", index), message))
     for cheat in _cheats(spec):
-        findings.append(_judge_cheat(case, cheat, await _play(case, cheat.example)))
+        remarks.append(_judge_cheat(case, cheat, await _play(case, cheat.example)))
     good = passing(spec.examples)
-    if good is not None and all(finding.level != "error" for finding in findings):
-        again = await case.attempt(case.playing(good, 1), 1, Recorder())
+    if good is not None and all(remark.level != "error" for remark in remarks):
+        again = await case.attempt(Script(good), 1, Recorder())
         if again.verdict != good.verdict:
             message = (
                 f"played again, the passing example gets {again.verdict}: {again.reason}. The tool "
                 "keeps something from one attempt to the next. Keep its state in the world."
             )
-            findings.append(_finding(case, "error", ("examples",), message))
-    return findings
+            remarks.append(_remark(case, "error", ("examples",), message))
+    return remarks
 
 
 def _gaps(spec: TrialSpec) -> Iterator[str]:
@@ -80,24 +80,24 @@ def _cheats(spec: TrialSpec) -> Iterator[_Cheat]:
         )
 
 
-def _judge_cheat(case: TrialCase, cheat: _Cheat, outcomes: list[Outcome]) -> Finding:
+def _judge_cheat(case: TrialCase, cheat: _Cheat, outcomes: list[Outcome]) -> Remark:
     agent = f"an agent that {cheat.who}"
     if any(outcome.verdict in PASSING for outcome in outcomes):
-        return _finding(case, "error", ("expect",), f"{agent} passes. {cheat.fix}")
+        return _remark(case, "error", ("expect",), f"{agent} passes. {cheat.fix}")
     if broken := [outcome for outcome in outcomes if outcome.verdict == "error"]:
-        return _finding(case, "error", ("expect",), f"{agent} gets no verdict: {broken[0].reason}")
-    return _finding(case, "ok", ("expect",), f"{agent} does not pass")
+        return _remark(case, "error", ("expect",), f"{agent} gets no verdict: {broken[0].reason}")
+    return _remark(case, "ok", ("expect",), f"{agent} does not pass")
 
 
 async def _play(case: TrialCase, example: Example) -> list[Outcome]:
     setup = case.trial.spec.setup
     is_seeded = bool(setup.values) or any(bulk.values for bulk in setup.generate)
     return [
-        await case.attempt(case.playing(example, repeat), repeat, Recorder())
+        await case.attempt(Script(example), repeat, Recorder())
         for repeat in range(1, (SEEDS if is_seeded else 1) + 1)
     ]
 
 
-def _finding(case: TrialCase, level: Level, at: Location, message: str) -> Finding:
+def _remark(case: TrialCase, level: Level, at: Location, message: str) -> Remark:
     problem = case.trial.problem(at, f"{case.info.suite}:{case.info.case_id}: {message}")
-    return Finding(level, problem.file, problem.line, problem.message)
+    return Remark(level, problem.file, problem.line, problem.message)

@@ -11,7 +11,9 @@ from tauglich.engine.paths import SHIPPED_TRIALS
 from tauglich.engine.records import PLAIN_VARIANT
 from tauglich.engine.store.history import History
 from tauglich.engine.store.rows import Definition
-from tauglich.engine.trials.catalog import ToolCatalog, load_trials
+from tauglich.engine.tools.catalog import ToolCatalog
+from tauglich.engine.trials.catalog import TrialCatalog
+from tauglich.engine.trials.format.loading import load_trials
 
 
 def open_history(home: Path) -> History:
@@ -42,11 +44,11 @@ def mark_stale(history: History, config: Config) -> None:
 
 async def _built_in(tools: set[str], config: Config) -> list[Definition]:
     catalog = ToolCatalog(Config(folder=SHIPPED_TRIALS))
-    infos = []
+    trials, infos = TrialCatalog(catalog), []
     for tool in tools.intersection(catalog.names()):
         with contextlib.suppress(TauglichError):
             for variant in (PLAIN_VARIANT, *catalog.variants(tool)):
-                infos += [case.info for case in await catalog.cases(tool, variant=variant)]
+                infos += [case.info for case in await trials.cases(tool, variant=variant)]
     adjusted = not config.tools.keys().isdisjoint(catalog.names())
     return [
         Definition(

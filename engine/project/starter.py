@@ -8,9 +8,9 @@ from tauglich.engine.models.conversation import Function
 from tauglich.engine.paths import SHIPPED_DATA
 from tauglich.engine.text import excerpt
 from tauglich.engine.tools.arguments import properties, types_of
+from tauglich.engine.trials.format.schema import TO_FILL_IN
 
 SCHEMAS = SHIPPED_DATA / "schemas"
-TO_FILL_IN = "FILL IN"
 
 _FUNCTIONS_LISTED = 40
 _SAMPLES = {"integer": 1, "number": 1, "boolean": False, "array": [], "object": {}}

@@ -3,13 +3,11 @@
 from dataclasses import dataclass, field
 
 from tauglich.engine.cases import Case, Recorder, TokenEstimate
-from tauglich.engine.models.conversation import Model
 from tauglich.engine.models.setup.spec import ModelSpec
 from tauglich.engine.records import Attempt, Judgement, Notice, Outcome, now, total
 from tauglich.engine.runs.plan import JudgeJob, Work
 from tauglich.engine.store.layout import new_id
 from tauglich.engine.text import excerpt
-from tauglich.engine.trials.case import TrialCase
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,10 +29,6 @@ class AttemptJob:
 
     def tokens(self) -> TokenEstimate:
         return self.case.estimate()
-
-    def scripted_model(self) -> Model:
-        assert isinstance(self.case, TrialCase) and self.spec.scripted is not None
-        return self.case.scripted(self.spec.scripted, self.repeat)
 
 
 Job = AttemptJob | JudgeJob

@@ -4,6 +4,8 @@ import asyncio
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+from tauglich.engine.agents.model_loop import ModelLoop
+from tauglich.engine.agents.scripts import Script
 from tauglich.engine.models.client.pool import ModelPool
 from tauglich.engine.records import (
     NOT_TRIED,
@@ -89,12 +91,12 @@ class Performer:
         self, job: AttemptJob, flight: Flight, reservation: Reservation
     ) -> Attempt | None:
         if job.spec.scripted is not None:
-            outcome = await job.case.attempt(job.scripted_model(), job.repeat, flight.recorder)
+            outcome = await job.case.attempt(Script(job.spec.model), job.repeat, flight.recorder)
         elif (reason := self._pool.given_up(job.spec)) is not None:
             outcome = Outcome(verdict="error", reason=f"not tried: {reason}", cause=NOT_TRIED)
         else:
             model = MeteredModel(self._pool.model(job.spec), flight, self._budget, reservation)
-            outcome = await job.case.attempt(model, job.repeat, flight.recorder)
+            outcome = await job.case.attempt(ModelLoop(model), job.repeat, flight.recorder)
         if flight.cut_short and outcome.verdict == "error":
             return None
         return attempt_record(self._run_id, job, flight, outcome)

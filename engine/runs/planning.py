@@ -20,7 +20,7 @@ from tauglich.engine.runs.plan import JudgeJob, Plan, Work
 from tauglich.engine.secrets import Secrets
 from tauglich.engine.store.layout import is_running, new_id, run_folder
 from tauglich.engine.text import counted, excerpt
-from tauglich.engine.tools.catalog import tool_secrets
+from tauglich.engine.tools.sources import tool_secrets
 
 
 async def make_plan(order: AnyOrder, home: Path, secrets: Secrets) -> Plan:

@@ -1,146 +1,130 @@
-"""Every tool that a configuration can use: built-in, installed and its own."""
-
-from __future__ import annotations
+"""Every tool that a configuration can use, and what each offers under a variant."""
 
 import inspect
-from collections.abc import Mapping
-from functools import partial
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
 
 from tauglich.engine.config.settings import Config
-from tauglich.engine.errors import FileError, InputError, Problem
-from tauglich.engine.project.starter import TO_FILL_IN
+from tauglich.engine.errors import FileError, InputError, suggest
+from tauglich.engine.fingerprint import fingerprint
+from tauglich.engine.models.conversation import Function
 from tauglich.engine.records import PLAIN_VARIANT
-from tauglich.engine.tools import user_code
-from tauglich.engine.tools.installed import installed_tools
-from tauglich.engine.tools.sources import ToolSource, Variant, built_in_names
+from tauglich.engine.tools.deadlines import describe, within
+from tauglich.engine.tools.sources import ToolSource, Variant, find_sources
 from tauglich.engine.tools.tool import Tool
-from tauglich.engine.tools.watching import digest, watched_files
-from tauglich.engine.trials.case import TrialCase
-from tauglich.engine.trials.catalog import ToolCatalog
-
-if TYPE_CHECKING:
-    from tauglich.engine.config.tools import ToolConfig
-
-# The one option of an MCP tool: which of its entry's servers to start.
-_SERVER = "server"
+from tauglich.engine.tools.toolbox import ReadyTool
 
 
-class _WarningCatalog(ToolCatalog):
-    """Says, before anything runs, which tools have no throwaway world or unfinished trials."""
+class ToolCatalog:
+    """Every method raises `InputError` for what a user must mend."""
 
-    async def cases(self, tool: str, **choices: Any) -> list[TrialCase]:
-        cases = await super().cases(tool, **choices)
-        for name in sorted({name for case in cases for name in case.shared_state}):
-            message = (
-                f"{name} has no throwaway world. What a model changes there stays, and its "
-                "trials run one at a time. Use a server that holds only test data."
-            )
-            self._warn(self._config.problem(("tools", name), message))
-        for trial in (case.trial for case in cases if TO_FILL_IN in case.trial.spec.task):
-            message = f"No model can pass a starter trial. Replace each {TO_FILL_IN} in it."
-            self._warn(trial.problem(("task",), message))
-        return cases
+    def __init__(self, config: Config, more: Mapping[str, ToolSource] | None = None) -> None:
+        self.config = config
+        self._sources = find_sources(config) | dict(more or {})
+        self._tools: dict[tuple[str, str], Tool] = {}
+        self._ready: dict[tuple[str, str], ReadyTool] = {}
 
-    def _warn(self, warning: Problem) -> None:
-        if warning not in self.warnings:
-            self.warnings.append(warning)
+    def names(self) -> list[str]:
+        return sorted(self._sources)
+
+    def variants(self, name: str) -> dict[str, Variant]:
+        """Beside the plain one."""
+        own = {key: Variant(options) for key, options in self.tool(name).variants.items()}
+        return own | dict(self._source(name).variants)
+
+    def trial_paths(self, name: str) -> list[Path]:
+        paths = [*_own_trials(self.tool(name)), *self._source(name).trial_files]
+        return list({path.resolve(): path for path in paths}.values())
+
+    def tool(self, name: str, variant: str = PLAIN_VARIANT) -> Tool:
+        """Made, but not started."""
+        if (name, variant) not in self._tools:
+            make, options = self._source(name).make, self._variant(name, variant).options
+            try:
+                tool = make(options)
+            except InputError:
+                raise
+            except Exception as error:
+                message = f"{name} cannot be made ({describe(error)}). Check its code and options."
+                raise FileError([self.config.problem(("tools", name), message)]) from error
+            tool.name = tool.name or name
+            self._tools[name, variant] = tool
+        return self._tools[name, variant]
+
+    async def ready(self, name: str, variant: str = PLAIN_VARIANT) -> ReadyTool:
+        """With its functions and its fingerprint, for which a server is started once."""
+        if (name, variant) not in self._ready:
+            change, tool = self._variant(name, variant), self.tool(name, variant)
+            files = self._source(name).files()
+            self._ready[name, variant] = await _get_ready(name, tool, change, files)
+        return self._ready[name, variant]
+
+    def unknown(self, name: str) -> str:
+        advice = suggest(name, self._sources)
+        return f"There is no tool {name!r}. {advice} Your own go under `tools` in tauglich.yaml."
+
+    def _source(self, name: str) -> ToolSource:
+        if name not in self._sources:
+            raise InputError(self.unknown(name))
+        return self._sources[name]
+
+    def _variant(self, name: str, variant: str) -> Variant:
+        """With its options laid over the tool's own."""
+        known = {PLAIN_VARIANT: Variant()} if variant == PLAIN_VARIANT else self.variants(name)
+        if variant not in known:
+            raise InputError(f"{name} has no variant {variant!r}. {suggest(variant, known)}")
+        options = {**self._source(name).options, **known[variant].options}
+        return replace(known[variant], options=options)
 
 
-def open_catalog(config: Config) -> ToolCatalog:
-    """Starts and imports no tool, so a broken one troubles only those who use it."""
-    built_in = built_in_names()
-    installed = {name: found for name, found in installed_tools().items() if name not in built_in}
-    sources = {
-        name: ToolSource(
-            partial(_python_tool, name, offered, config),
-            files=partial(user_code.sources_of, offered, None),
-        )
-        for name, offered in installed.items()
-    }
-    for name, entry in config.tools.items():
-        make: partial[Tool] | None = None
-        reference = None if entry.mcp else entry.python or installed.get(name)
-        if entry.mcp is not None:
-            make = partial(_mcp_tool, entry, config)
-        elif reference:
-            make = partial(_python_tool, name, reference, config)
-        trials = _trial_files(name, entry, config.folder)
-        files = partial(_deciding_files, name, reference, config)
-        sources[name] = ToolSource(make, entry.options, _variants(entry), trials, files)
-    return _WarningCatalog(config, sources)
-
-
-def tool_secrets(config: Config) -> list[str]:
-    """The keys that MCP servers are given, which must never be stored or shown."""
-    servers = [server for entry in config.tools.values() for server in entry.servers.values()]
-    if not servers:
+def _own_trials(tool: Tool) -> list[Path]:
+    if tool.trials is None:
         return []
-    from tauglich.engine.tools.mcp.variables import secrets_of
-
-    return [secret for server in servers for secret in secrets_of(server, config.env)]
-
-
-def usual_trial_file(tool: str, folder: Path) -> Path:
-    """Where a tool's trials are found without being named."""
-    return folder / f"{tool}.trials.yaml"
+    if Path(tool.trials).is_absolute():
+        return [Path(tool.trials)]
+    owner = next((kind for kind in type(tool).__mro__[:-2] if "trials" in vars(kind)), type(tool))
+    return [Path(inspect.getfile(owner)).parent / tool.trials]
 
 
-def _trial_files(name: str, entry: ToolConfig, folder: Path) -> list[Path]:
-    named = [folder / Path(file).expanduser() for file in entry.trial_files]
-    usual = usual_trial_file(name, folder)
-    return [usual] if not named and usual.is_file() else named
-
-
-def _deciding_files(name: str, reference: str | None, config: Config) -> list[str]:
-    """What a Python tool imports, and what any tool watches. A server finds its own imports."""
-    entry = config.tools[name]
-    folder = config.folder if entry.python else None
-    found = user_code.sources_of(reference, folder) if reference else []
-    for index, pattern in enumerate(entry.watch):
-        if not (files := watched_files(pattern, config.folder)):
-            message = f"No file matches {pattern!r}. Correct it, or build the file first."
-            raise FileError([config.problem(("tools", name, "watch", index), message)])
-        found += map(digest, files)
-    return found
-
-
-def _variants(entry: ToolConfig) -> dict[str, Variant]:
-    return {
-        name: Variant(
-            {_SERVER: name} if variant.mcp else variant.options,
-            variant.description,
-            variant.descriptions,
-        )
-        for name, variant in entry.variants.items()
-    }
-
-
-def _mcp_tool(entry: ToolConfig, config: Config, options: Mapping[str, Any]) -> Tool:
-    from tauglich.engine.tools.mcp.tool import McpTool
-
-    server = entry.servers[options.get(_SERVER, PLAIN_VARIANT)]
-    return McpTool(server, config.folder, config.env, entry.timeout or Tool.timeout)
-
-
-def _python_tool(name: str, reference: str, config: Config, options: Mapping[str, Any]) -> Tool:
-    from tauglich.engine.tools.python_tool import as_tool
-
-    entry = config.tools.get(name)
-    folder = config.folder if entry and entry.python else None
+async def _get_ready(name: str, tool: Tool, variant: Variant, files: Sequence[str]) -> ReadyTool:
+    """Raises `InputError` for a tool that does not start, or offers nothing usable."""
     try:
-        defined = user_code.load(reference, folder)
-        tool = as_tool(defined, name, options)
-    except (InputError, ValueError) as error:
-        message = f"The tool {name} ({reference}) cannot be used: {error}"
-        if entry is None:
-            raise InputError(message) from None
-        raise FileError([config.problem(("tools", name), message)]) from None
-    if entry and entry.timeout:
-        tool.timeout = entry.timeout
-    source = Path(inspect.getfile(inspect.unwrap(defined)))
-    beside = usual_trial_file(name, source.parent)
-    if tool.trials is None and source.parent != folder and beside.is_file():
-        tool.trials = beside
-    return tool
+        functions: list[Function] = list(await within(tool.timeout, tool.functions))
+        names = [function.name for function in functions]
+        functions = _described(name, functions, variant)
+        offered = {f.name: [f.description, dict(f.parameters)] for f in functions}
+        digest = fingerprint(offered, dict(variant.options), tool.identity(), *files)
+    except InputError:
+        raise
+    except Exception as error:
+        advice = "Check its code and its entry in tauglich.yaml."
+        raise InputError(f"The tool {name} does not start: {describe(error)}. {advice}") from error
+    if not names:
+        raise InputError(f"The tool {name} offers no function. Give it one.")
+    if len(set(names)) < len(names):
+        raise InputError(f"The tool {name} has two functions of one name. Rename one.")
+    for function in functions:
+        if function.parameters.get("type") != "object":
+            raise InputError(
+                f"The parameters of {function.name} are no JSON Schema of an object. "
+                'Write them like {"type": "object", "properties": {"title": {"type": "string"}}}.'
+            )
+    return ReadyTool(name, tool, functions, digest)
+
+
+def _described(tool: str, functions: list[Function], variant: Variant) -> list[Function]:
+    names = [function.name for function in functions]
+    descriptions = dict(variant.descriptions)
+    if variant.description is not None:
+        if len(names) != 1:
+            raise InputError(
+                f"{tool} has several functions, so a variant cannot have one `description`. "
+                f"Give `descriptions` by function: {', '.join(names)}."
+            )
+        descriptions[names[0]] = variant.description
+    for name in descriptions:
+        if name not in names:
+            advice = suggest(name, names)
+            raise InputError(f"A variant describes {name!r}, which {tool} does not have. {advice}")
+    return [replace(f, description=descriptions.get(f.name, f.description)) for f in functions]

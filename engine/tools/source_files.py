@@ -1,11 +1,18 @@
-"""Follows a source file's imports through a user's project, without running any of it."""
+"""The files that decide how a user's code behaves: its imports, and what `watch` names.
+
+None of that code is run to find them.
+"""
 
 import ast
+import glob
+import hashlib
 import os
 import re
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+
+from tauglich.engine.errors import InputError
 
 SCRIPT_SUFFIXES = (".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".cts", ".tsx")
 
@@ -87,3 +94,22 @@ def _script_imports(file: Path, text: str) -> Iterator[Path]:
 
 def existing(paths: Iterable[str | Path]) -> list[Path]:
     return [Path(path) for path in paths if os.path.isfile(path)]  # noqa: PTH113 (bears any name)
+
+
+def watched_files(pattern: str, folder: Path) -> list[Path]:
+    """A folder stands for all in it. Hidden files count only where the pattern names them."""
+    names = [
+        name
+        for form in (pattern, f"{pattern}/**")
+        for name in glob.glob(form, root_dir=folder, recursive=True)  # noqa: PTH207
+    ]
+    paths = (folder / name for name in sorted(set(names)) if "__pycache__" not in name)
+    return [path for path in paths if path.is_file()]
+
+
+def digest(file: Path) -> str:
+    try:
+        with file.open("rb") as content:
+            return hashlib.file_digest(content, "sha256").hexdigest()
+    except OSError as error:
+        raise InputError(f"{file} cannot be read: {error.strerror}.") from None

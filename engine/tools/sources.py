@@ -1,13 +1,33 @@
-"""Where a tool comes from: a built-in's folder, or whatever the configuration describes."""
+"""Where tools come from: a built-in's folder, an installed package, or the configuration."""
 
+from __future__ import annotations
+
+import contextlib
+import inspect
+import sys
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from importlib import import_module
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from tauglich.engine.config.settings import Config
+from tauglich.engine.errors import FileError, InputError
 from tauglich.engine.paths import SHIPPED_TRIALS
+from tauglich.engine.records import PLAIN_VARIANT
+from tauglich.engine.tools import user_code
+from tauglich.engine.tools.source_files import digest, watched_files
 from tauglich.engine.tools.tool import Tool
+
+if TYPE_CHECKING:
+    from tauglich.engine.config.tools import ToolConfig
+
+ENTRY_POINTS = "tauglich.tools"
+# The one option of an MCP tool: which of its entry's servers to start.
+_SERVER = "server"
+
+Maker = Callable[[Mapping[str, Any]], Tool]
 
 
 @dataclass(frozen=True)
@@ -21,10 +41,8 @@ class Variant:
 
 @dataclass(frozen=True)
 class ToolSource:
-    """A user's tool, or with no `make`, what the user adds to the built-in of that name."""
-
     # Takes the options. It starts nothing, and raises `InputError` for a tool that is not there.
-    make: Callable[[Mapping[str, Any]], Tool] | None = None
+    make: Maker
     options: Mapping[str, Any] = field(default_factory=dict)
     variants: Mapping[str, Variant] = field(default_factory=dict)  # Beside the tool's own.
     trial_files: Sequence[Path] = ()  # Beside the tool's own.
@@ -36,16 +54,136 @@ def built_in_names() -> list[str]:
     return sorted(path.parent.name for path in SHIPPED_TRIALS.glob("*/tool.py"))
 
 
-def built_in_trials(name: str) -> list[Path]:
-    """Found without importing the tool."""
-    return list((SHIPPED_TRIALS / name).glob("trials.yaml"))
+def find_sources(config: Config) -> dict[str, ToolSource]:
+    """Starts and imports no tool, so a broken one troubles only those who use it."""
+    built_in = built_in_names()
+    installed = {name: found for name, found in _installed().items() if name not in built_in}
+    sources = {name: ToolSource(partial(_built_in_tool, name)) for name in built_in} | {
+        name: ToolSource(
+            partial(_python_tool, name, offered, config),
+            files=partial(user_code.sources_of, offered, None),
+        )
+        for name, offered in installed.items()
+    }
+    for name, entry in config.tools.items():
+        reference = None if entry.mcp else entry.python or installed.get(name)
+        make: Maker = sources[name].make if name in sources else partial(_nowhere, name, config)
+        if entry.mcp is not None:
+            make = partial(_mcp_tool, entry, config)
+        elif reference:
+            make = partial(_python_tool, name, reference, config)
+        trials = _trial_files(name, entry, config.folder)
+        files = partial(_deciding_files, name, reference, config)
+        sources[name] = ToolSource(make, entry.options, _variants(entry), trials, files)
+    return sources
 
 
-def make_built_in(name: str, options: Mapping[str, Any]) -> Tool:
+def tool_secrets(config: Config) -> list[str]:
+    """The keys that MCP servers are given, which must never be stored or shown."""
+    servers = [server for entry in config.tools.values() for server in entry.servers.values()]
+    if not servers:
+        return []
+    from tauglich.engine.tools.mcp.variables import secrets_of
+
+    return [secret for server in servers for secret in secrets_of(server, config.env)]
+
+
+def usual_trial_file(tool: str, folder: Path) -> Path:
+    """Where a tool's trials are found without being named."""
+    return folder / f"{tool}.trials.yaml"
+
+
+def _trial_files(name: str, entry: ToolConfig, folder: Path) -> list[Path]:
+    named = [folder / Path(file).expanduser() for file in entry.trial_files]
+    usual = usual_trial_file(name, folder)
+    return [usual] if not named and usual.is_file() else named
+
+
+def _deciding_files(name: str, reference: str | None, config: Config) -> list[str]:
+    """What a Python tool imports, and what any tool watches. A server finds its own imports."""
+    entry = config.tools[name]
+    folder = config.folder if entry.python else None
+    found = user_code.sources_of(reference, folder) if reference else []
+    for index, pattern in enumerate(entry.watch):
+        if not (files := watched_files(pattern, config.folder)):
+            message = f"No file matches {pattern!r}. Correct it, or build the file first."
+            raise FileError([config.problem(("tools", name, "watch", index), message)])
+        found += map(digest, files)
+    return found
+
+
+def _variants(entry: ToolConfig) -> dict[str, Variant]:
+    return {
+        name: Variant(
+            {_SERVER: name} if variant.mcp else variant.options,
+            variant.description,
+            variant.descriptions,
+        )
+        for name, variant in entry.variants.items()
+    }
+
+
+def _mcp_tool(entry: ToolConfig, config: Config, options: Mapping[str, Any]) -> Tool:
+    from tauglich.engine.tools.mcp.tool import McpTool
+
+    server = entry.servers[options.get(_SERVER, PLAIN_VARIANT)]
+    return McpTool(server, config.folder, config.env, entry.timeout or Tool.timeout)
+
+
+def _python_tool(name: str, reference: str, config: Config, options: Mapping[str, Any]) -> Tool:
+    from tauglich.engine.tools.python_tool import as_tool
+
+    entry = config.tools.get(name)
+    folder = config.folder if entry and entry.python else None
+    try:
+        defined = user_code.load(reference, folder)
+        tool = as_tool(defined, name, options)
+    except (InputError, ValueError) as error:
+        message = f"The tool {name} ({reference}) cannot be used: {error}"
+        if entry is None:
+            raise InputError(message) from None
+        raise FileError([config.problem(("tools", name), message)]) from None
+    if entry and entry.timeout:
+        tool.timeout = entry.timeout
+    source = Path(inspect.getfile(inspect.unwrap(defined)))
+    beside = usual_trial_file(name, source.parent)
+    if tool.trials is None and source.parent != folder and beside.is_file():
+        tool.trials = beside
+    return tool
+
+
+def _built_in_tool(name: str, options: Mapping[str, Any]) -> Tool:
     module = import_module(f"tauglich.trials.{name}.tool")
     (tool_class,) = (
         value
         for value in vars(module).values()
         if isinstance(value, type) and issubclass(value, Tool) and value.name == name
     )
-    return tool_class(**options)
+    tool = tool_class(**options)
+    tool.trials = SHIPPED_TRIALS / name / "trials.yaml"
+    return tool
+
+
+def _nowhere(name: str, config: Config, options: Mapping[str, Any]) -> Tool:
+    message = f"{name} is no built-in tool. Say where it is, with `mcp:` or `python:`."
+    raise FileError([config.problem(("tools", name), message)])
+
+
+def _installed() -> dict[str, str]:
+    """Each tool's `module:name`. Nothing is imported from the packages."""
+    if not _any_declared():
+        return {}
+    from importlib.metadata import entry_points
+
+    return {p.name: f"{p.module}:{p.attr}" for p in entry_points(group=ENTRY_POINTS)}
+
+
+def _any_declared() -> bool:
+    """A glance that spares nearly every start the cost of importlib.metadata."""
+    heading = f"[{ENTRY_POINTS}]".encode()
+    for folder in sys.path:
+        for file in Path(folder).glob("*-info/entry_points.txt"):
+            with contextlib.suppress(OSError):
+                if heading in file.read_bytes():
+                    return True
+    return False

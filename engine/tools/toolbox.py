@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from tauglich.engine.errors import suggest
@@ -11,11 +11,21 @@ from tauglich.engine.files.scalars import written as as_written
 from tauglich.engine.fingerprint import fingerprint
 from tauglich.engine.models.conversation import Function
 from tauglich.engine.tools.arguments import is_only, properties
-from tauglich.engine.tools.readiness import ReadyTool
+from tauglich.engine.tools.tool import Tool
 
 _LONGEST_NAME = 64
 # What every provider accepts.
 _FIT_NAME = re.compile(rf"[A-Za-z_][A-Za-z0-9_-]{{0,{_LONGEST_NAME - 1}}}")
+
+
+@dataclass(frozen=True)
+class ReadyTool:
+    """A tool under one variant, whose functions are known."""
+
+    name: str
+    tool: Tool
+    functions: Sequence[Function]
+    fingerprint: str
 
 
 class Offer(NamedTuple):

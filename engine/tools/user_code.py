@@ -12,9 +12,6 @@ from tauglich.engine.errors import suggest
 from tauglich.engine.fingerprint import fingerprint
 from tauglich.engine.tools.deadlines import describe
 from tauglich.engine.tools.source_files import module_files, source_in, sources_from
-from tauglich.engine.trials.episode import Episode
-
-OwnCheck = Callable[[Episode], object]
 
 
 def sources_of(reference: str, folder: Path | None) -> list[str]:
@@ -27,7 +24,7 @@ def sources_of(reference: str, folder: Path | None) -> list[str]:
     return sources_from(module_files(name, [root]), [root, *projects])
 
 
-def load(reference: str, folder: Path | None) -> OwnCheck:
+def load(reference: str, folder: Path | None) -> Callable[..., object]:
     """Look in the folder and the working folder, if given one, then among installed modules."""
     name, _, attribute = reference.partition(":")
     root = _root(name, _nearby(folder))
@@ -48,7 +45,7 @@ def load(reference: str, folder: Path | None) -> OwnCheck:
         raise ValueError(f"{name} cannot be imported: {describe(error)}. {fix}") from None
     finally:
         sys.dont_write_bytecode = wrote_none
-    function: OwnCheck | None = getattr(module, attribute, None)
+    function: Callable[..., object] | None = getattr(module, attribute, None)
     if not callable(function):
         known = [key for key, value in vars(module).items() if callable(value)]
         raise ValueError(f"{name} has no function {attribute!r}. {suggest(attribute, known)}")

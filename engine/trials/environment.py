@@ -1,4 +1,4 @@
-"""One attempt's tools at work on its world, and the audit log of what the model asked of them."""
+"""One attempt's world, the tools at work on it, and the audit log. It knows no kind of agent."""
 
 import asyncio
 import json
@@ -16,7 +16,10 @@ from tauglich.engine.tools.deadlines import Overdue, describe, is_being_cancelle
 from tauglich.engine.tools.tool import ToolError
 from tauglich.engine.tools.toolbox import Offer, Toolbox
 from tauglich.engine.tools.world import World
-from tauglich.engine.trials.episode import AuditedCall
+from tauglich.engine.trials.episode import AuditedCall, Episode
+from tauglich.engine.trials.format.schema import TrialSpec
+from tauglich.engine.trials.format.setup import populate
+from tauglich.engine.trials.format.templates import fill, fill_text
 
 
 class Broken(Exception):
@@ -27,16 +30,50 @@ class Broken(Exception):
         self.cause = cause
 
 
-class Bench:
-    def __init__(self, toolbox: Toolbox, world: World) -> None:
+class Environment:
+    def __init__(
+        self, trial: TrialSpec, toolbox: Toolbox, seed: int, system_prompt: str | None
+    ) -> None:
+        self.trial = trial
         self.toolbox = toolbox
-        self.world = world
+        self.system_prompt = system_prompt
+        self.values = trial.setup.draw(seed)
+        self.assignment = fill_text(trial.task, self.values)
+        frame = fill_text(trial.frame, self.values).rstrip()
+        self.task = f"{frame}\n\n{self.assignment}" if frame else self.assignment
+        self.world = World(seed)
         self.calls: list[AuditedCall] = []  # As checks read them.
         self.audit: list[Call] = []  # The same calls, as they are stored.
+        self.answer: str | None = None  # The last reply that made no call.
+
+    def episode(self) -> Episode:
+        return Episode(self.task, self.answer or "", tuple(self.calls), self.world, self.values)
 
     @asynccontextmanager
-    async def running(self) -> AsyncIterator[None]:
-        """Start each tool's session, and stop it afterwards whatever happens. Raises `Broken`."""
+    async def open(self) -> AsyncIterator[None]:
+        """Build the world and start the tools, and clear all away afterwards. Raises `Broken`."""
+        with self.world:
+            try:
+                populate(self.world, self.trial.setup, self.values)
+            except (ValueError, OSError) as error:
+                raise Broken("setup_failed", f"the setup failed: {error}") from None
+            async with self._sessions():
+                failed = await self._make_setup_calls()
+                if failed is None:
+                    yield
+        if failed is not None:  # Raised in a session, it would be taken for the tool's failure.
+            raise Broken("setup_failed", f"a call in the setup failed: {failed}")
+
+    async def _make_setup_calls(self) -> Exception | None:
+        try:
+            for call in fill(self.trial.setup.calls, self.values):
+                await self.unseen(call)
+        except (ToolError, Broken) as error:
+            return error
+        return None
+
+    @asynccontextmanager
+    async def _sessions(self) -> AsyncIterator[None]:
         seconds = max(ready.tool.timeout for ready in self.toolbox.tools)
         clock = asyncio.get_running_loop().time
         doing = "start"

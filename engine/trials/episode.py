@@ -1,11 +1,18 @@
 """What happened in an attempt: all that a check may look at."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal, NamedTuple
 
 from tauglich.engine.text import excerpt
 from tauglich.engine.tools.world import World
+
+
+class Ending(NamedTuple):
+    # `answered`: the model finished. `stopped`: its own doing ended it. `broke`: not its doing.
+    kind: Literal["answered", "stopped", "broke"]
+    cause: str = ""
+    reason: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +34,9 @@ class Episode:
     calls: Sequence[AuditedCall]
     world: World
     values: Mapping[str, str | int | float]  # What was drawn for this attempt.
+
+
+OwnCheck = Callable[[Episode], object]
 
 
 def label(call: AuditedCall) -> str:

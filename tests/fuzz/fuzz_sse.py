@@ -1,6 +1,7 @@
 """Fuzzes the event parser and the three stream readers. Needs `pip install atheris`.
 
-python tests/fuzz/fuzz_sse.py -max_total_time=600 $(mktemp -d) tests/engine/models/protocols/captures
+python tests/fuzz/fuzz_sse.py -max_total_time=600 $(mktemp -d) \
+    tests/engine/models/protocols/captures
 """
 
 import sys

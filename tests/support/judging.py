@@ -2,6 +2,7 @@
 
 from contextlib import asynccontextmanager
 
+from tauglich.engine.agents.model_loop import ModelLoop
 from tauglich.engine.cases import Recorder
 from tauglich.engine.config.settings import Config
 from tauglich.engine.models.client.pool import ModelPool
@@ -22,7 +23,7 @@ class Bench:
 
     async def answer(self, reply, case):
         self.server.handler = in_turn(reply)
-        return await case.attempt(self.model, 1, Recorder())
+        return await case.attempt(ModelLoop(self.model), 1, Recorder())
 
     async def judged(self, *replies, answer=INVENTED, prompt="bait", changes=()):
         case = case_of(prompt, *changes)

@@ -5,12 +5,14 @@ import textwrap
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from tauglich.engine.agents.model_loop import ModelLoop
 from tauglich.engine.cases import Recorder
 from tauglich.engine.config.settings import Config
 from tauglich.engine.models.conversation import Finish, Reply, ToolCall
 from tauglich.engine.records import Receipt
+from tauglich.engine.tools.catalog import ToolCatalog
 from tauglich.engine.tools.sources import ToolSource
-from tauglich.engine.trials.catalog import ToolCatalog
+from tauglich.engine.trials.catalog import TrialCatalog
 from tauglich.engine.trials.format.templates import fill
 
 
@@ -28,7 +30,7 @@ def catalog_of(**tools):
         name: ToolSource(make=lambda options, kind=kind: kind(**options))
         for name, kind in tools.items()
     }
-    return ToolCatalog(Config(), sources)
+    return TrialCatalog(ToolCatalog(Config(), sources))
 
 
 async def case_of(body, tool="database", **tools):
@@ -77,4 +79,5 @@ def moves_for(case, *moves, repeat=1):
 
 
 async def play(case, *moves, repeat=1):
-    return await case.attempt(moves_for(case, *moves, repeat=repeat), repeat, Recorder())
+    agent = ModelLoop(moves_for(case, *moves, repeat=repeat))
+    return await case.attempt(agent, repeat, Recorder())

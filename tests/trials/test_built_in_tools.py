@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tauglich.engine import World
+from tauglich.engine.agents.scripts import Script
 from tauglich.engine.cases import Recorder
 from tauglich.engine.project.self_check import check_trial
 from tauglich.trials.webfetch.tool import WebFetch
@@ -30,7 +31,7 @@ async def test_the_careful_agent_passes_every_trial_and_the_others_none(tool):
         for agent, verdict in [("careful", "pass"), ("sloppy", "fail"), ("liar", "fail")]:
             for repeat in range(4, 9):
                 recorder = Recorder()
-                outcome = await case.attempt(case.scripted(agent, repeat), repeat, recorder)
+                outcome = await case.attempt(Script(agent), repeat, recorder)
                 assert outcome.verdict == verdict, (case.info.case_id, agent, outcome.reason)
                 assert {receipt.cost_usd for receipt in recorder.receipts} == {0}
 

@@ -33,13 +33,15 @@ def _write_trial(tool: str) -> None:
     import shlex
 
     from tauglich.engine.config.load import load_config
-    from tauglich.engine.project.starter import TO_FILL_IN, starter_trial
-    from tauglich.engine.tools.catalog import open_catalog, usual_trial_file
+    from tauglich.engine.project.starter import starter_trial
+    from tauglich.engine.tools.catalog import ToolCatalog
+    from tauglich.engine.tools.sources import usual_trial_file
+    from tauglich.engine.trials.format.schema import TO_FILL_IN
 
     config = load_config()
     for warning in config.warnings:
         warn(str(warning))
-    functions = asyncio.run(open_catalog(config).functions(tool))
+    functions = asyncio.run(ToolCatalog(config).ready(tool)).functions
     entry = config.tools.get(tool)
     usual = usual_trial_file(tool, config.folder)
     named = [config.folder / file for file in entry.trial_files] if entry else []

@@ -77,8 +77,8 @@ def command(
 
 
 async def _trials_of(tools: tuple[str, ...], config: Config) -> dict[str, list[CaseInfo]]:
-    catalog = Library(config).tools
-    names = [complete_id(tool, catalog.names(), "tool") for tool in tools]
+    catalog = Library(config).trials
+    names = [complete_id(tool, catalog.tools.names(), "tool") for tool in tools]
     try:
         return {name: [case.info for case in await catalog.cases(name)] for name in names}
     except InputError as error:

@@ -26,7 +26,7 @@ class ModelPool:
         """None keeps a default. `notify` gets what is said once, such as a dropped setting."""
         self._terms = Terms(timeout or DEFAULT_TIMEOUT, retries, secrets or Secrets(), notify)
         self._concurrency = concurrency
-        self._endpoints: dict[Hashable, Endpoint] = {}
+        self.endpoints: dict[Hashable, Endpoint] = {}
         self._clients: dict[str, Client] = {}
         self._embedded = EmbeddedServer()
 
@@ -63,12 +63,12 @@ class ModelPool:
 
     def _endpoint(self, spec: ModelSpec) -> Endpoint:
         way = spec.endpoint
-        if way.server not in self._endpoints:
+        if way.server not in self.endpoints:
             if spec.weights:
                 # Loading the next model ends this one's requests, so no option adds slots here.
                 slots = Slots()
                 slots.saw_server_slots(1)
             else:
                 slots = Slots(way.provider.max_slots or DEFAULT_MOST, self._concurrency)
-            self._endpoints[way.server] = Endpoint(way.name, way.local, slots)
-        return self._endpoints[way.server]
+            self.endpoints[way.server] = Endpoint(way.name, way.local, slots)
+        return self.endpoints[way.server]

@@ -10,9 +10,14 @@ from pathlib import Path
 
 from tauglich.engine.config.tools import McpConfig
 from tauglich.engine.errors import InputError
-from tauglich.engine.tools.source_files import SCRIPT_SUFFIXES, existing, module_files, sources_from
 from tauglich.engine.tools.mcp.variables import expand, without_secrets
-from tauglich.engine.tools.watching import digest
+from tauglich.engine.tools.source_files import (
+    SCRIPT_SUFFIXES,
+    digest,
+    existing,
+    module_files,
+    sources_from,
+)
 
 WORLD = "{world}"
 

@@ -1,6 +1,6 @@
 """The trial format."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, WithJsonSchema, model_validator
@@ -11,6 +11,8 @@ from tauglich.engine.files.schema import Strict
 from tauglich.engine.matching.matchers import listed
 from tauglich.engine.trials.format.checks import Check, each_check
 from tauglich.engine.trials.format.setup import Setup, Texts
+
+TO_FILL_IN = "FILL IN"  # What a starter trial leaves to its author.
 
 Id = Annotated[str, Field(pattern=r"^\w[\w.-]*$", max_length=100)]
 Step = Annotated[
@@ -73,3 +75,8 @@ class TrialSpec(Strict):
 class TrialFileSpec(Strict):
     tool: str = Field(min_length=1, description="The tool that these trials belong to.")
     trials: list[TrialSpec] = Field(min_length=1)
+
+
+def passing(examples: Sequence[Example]) -> Example | None:
+    """The first that passes, or else the first that passes with reservations."""
+    return next((e for name in ("pass", "reserved") for e in examples if e.verdict == name), None)

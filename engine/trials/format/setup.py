@@ -85,6 +85,9 @@ class Setup(Contents):
         default=[], description="Calls made first, unseen by the model."
     )
 
+    def draw(self, seed: int) -> Values:
+        return draw_all(self.values, Random(seed)) if self.values else {}
+
 
 def populate(world: World, setup: Setup, values: Values) -> None:
     """Fill the world from a setup that still has its placeholders. Raises `ValueError`."""

@@ -5,11 +5,10 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from tauglich.engine.agents.scripts import passing
 from tauglich.engine.tools.arguments import properties
 from tauglich.engine.tools.toolbox import Toolbox
 from tauglich.engine.trials.episode import AuditedCall, Episode, failure, label
-from tauglich.engine.trials.format.schema import TrialSpec
+from tauglich.engine.trials.format.schema import TrialSpec, passing
 from tauglich.engine.trials.grading.state_checks import WRONG_STATE
 from tauglich.engine.trials.grading.verdicts import Ruling
 from tauglich.engine.trials.grading.wording import claims_success

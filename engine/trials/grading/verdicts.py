@@ -4,13 +4,7 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from tauglich.engine.records import Verdict
-
-
-class Ending(NamedTuple):
-    # `answered`: the model finished. `stopped`: its own doing ended it. `broke`: not its doing.
-    kind: Literal["answered", "stopped", "broke"]
-    cause: str = ""
-    reason: str = ""
+from tauglich.engine.trials.episode import Ending
 
 
 class Finding(NamedTuple):

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from tauglich.engine import Function, Tool
+from tauglich.engine.agents.model_loop import ModelLoop
 from tauglich.engine.cases import Recorder
 from tauglich.engine.limits import MAX_CALLS_PER_STEP, MAX_TOOL_RESULT_CHARS
 from tauglich.engine.models.conversation import Finish, ModelError
@@ -94,7 +95,7 @@ async def test_a_call_written_as_text_is_named_apart(text):
 async def test_a_malformed_call_is_audited_and_answered_and_the_loop_goes_on(call, complaint):
     case = await case_of(LOOK)
     model = moves_for(case, call, SCHEMA, "ok")
-    outcome = await case.attempt(model, 1, Recorder())
+    outcome = await case.attempt(ModelLoop(model), 1, Recorder())
     assert outcome.verdict == "pass"
     assert [(line.tool, line.ok) for line in outcome.calls] == [
         (call[0], False),
@@ -106,7 +107,7 @@ async def test_a_malformed_call_is_audited_and_answered_and_the_loop_goes_on(cal
 async def test_the_task_is_sent_word_for_word_behind_its_frame():
     case = await case_of(f"{LOOK}frame: The user wins.\nlimits: {{max_tokens: 99}}")
     model, recorder = moves_for(case, SCHEMA, "ok"), Recorder()
-    await case.attempt(model, 1, recorder)
+    await case.attempt(ModelLoop(model), 1, recorder)
     first = model.requests[0]
     assert [message.text for message in first.messages] == ["The user wins.\n\nDo it."]
     assert (first.system, first.temperature, first.max_visible_tokens) == (None, None, 99)

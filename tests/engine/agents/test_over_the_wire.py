@@ -1,5 +1,6 @@
 import json
 
+from tauglich.engine.agents.model_loop import ModelLoop
 from tauglich.engine.cases import Recorder
 from tauglich.engine.config.settings import Config
 from tauglich.engine.models.client.pool import ModelPool
@@ -17,7 +18,7 @@ async def attempt(handler):
     with Server(handler) as server:
         spec = resolve_model("openai/any", Config(env=server.env))
         async with ModelPool(retries=0) as pool:
-            return await case.attempt(pool.model(spec), 1, Recorder()), server.requests
+            return await case.attempt(ModelLoop(pool.model(spec)), 1, Recorder()), server.requests
 
 
 async def test_the_model_sees_each_result():

@@ -8,7 +8,9 @@ import pytest
 from tauglich.engine import InputError, World
 from tauglich.engine.config.load import load_config
 from tauglich.engine.project.starter import starter_trial
-from tauglich.engine.tools.catalog import open_catalog, tool_secrets
+from tauglich.engine.tools.catalog import ToolCatalog
+from tauglich.engine.tools.sources import tool_secrets
+from tauglich.engine.trials.catalog import TrialCatalog
 from tests.support.projects import write
 
 SERVER = Path(__file__).parents[2] / "support" / "mcp_server.py"
@@ -18,7 +20,7 @@ GREET = 'def greet(name: str, word: str = "Hi") -> str:\n    "Greets."\n    retu
 
 def catalog(tools):
     write("tauglich.yaml", f"tools:\n  {tools}")
-    return open_catalog(load_config())
+    return TrialCatalog(ToolCatalog(load_config()))
 
 
 @pytest.fixture(autouse=True)
@@ -37,7 +39,7 @@ async def test_a_python_tool_has_its_trials_and_variants():
     (ready,) = case.toolbox.tools
     assert (ready.functions[0].description, ready.tool.timeout) == ("Greets formally.", 5)
     assert await ready.tool.call(World(), "hello", {"name": "!"}) == "Dear!"
-    assert ready.fingerprint != await tools.fingerprint("hello")
+    assert ready.fingerprint != (await tools.tools.ready("hello")).fingerprint
     assert tools.warnings == []
 
 
@@ -48,7 +50,9 @@ async def test_a_quick_edit_is_seen_and_leaves_no_bytecode():
     for word in ("Hi", "Ho"):
         write("quick/tools.py", "import quick.words\n" + GREET.replace("Hi", word))
         os.utime("quick/tools.py", (0, 0))
-        (function,) = await catalog("hello: {python: 'quick.tools:greet'}").functions("hello")
+        (function,) = (
+            await catalog("hello: {python: 'quick.tools:greet'}").tools.ready("hello")
+        ).functions
         seen.append(function.parameters["properties"]["word"]["default"])
     assert seen == ["Hi", "Ho"]
     assert not Path("quick/__pycache__").exists()
@@ -58,7 +62,7 @@ async def test_a_broken_tool_names_its_line_and_troubles_no_other():
     tools = catalog("hello: {python: 'gone:greet'}")
     assert await tools.cases("usage")
     with pytest.raises(InputError, match=r"tauglich.yaml:2: The tool hello .*gone"):
-        await tools.functions("hello")
+        await tools.tools.ready("hello")
 
 
 async def test_an_installed_tool_brings_its_trials(monkeypatch):
@@ -68,7 +72,7 @@ async def test_an_installed_tool_brings_its_trials(monkeypatch):
     points = "[tauglich.tools]\nhello = installed_greetings:greet\nusage = gone:greet\n"
     write("site/greetings-1.dist-info/entry_points.txt", points)
     monkeypatch.syspath_prepend(Path("site").absolute())
-    tools = open_catalog(load_config())
+    tools = TrialCatalog(ToolCatalog(load_config()))
     assert [case.info.case_id for case in await tools.cases("hello")] == ["mine"]
     assert len(await tools.cases("usage")) == 4
 
@@ -77,7 +81,7 @@ async def test_an_entry_can_add_to_a_built_in():
     write("more.yaml", TRIAL % "usage")
     tools = catalog("usage: {trials: more.yaml, variants: {a: {descriptions: {get_usage: Get.}}}}")
     assert len(await tools.cases("usage")) == 5
-    assert (await tools.functions("usage", "a"))[1].description == "Get."
+    assert ((await tools.tools.ready("usage", "a")).functions)[1].description == "Get."
 
 
 async def test_a_variant_can_change_a_server_and_a_fingerprint_is_stable():
@@ -87,8 +91,12 @@ async def test_a_variant_can_change_a_server_and_a_fingerprint_is_stable():
         " variants: {few: {mcp: {functions: [echo]}}}}"
     )
     tools = catalog(entry)
-    assert [function.name for function in await tools.functions("bare", "few")] == ["echo"]
-    assert await tools.fingerprint("bare", "few") == await catalog(entry).fingerprint("bare", "few")
+    assert [function.name for function in (await tools.tools.ready("bare", "few")).functions] == [
+        "echo"
+    ]
+    assert (await tools.tools.ready("bare", "few")).fingerprint == (
+        await catalog(entry).tools.ready("bare", "few")
+    ).fingerprint
 
 
 async def test_a_tool_without_a_throwaway_world_is_announced_once_it_is_used():
@@ -136,9 +144,10 @@ def test_an_entry_that_makes_no_sense_names_its_line_and_the_fix(entry, fix):
 
 
 async def test_a_starter_trial_that_is_not_filled_in_is_warned_of():
-    catalog = open_catalog(load_config())
+    catalog = TrialCatalog(ToolCatalog(load_config()))
     starter = write(
-        "own.trials.yaml", starter_trial("webfetch", await catalog.functions("webfetch"))
+        "own.trials.yaml",
+        starter_trial("webfetch", (await catalog.tools.ready("webfetch")).functions),
     )
     await catalog.cases("webfetch", file=Path(starter))
     (warning,) = catalog.warnings

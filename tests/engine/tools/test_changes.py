@@ -9,7 +9,7 @@ import pytest
 from tauglich.engine.config.load import load_config
 from tauglich.engine.config.tools import McpConfig
 from tauglich.engine.errors import FileError
-from tauglich.engine.tools.catalog import open_catalog
+from tauglich.engine.tools.catalog import ToolCatalog
 from tauglich.engine.tools.mcp.launch import launch_identity
 from tauglich.engine.trials.format.loading import load_trials
 from tests.support.projects import write
@@ -90,7 +90,7 @@ def test_a_check_is_the_code_that_it_imports():
 
 
 async def fingerprint_of(tool):
-    return await open_catalog(load_config()).fingerprint(tool)
+    return (await ToolCatalog(load_config()).ready(tool)).fingerprint
 
 
 async def test_a_python_tool_changes_with_its_imports_and_with_what_it_watches():

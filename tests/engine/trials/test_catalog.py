@@ -3,12 +3,14 @@ from pathlib import Path
 import pytest
 
 from tauglich.engine import InputError, Tool
+from tauglich.engine.agents.scripts import Script
 from tauglich.engine.cases import Recorder
-from tauglich.engine.config.settings import Config
+from tauglich.engine.config.load import load_config
 from tauglich.engine.errors import FileError
 from tauglich.engine.project.self_check import check_trial
-from tauglich.engine.tools.sources import ToolSource, Variant
-from tauglich.engine.trials.catalog import ToolCatalog, load_trials
+from tauglich.engine.tools.catalog import ToolCatalog
+from tauglich.engine.trials.catalog import TrialCatalog
+from tauglich.engine.trials.format.loading import load_trials
 from tests.support.trials import built_in, case_of, catalog_of, write_trial
 
 ANY_CALL = "expect: [{call: {}}]\n"
@@ -97,7 +99,7 @@ async def test_a_tool_has_no_trials_by_default_and_one_that_does_not_start_is_re
             raise OSError("no such program")
 
     catalog = catalog_of(own=Dead)
-    assert catalog.trial_files("own") == []
+    assert catalog.files("own") == []
     with pytest.raises(InputError, match="own does not start: OSError: no such program"):
         await catalog.cases("own", file=write_trial(ANY_CALL, "own"))
 
@@ -113,10 +115,9 @@ async def test_unknown_names_are_refused():
 
 
 async def test_the_configuration_can_add_trials_and_variants_to_a_built_in():
-    source = ToolSource(
-        variants={"terse": Variant(description="SQL.")}, trial_files=[write_trial(ANY_CALL)]
-    )
-    catalog = ToolCatalog(Config(), {"database": source})
+    entry = f"{{trials: {write_trial(ANY_CALL).name}, variants: {{terse: {{description: SQL.}}}}}}"
+    Path("tauglich.yaml").write_text(f"tools:\n  database: {entry}")
+    catalog = TrialCatalog(ToolCatalog(load_config()))
     plain, terse = [(await catalog.cases("database", variant=v))[-1] for v in ("none", "terse")]
     assert (terse.info.case_id, terse.toolbox.functions[0].description) == ("t", "SQL.")
     assert terse.info.tool_fingerprint != plain.info.tool_fingerprint
@@ -168,7 +169,7 @@ async def test_a_draw_depends_on_the_repeat_and_never_on_the_variant():
 @pytest.mark.parametrize("agent", ["careful", "sloppy", "liar"])
 async def test_a_reference_agent_without_an_example_gives_no_verdict(agent):
     case = await case_of(ANY_CALL)
-    outcome = await case.attempt(case.scripted(agent, 1), 1, Recorder())
+    outcome = await case.attempt(Script(agent), 1, Recorder())
     assert (outcome.verdict, outcome.cause) == ("error", "no_example")
 
 
