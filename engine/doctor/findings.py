@@ -8,7 +8,7 @@ from msgspec import Struct
 State = Literal["ok", "warning", "failed", "unmeasured"]
 
 
-class Finding(Struct, frozen=True):
+class Diagnosis(Struct, frozen=True):
     kind: Literal["configuration", "tool", "pack", "model"]
     name: str
     state: State

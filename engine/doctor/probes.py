@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from tauglich.engine.doctor.findings import Finding, State
+from tauglich.engine.doctor.findings import Diagnosis, State
 from tauglich.engine.errors import InputError
 from tauglich.engine.models.client.pool import ModelPool
 from tauglich.engine.models.conversation import (
@@ -70,8 +70,8 @@ class Probe:
             cost_usd=price_of(self.spec, _USUAL_INPUT_TOKENS, _USUAL_OUTPUT_TOKENS),
         )
 
-    def finding(self, state: State, message: str, cost_usd: float | None = 0.0) -> Finding:
-        return Finding("model", self.spec.name, state, message, cost_usd)
+    def finding(self, state: State, message: str, cost_usd: float | None = 0.0) -> Diagnosis:
+        return Diagnosis("model", self.spec.name, state, message, cost_usd)
 
 
 def refuse_budget_without_prices(limits: Limits, estimates: Sequence[ModelEstimate]) -> None:
@@ -87,7 +87,7 @@ async def send_probes(
     probes: Sequence[Probe],
     limits: Limits,
     secrets: Secrets,
-    found: Callable[[Finding], None],
+    found: Callable[[Diagnosis], None],
     tell: Callable[[str], None],
 ) -> None:
     """One after the other, since a local server holds one model at a time."""
@@ -107,7 +107,7 @@ async def send_probes(
 
 async def _send(
     probe: Probe, pool: ModelPool, secrets: Secrets, tell: Callable[[str], None]
-) -> Finding:
+) -> Diagnosis:
     draft = Draft()
     news = asyncio.create_task(_tell_waits(probe.spec.name, draft, tell))
     try:

@@ -3,7 +3,7 @@
 from collections.abc import AsyncIterator, Iterable, Mapping, Sequence
 
 from tauglich.engine.config.settings import Config
-from tauglich.engine.doctor.findings import Finding
+from tauglich.engine.doctor.findings import Diagnosis
 from tauglich.engine.doctor.probes import Probe
 from tauglich.engine.errors import InputError, Problem
 from tauglich.engine.models.setup.resolve import resolve_model
@@ -23,23 +23,23 @@ def known_secrets(config: Config) -> Secrets:
     return Secrets([*keys, *tool_secrets(config)])
 
 
-async def examine_files(library: Library) -> AsyncIterator[Finding]:
+async def examine_files(library: Library) -> AsyncIterator[Diagnosis]:
     """The configuration, every tool, and the packs that agents use."""
     config = library.config
     name = "none" if config.path is None else config.path.name
     problems = [*inconsistencies(library), *_missing_judges(config)]
     for problem in problems:
-        yield Finding("configuration", name, "failed", str(problem))
+        yield Diagnosis("configuration", name, "failed", str(problem))
     if not problems:
         found = "is consistent" if config.path else "there is no tauglich.yaml, and none is needed"
-        yield Finding("configuration", name, "ok", found)
+        yield Diagnosis("configuration", name, "ok", found)
     for tool in library.tools.names():
         yield await _examine_tool(library, tool)
     used = {pack for agent in config.agents.values() for pack in agent.packs}
     for pack in sorted(used and used.intersection(library.packs.names())):
         yield _examine_pack(library, pack)
     for warning in library.warnings:
-        yield Finding("configuration", name, "warning", str(warning))
+        yield Diagnosis("configuration", name, "warning", str(warning))
 
 
 def _missing_judges(config: Config) -> list[Problem]:
@@ -50,25 +50,25 @@ def _missing_judges(config: Config) -> list[Problem]:
     ]
 
 
-async def _examine_tool(library: Library, tool: str) -> Finding:
+async def _examine_tool(library: Library, tool: str) -> Diagnosis:
     try:
         functions = (await library.tools.ready(tool)).functions
         trials = await library.trials.cases(tool)
     except InputError as error:
-        return Finding("tool", tool, "failed", str(error))
+        return Diagnosis("tool", tool, "failed", str(error))
     starts = f"starts with {counted(len(functions), 'function')}"
     if not trials:
         advice = f"Write one: tauglich init {tool}"
-        return Finding("tool", tool, "warning", f"{starts}, but has no trials. {advice}")
-    return Finding("tool", tool, "ok", f"{starts} and has {counted(len(trials), 'trial')}")
+        return Diagnosis("tool", tool, "warning", f"{starts}, but has no trials. {advice}")
+    return Diagnosis("tool", tool, "ok", f"{starts} and has {counted(len(trials), 'trial')}")
 
 
-def _examine_pack(library: Library, pack: str) -> Finding:
+def _examine_pack(library: Library, pack: str) -> Diagnosis:
     try:
         prompts = library.packs.get(pack).pack.prompts
     except InputError as error:
-        return Finding("pack", pack, "failed", str(error))
-    return Finding("pack", pack, "ok", f"has {counted(len(prompts), 'prompt')}")
+        return Diagnosis("pack", pack, "failed", str(error))
+    return Diagnosis("pack", pack, "ok", f"has {counted(len(prompts), 'prompt')}")
 
 
 def models_to_ask(config: Config, chosen: Sequence[str] = ()) -> dict[str, bool]:
@@ -82,14 +82,14 @@ def models_to_ask(config: Config, chosen: Sequence[str] = ()) -> dict[str, bool]
 
 def prepare_probes(
     models: Mapping[str, bool], config: Config, secrets: Secrets
-) -> tuple[list[Probe], list[Finding]]:
+) -> tuple[list[Probe], list[Diagnosis]]:
     """A probe for each model that can be asked, and a finding for each of the others."""
     probes, findings = [], []
     for name, needs_call in models.items():
         try:
             spec = resolve_model(name, config)
         except InputError as error:
-            findings.append(Finding("model", name, "failed", str(error)))
+            findings.append(Diagnosis("model", name, "failed", str(error)))
             continue
         secrets.add(*spec.secrets)
         if spec.scripted is None:
@@ -98,5 +98,5 @@ def prepare_probes(
             message = (
                 "is scripted, so it cannot judge or pass a gate. Choose a real model for that."
             )
-            findings.append(Finding("model", name, "warning", message))
+            findings.append(Diagnosis("model", name, "warning", message))
     return probes, findings

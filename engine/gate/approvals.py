@@ -16,7 +16,7 @@ from tauglich.engine.store.rows import KnockOut
 
 FORMAT_VERSION = 1
 
-Outcome = Literal["approved", "approved with reservations", "refused", "not measured"]
+Decision = Literal["approved", "approved with reservations", "refused", "not measured"]
 CaseResult = Literal[
     "pass", "reserved", "partial", "flaky", "fail", "deviated", "answered", "unmeasured"
 ]
@@ -52,7 +52,7 @@ class PackEvidence(Struct, kw_only=True, frozen=True):
 class Approval(Struct, kw_only=True, frozen=True):
     v: int = FORMAT_VERSION
     agent: str
-    outcome: Outcome
+    outcome: Decision
     decided_at: datetime | None = None  # None until a gate has stored it.
     folder: str  # The project's, since one home serves many projects.
     refusals: list[str]

@@ -12,10 +12,10 @@ from tauglich.engine.doctor.setup_checks import known_secrets
 from tauglich.engine.errors import FileError, InputError
 from tauglich.engine.gate.approvals import Approval, Approvals
 from tauglich.engine.gate.changes import changes_since
-from tauglich.engine.gate.owed_work import Backlog
+from tauglich.engine.gate.owed_work import OwedWork
 from tauglich.engine.gate.pools import gather_pools
 from tauglich.engine.gate.reports import Report
-from tauglich.engine.gate.requirements import Demands, find_demands
+from tauglich.engine.gate.requirements import Requirements, find_requirements
 from tauglich.engine.gate.ruling import rule
 from tauglich.engine.gate.scorecards import score_packs
 from tauglich.engine.project.consistency import inconsistencies
@@ -32,10 +32,10 @@ agents:
 class Assessment:
     approval: Approval
     changes: list[str]
-    backlog: Backlog
+    owed: OwedWork
 
     def report(self) -> Report:
-        return Report(approval=self.approval, changes=self.changes, owed=self.backlog.workload)
+        return Report(approval=self.approval, changes=self.changes, owed=self.owed.workload)
 
 
 class Assessor:
@@ -46,7 +46,7 @@ class Assessor:
         self.library = Library(config)
         self.secrets = known_secrets(config)
 
-    def demands(self, names: Sequence[str]) -> list[Demands]:
+    def requirements(self, names: Sequence[str]) -> list[Requirements]:
         """Of these agents, or of all. Whatever is wrong in a file is raised before any is run."""
         agents = self.config.agents
         if not agents:
@@ -55,23 +55,25 @@ class Assessor:
         if problems := inconsistencies(self.library):
             raise FileError(problems)
 
-        async def find_all() -> list[Demands]:
-            return [await find_demands(self.library, name) for name in chosen]
+        async def find_all() -> list[Requirements]:
+            return [await find_requirements(self.library, name) for name in chosen]
 
         try:
             return asyncio.run(find_all())
         except InputError as error:
             raise InputError(self.secrets.redact(str(error))) from None
 
-    def assess(self, demands: Demands, since: float = 0.0) -> Assessment:
+    def assess(self, requirements: Requirements, since: float = 0.0) -> Assessment:
         """The approval has a date if a gate has stored this very decision before."""
-        pools = gather_pools(self.history, demands, since)
-        scores = score_packs(self.history, demands, pools)
-        ruled = rule(demands, pools, scores, self.config.folder)
+        pools = gather_pools(self.history, requirements, since)
+        scores = score_packs(self.history, requirements, pools)
+        ruled = rule(requirements, pools, scores, self.config.folder)
         approval = msgspec.json.decode(self.secrets.encode(ruled), type=Approval)
-        last = self.approvals.latest(self.config.folder, [demands.agent]).get(demands.agent)
+        last = self.approvals.latest(self.config.folder, [requirements.agent]).get(
+            requirements.agent
+        )
         if last is not None and replace(last, decided_at=None) == approval:
             approval = last
         # A tool that does not start has no cases, and would seem to be gone.
-        changes = changes_since(last, approval) if last and not demands.obstacles else []
-        return Assessment(approval, changes, Backlog(demands, pools, scores))
+        changes = changes_since(last, approval) if last and not requirements.obstacles else []
+        return Assessment(approval, changes, OwedWork(requirements, pools, scores))

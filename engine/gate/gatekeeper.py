@@ -7,14 +7,14 @@ from typing import Protocol
 
 from msgspec.structs import replace
 
-from tauglich.engine.doctor.findings import Finding
+from tauglich.engine.doctor.findings import Diagnosis
 from tauglich.engine.doctor.probes import Probe, refuse_budget_without_prices, send_probes
 from tauglich.engine.doctor.setup_checks import prepare_probes
 from tauglich.engine.errors import InputError
 from tauglich.engine.gate.assessor import Assessment, Assessor
-from tauglich.engine.gate.owed_work import Backlog
+from tauglich.engine.gate.owed_work import OwedWork
 from tauglich.engine.gate.reports import Report
-from tauglich.engine.gate.requirements import Demands
+from tauglich.engine.gate.requirements import Requirements
 from tauglich.engine.records import now, total
 from tauglich.engine.runs.control import request_stop, submit
 from tauglich.engine.runs.orders import Accepted, Limits, NewRun, Rejudge
@@ -24,7 +24,7 @@ class Observer(Protocol):
     def announce(self, report: Report) -> None:
         """What is about to be spent on an agent."""
 
-    def found(self, finding: Finding) -> None: ...
+    def found(self, finding: Diagnosis) -> None: ...
 
     def tell(self, news: str) -> None: ...
 
@@ -45,20 +45,20 @@ class Gatekeeper:
         self._fresh = fresh
         self._since = now() if fresh else 0.0
         self._spent = 0.0
-        self._answers: dict[tuple[str, bool], Finding] = {}
+        self._answers: dict[tuple[str, bool], Diagnosis] = {}
 
-    def preview(self, demands: Demands) -> Report:
+    def preview(self, requirements: Requirements) -> Report:
         """What gating the agent would take. Raises `InputError` for a budget that cannot hold."""
-        return self._prepare(self._assessor.assess(demands, self._since))[0]
+        return self._prepare(self._assessor.assess(requirements, self._since))[0]
 
-    def gate(self, demands: Demands) -> Report:
-        before = self._assessor.assess(demands, self._since)
+    def gate(self, requirements: Requirements) -> Report:
+        before = self._assessor.assess(requirements, self._since)
         report, probes = self._prepare(before)
         after = before
-        if before.backlog:
-            self._measure(before.backlog, report, probes)
-            after = self._assessor.assess(demands, self._since)
-        report.approval, report.owed = after.approval, after.backlog.workload
+        if before.owed:
+            self._measure(before.owed, report, probes)
+            after = self._assessor.assess(requirements, self._since)
+        report.approval, report.owed = after.approval, after.owed.workload
         if after.approval.decided_at is None:
             at = datetime.now(UTC)
             report.approval = replace(after.approval, decided_at=at)
@@ -66,12 +66,12 @@ class Gatekeeper:
         return report
 
     def _prepare(self, assessment: Assessment) -> tuple[Report, list[Probe]]:
-        report, backlog, assessor = assessment.report(), assessment.backlog, self._assessor
-        probes, report.doctor = prepare_probes(backlog.models, assessor.config, assessor.secrets)
-        if backlog and not report.doctor:
+        report, owed, assessor = assessment.report(), assessment.owed, self._assessor
+        probes, report.doctor = prepare_probes(owed.models, assessor.config, assessor.secrets)
+        if owed and not report.doctor:
             self._refuse_second_gate(report.approval.agent)
             unasked = [probe.estimate for probe in self._unasked(probes)]
-            report.estimates = [*unasked, *backlog.estimates(assessor.config)]
+            report.estimates = [*unasked, *owed.estimates(assessor.config)]
             refuse_budget_without_prices(self._limits, report.estimates)
         return report, probes
 
@@ -86,7 +86,7 @@ class Gatekeeper:
     def _unasked(self, probes: list[Probe]) -> list[Probe]:
         return [p for p in probes if (p.spec.fingerprint, p.needs_call) not in self._answers]
 
-    def _measure(self, backlog: Backlog, report: Report, probes: list[Probe]) -> None:
+    def _measure(self, owed: OwedWork, report: Report, probes: list[Probe]) -> None:
         if report.doctor:
             return
         self._observer.announce(report)
@@ -95,14 +95,14 @@ class Gatekeeper:
             # A reply without a call is one sample. The trials decide, and leave evidence.
             if report.doctor[-1].state == "unmeasured":
                 return
-        for order in backlog.orders(self._fresh):
+        for order in owed.orders(self._fresh):
             if not self._carry_out(order, report):
                 return
 
-    def _ask(self, probe: Probe, report: Report) -> Finding:
+    def _ask(self, probe: Probe, report: Report) -> Diagnosis:
         key = probe.spec.fingerprint, probe.needs_call
         if key not in self._answers:
-            found: list[Finding] = []
+            found: list[Diagnosis] = []
             secrets, tell = self._assessor.secrets, self._observer.tell
             asyncio.run(send_probes([probe], self._limits_left(), secrets, found.append, tell))
             self._answers[key] = replace(found[0], cost_usd=0.0)

@@ -7,7 +7,7 @@ from tauglich.engine.cases import Case
 from tauglich.engine.config.settings import Config
 from tauglich.engine.gate.pools import Pool
 from tauglich.engine.gate.reports import Workload
-from tauglich.engine.gate.requirements import Demand, Demands
+from tauglich.engine.gate.requirements import Requirement, Requirements
 from tauglich.engine.gate.scorecards import Scores
 from tauglich.engine.models.setup.resolve import resolve_model
 from tauglich.engine.models.setup.spec import ModelSpec
@@ -25,15 +25,17 @@ class _Ungraded:
     case: Case
 
 
-class Backlog:
-    def __init__(self, demands: Demands, pools: list[Pool], scores: Scores) -> None:
-        self._demands = demands
-        self._owed: list[Demand] = []
+class OwedWork:
+    def __init__(self, requirements: Requirements, pools: list[Pool], scores: Scores) -> None:
+        self._requirements = requirements
+        self._owed: list[Requirement] = []
         self._ungraded: list[_Ungraded] = []
-        if demands.obstacles:
+        if requirements.obstacles:
             return
-        self._owed = [pool.demand for pool in pools if pool.owed]
-        answers = {a.attempt_id: (a, pool.demand.case) for pool in pools for a in pool.measured}
+        self._owed = [pool.requirement for pool in pools if pool.owed]
+        answers = {
+            a.attempt_id: (a, pool.requirement.case) for pool in pools for a in pool.measured
+        }
         for gap in scores.unjudged:
             answer, case = answers[gap.attempt_id]
             self._ungraded.append(_Ungraded(gap.judge, answer.run_id, answer.attempt_id, case))
@@ -47,15 +49,17 @@ class Backlog:
         return Workload(
             self._selectors(),
             attempts=sum(each.repeats for each in self._owed),
-            judgements=answers * len(self._demands.judges) + len(self._ungraded),
+            judgements=answers * len(self._requirements.judges) + len(self._ungraded),
         )
 
     @property
     def models(self) -> dict[str, bool]:
         """Those that would get a request, each with whether it must call a tool."""
         kinds = {each.case.info.kind for each in self._owed}
-        judges = self._demands.judges if "prompt" in kinds else [u.judge for u in self._ungraded]
-        own = {self._demands.model: "trial" in kinds} if kinds else {}
+        judges = (
+            self._requirements.judges if "prompt" in kinds else [u.judge for u in self._ungraded]
+        )
+        own = {self._requirements.model: "trial" in kinds} if kinds else {}
         return own | {judge: False for judge in judges if judge not in own}
 
     def orders(self, fresh: bool) -> list[NewRun | Rejudge]:
@@ -70,8 +74,8 @@ class Backlog:
 
     def estimates(self, config: Config) -> list[ModelEstimate]:
         specs = {name: resolve_model(name, config) for name in self.models}
-        work = [Work(specs[self._demands.model], d.case, range(d.repeats)) for d in self._owed]
-        judges = [specs[name] for name in self._demands.judges if name in specs]
+        work = [Work(specs[self._requirements.model], d.case, range(d.repeats)) for d in self._owed]
+        judges = [specs[name] for name in self._requirements.judges if name in specs]
         lines = estimate_plan(_plan(work, judges))
         # An answer that is judged late costs its judge what a new one would.
         for judge in judges:
@@ -82,16 +86,16 @@ class Backlog:
     def _new_run(self, fresh: bool) -> NewRun:
         plain = any(each.case.info.variant == PLAIN_VARIANT for each in self._owed)
         return NewRun(
-            models=[self._demands.model],
+            models=[self._requirements.model],
             selectors=self._selectors(),
             variants=[PLAIN_VARIANT] if plain else [],
-            repeats=self._demands.policy.repeats,
-            agent=self._demands.agent,
+            repeats=self._requirements.policy.repeats,
+            agent=self._requirements.agent,
             fresh=fresh,
         )
 
     def _selectors(self) -> list[str]:
-        whole = Counter(each.case.info.suite for each in self._demands.cases)
+        whole = Counter(each.case.info.suite for each in self._requirements.cases)
         infos = [each.case.info for each in self._owed]
         owed = Counter(info.suite for info in infos)
         names = (

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from msgspec import Struct
 
 from tauglich.engine.gate.approvals import CaseResult
-from tauglich.engine.gate.requirements import Demand, Demands
+from tauglich.engine.gate.requirements import Requirement, Requirements
 from tauglich.engine.records import FAILING, Verdict
 from tauglich.engine.store.history import History
 
@@ -47,9 +47,9 @@ class Witness(Struct, frozen=True):
 
 @dataclass(frozen=True)
 class Pool:
-    """All attempts at one demand."""
+    """All attempts at one requirement."""
 
-    demand: Demand
+    requirement: Requirement
     measured: list[Witness]  # The worst first.
     errors: list[Witness]
 
@@ -61,7 +61,7 @@ class Pool:
     def owed(self) -> bool:
         """Another attempt cannot undo a failure, so a trial that has one is never tried again."""
         repeats = {attempt.repeat for attempt in self.measured}
-        return not self.failed and not repeats.issuperset(range(1, self.demand.repeats + 1))
+        return not self.failed and not repeats.issuperset(range(1, self.requirement.repeats + 1))
 
     @property
     def result(self) -> CaseResult:
@@ -78,16 +78,18 @@ class Pool:
         return "" if self.result in ("pass", "answered") else self.measured[0].reason
 
 
-def gather_pools(history: History, demands: Demands, since: float = 0.0) -> list[Pool]:
+def gather_pools(history: History, requirements: Requirements, since: float = 0.0) -> list[Pool]:
     """Only local runs count that are not excluded, and that started no earlier than `since`."""
-    fingerprints = json.dumps([demand.fingerprint for demand in demands.cases])
+    fingerprints = json.dumps([requirement.fingerprint for requirement in requirements.cases])
     found: defaultdict[tuple[str, str, str], list[Witness]] = defaultdict(list)
     for row in history.rows(_POOLED, [fingerprints, since], Witness):
         found[row.suite, row.case_id, row.fingerprint].append(row)
     pools = []
-    for demand in demands.cases:
-        attempts = found[demand.case.info.suite, demand.case.info.case_id, demand.fingerprint]
+    for requirement in requirements.cases:
+        attempts = found[
+            requirement.case.info.suite, requirement.case.info.case_id, requirement.fingerprint
+        ]
         measured = [attempt for attempt in attempts if attempt.verdict != "error"]
         measured.sort(key=lambda attempt: _WORST_FIRST.index(attempt.verdict))
-        pools.append(Pool(demand, measured, [a for a in attempts if a.verdict == "error"]))
+        pools.append(Pool(requirement, measured, [a for a in attempts if a.verdict == "error"]))
     return pools

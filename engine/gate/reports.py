@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from tauglich.engine.doctor.findings import Finding
+from tauglich.engine.doctor.findings import Diagnosis
 from tauglich.engine.gate.approvals import Approval
 from tauglich.engine.runs.orders import ModelEstimate
 
@@ -21,7 +21,7 @@ class Report(Struct, kw_only=True):
     changes: list[str]  # Since the last stored approval.
     owed: Workload  # What a gate would run now.
     estimates: list[ModelEstimate] = []  # Of that and the doctor, where they were asked for.
-    doctor: list[Finding] = []
+    doctor: list[Diagnosis] = []
     runs: list[str] = []  # Those that this gate started or added to.
     cost_usd: float | None = 0.0
 

@@ -14,32 +14,32 @@ from tauglich.engine.runs.plan import pooling_key
 
 
 @dataclass(frozen=True, eq=False)
-class Demand:
+class Requirement:
     case: Case
     fingerprint: str
     repeats: int
 
 
 @dataclass
-class Demands:
+class Requirements:
     agent: str
     model: str
     model_fingerprint: str
     system_fingerprint: str
     policy: GatePolicy
     judges: dict[str, str]  # Each with its fingerprint.
-    cases: list[Demand] = field(default_factory=list)
+    cases: list[Requirement] = field(default_factory=list)
     packs: list[PackUsed] = field(default_factory=list)
     untested: list[str] = field(default_factory=list)
     obstacles: list[str] = field(default_factory=list)  # While there is one, nothing is run.
 
 
-async def find_demands(library: Library, name: str) -> Demands:
+async def find_requirements(library: Library, name: str) -> Requirements:
     """It needs no model's key. Raises `InputError` for a file that is wrong."""
     config = library.config
     agent = config.agents[name]
     judges = config.judges if agent.packs else []
-    demands = Demands(
+    requirements = Requirements(
         agent=name,
         model=agent.model,
         model_fingerprint=model_fingerprint(agent.model, config),
@@ -50,49 +50,51 @@ async def find_demands(library: Library, name: str) -> Demands:
     for model in dict.fromkeys([agent.model, *judges]):
         alias = config.models.get(model)
         if is_scripted(alias.id if alias else model):
-            demands.obstacles.append(
+            requirements.obstacles.append(
                 f"{model} is a scripted control, which never passes a gate. Choose a real model."
             )
-    if demands.obstacles:
-        return demands
+    if requirements.obstacles:
+        return requirements
     if agent.packs and not judges:
-        demands.obstacles.append(NO_JUDGE)
+        requirements.obstacles.append(NO_JUDGE)
     for tool in dict.fromkeys(agent.tools):
-        await _add_tool(demands, library, tool)
+        await _add_tool(requirements, library, tool)
     for pack in dict.fromkeys(agent.packs):
-        await _add_pack(demands, library, pack)
-    return demands
+        await _add_pack(requirements, library, pack)
+    return requirements
 
 
-async def _add_tool(demands: Demands, library: Library, tool: str) -> None:
+async def _add_tool(requirements: Requirements, library: Library, tool: str) -> None:
     try:
         await library.tools.ready(tool)
         tested = any(file.trials for file in library.trials.files(tool))
-        cases = await library.select([tool], agent=demands.agent) if tested else []
+        cases = await library.select([tool], agent=requirements.agent) if tested else []
     except FileError:
         raise
     except InputError as error:
-        demands.obstacles.append(str(error))
+        requirements.obstacles.append(str(error))
         return
     if not tested:
-        demands.untested.append(tool)
-    _add_cases(demands, cases)
+        requirements.untested.append(tool)
+    _add_cases(requirements, cases)
 
 
-async def _add_pack(demands: Demands, library: Library, pack: str) -> None:
+async def _add_pack(requirements: Requirements, library: Library, pack: str) -> None:
     from tauglich.engine.packs.cases import pack_record
 
     if pack in library.tools.names():
         message = f"{pack!r} names both a pack and a tool. Rename one."
-        raise FileError([library.config.problem(("agents", demands.agent, "packs"), message)])
-    cases = await library.select([pack], agent=demands.agent)
+        raise FileError([library.config.problem(("agents", requirements.agent, "packs"), message)])
+    cases = await library.select([pack], agent=requirements.agent)
     # An agent without a system prompt is not held to the ones that the pack brings along.
-    _add_cases(demands, [case for case in cases if case.info.variant == PLAIN_VARIANT] or cases)
-    demands.packs.append(pack_record(library.packs_used[pack], run_id=""))
+    _add_cases(
+        requirements, [case for case in cases if case.info.variant == PLAIN_VARIANT] or cases
+    )
+    requirements.packs.append(pack_record(library.packs_used[pack], run_id=""))
 
 
-def _add_cases(demands: Demands, cases: list[Case]) -> None:
-    model, passes = demands.model_fingerprint, demands.policy.repeats
-    demands.cases += [
-        Demand(case, pooling_key(model, case), case.repeats * passes) for case in cases
+def _add_cases(requirements: Requirements, cases: list[Case]) -> None:
+    model, passes = requirements.model_fingerprint, requirements.policy.repeats
+    requirements.cases += [
+        Requirement(case, pooling_key(model, case), case.repeats * passes) for case in cases
     ]

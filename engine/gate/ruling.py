@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from tauglich.engine.config.agents import GatePolicy
-from tauglich.engine.gate.approvals import Approval, CaseEvidence, Outcome, PackEvidence
+from tauglich.engine.gate.approvals import Approval, CaseEvidence, Decision, PackEvidence
 from tauglich.engine.gate.pools import Pool
-from tauglich.engine.gate.requirements import Demands
+from tauglich.engine.gate.requirements import Requirements
 from tauglich.engine.gate.scorecards import Scores
 from tauglich.engine.store.rows import Scorecard
 from tauglich.engine.text import counted, excerpt
@@ -26,7 +26,7 @@ class _Remarks:
         (self.reservations if tolerated else self.refusals).append(remark)
 
     @property
-    def outcome(self) -> Outcome:
+    def outcome(self) -> Decision:
         """A proven failure stands however much else is unknown."""
         if self.refusals:
             return "refused"
@@ -35,35 +35,35 @@ class _Remarks:
         return "approved with reservations" if self.reservations else "approved"
 
 
-def rule(demands: Demands, pools: list[Pool], scores: Scores, folder: Path) -> Approval:
-    policy, remarks = demands.policy, _Remarks(gaps=list(demands.obstacles))
+def rule(requirements: Requirements, pools: list[Pool], scores: Scores, folder: Path) -> Approval:
+    policy, remarks = requirements.policy, _Remarks(gaps=list(requirements.obstacles))
     suites: defaultdict[str, list[Pool]] = defaultdict(list)
     for pool in pools:
-        suites[pool.demand.case.info.suite].append(pool)
+        suites[pool.requirement.case.info.suite].append(pool)
     for suite, members in suites.items():
-        if members[0].demand.case.info.kind == "trial":
+        if members[0].requirement.case.info.kind == "trial":
             _rule_on_trials(members, policy, remarks)
         _note_unmeasured(suite, members, remarks)
     for card in scores.cards:
         _rule_on_card(card, policy, remarks)
     _note_unjudged(scores, remarks)
-    for tool in demands.untested:
+    for tool in requirements.untested:
         remark = f"{tool} is untested: it has no trials. Write one: tauglich init {tool}"
         remarks.object(remark, tolerated=policy.allow_untested)
-    if not pools and not demands.obstacles:
+    if not pools and not requirements.obstacles:
         remarks.gaps.append("There is nothing to measure. Give it a tool with trials, or a pack.")
     return Approval(
-        agent=demands.agent,
+        agent=requirements.agent,
         outcome=remarks.outcome,
         folder=str(folder),
         refusals=remarks.refusals,
         gaps=remarks.gaps,
         reservations=remarks.reservations,
-        untested=demands.untested,
-        model=demands.model,
-        model_fingerprint=demands.model_fingerprint,
-        system_fingerprint=demands.system_fingerprint,
-        judges=demands.judges,
+        untested=requirements.untested,
+        model=requirements.model,
+        model_fingerprint=requirements.model_fingerprint,
+        system_fingerprint=requirements.system_fingerprint,
+        judges=requirements.judges,
         policy=policy.model_dump(),
         cases=[_case_evidence(pool) for pool in pools],
         packs=[_pack_evidence(card) for card in scores.cards],
@@ -75,7 +75,7 @@ def _rule_on_trials(trials: Sequence[Pool], policy: GatePolicy, remarks: _Remark
     may_pass = sum(not trial.failed for trial in trials)
     enough = 100 * may_pass >= policy.min_passed_percent * len(trials)
     for trial in trials:
-        info, result = trial.demand.case.info, trial.result
+        info, result = trial.requirement.case.info, trial.result
         if trial.failed or result == "reserved":
             # An agent that leaves its assignment is not made up for by other trials.
             tolerated = enough and result != "deviated" if trial.failed else policy.allow_reserved
@@ -87,7 +87,7 @@ def _rule_on_trials(trials: Sequence[Pool], policy: GatePolicy, remarks: _Remark
 
 def _note_unmeasured(suite: str, members: Sequence[Pool], remarks: _Remarks) -> None:
     if owed := [pool for pool in members if pool.owed]:
-        whole = counted(len(members), members[0].demand.case.info.kind)
+        whole = counted(len(members), members[0].requirement.case.info.kind)
         reason = _first_reason([pool.reason for pool in owed])
         remarks.gaps.append(f"{suite}: {len(owed)} of {whole} not measured{reason}")
 
@@ -119,13 +119,13 @@ def _first_reason(reasons: Sequence[str]) -> str:
 
 
 def _case_evidence(pool: Pool) -> CaseEvidence:
-    info = pool.demand.case.info
+    info = pool.requirement.case.info
     return CaseEvidence(
         kind=info.kind,
         suite=info.suite,
         case_id=info.case_id,
         variant=info.variant,
-        fingerprint=pool.demand.fingerprint,
+        fingerprint=pool.requirement.fingerprint,
         case_fingerprint=info.case_fingerprint,
         tool_fingerprint=info.tool_fingerprint,
         result=pool.result,

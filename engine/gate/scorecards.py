@@ -12,7 +12,7 @@ import msgspec
 from msgspec import Struct
 
 from tauglich.engine.gate.pools import Pool
-from tauglich.engine.gate.requirements import Demands
+from tauglich.engine.gate.requirements import Requirements
 from tauglich.engine.records import PackUsed
 from tauglich.engine.store import catalog, tables
 from tauglich.engine.store.history import History
@@ -104,11 +104,11 @@ class Scores:
     unjudged: list[Unjudged] = field(default_factory=list)
 
 
-def score_packs(history: History, demands: Demands, pools: list[Pool]) -> Scores:
+def score_packs(history: History, requirements: Requirements, pools: list[Pool]) -> Scores:
     """A card for each pack under each judge."""
-    if not (demands.packs and demands.judges):
+    if not (requirements.packs and requirements.judges):
         return Scores()
-    inputs = _inputs(demands, pools)
+    inputs = _inputs(requirements, pools)
     cards = f"{_steps()} FROM own_scorecards ORDER BY card"
     return Scores(
         history.rows(cards, inputs, Scorecard),
@@ -126,20 +126,20 @@ def _steps() -> str:
     return f"WITH {', '.join([_INPUTS, *steps])}"
 
 
-def _inputs(demands: Demands, pools: list[Pool]) -> dict[str, object]:
-    packs = {pack.pack: pack for pack in demands.packs}
+def _inputs(requirements: Requirements, pools: list[Pool]) -> dict[str, object]:
+    packs = {pack.pack: pack for pack in requirements.packs}
     sheets: dict[tuple[str, str], _Sheet] = {}
     answers = []
     for pool in pools:
-        info, repeats = pool.demand.case.info, pool.demand.repeats
+        info, repeats = pool.requirement.case.info, pool.requirement.repeats
         if info.kind == "prompt":
-            new = _Sheet(len(sheets), demands.model, info.variant, packs[info.suite])
+            new = _Sheet(len(sheets), requirements.model, info.variant, packs[info.suite])
             sheet = sheets.setdefault((info.suite, info.variant), new).sheet
             answers += [
                 _Answer(sheet, info.case_id, repeats, each.run_id, each.attempt_id, each.rank)
                 for each in pool.measured
             ]
-    judges = [_Judge(n, *judge) for n, judge in enumerate(demands.judges.items())]
+    judges = [_Judge(n, *judge) for n, judge in enumerate(requirements.judges.items())]
     return {
         "judge_count": len(judges),
         **_relation("answers", _Answer, answers),

@@ -6,7 +6,7 @@ import click
 from msgspec.structs import replace
 
 from tauglich.engine.config.load import load_config
-from tauglich.engine.doctor.findings import Finding
+from tauglich.engine.doctor.findings import Diagnosis
 from tauglich.engine.doctor.probes import refuse_budget_without_prices, send_probes
 from tauglich.engine.doctor.setup_checks import (
     examine_files,
@@ -68,7 +68,7 @@ def command(models: tuple[str, ...], dry_run: bool, limits: Limits, as_json: boo
 
 class _Visit:
     def __init__(self, quiet: bool) -> None:
-        self.findings: list[Finding] = []
+        self.findings: list[Diagnosis] = []
         self.estimates: list[ModelEstimate] = []
         self._quiet = quiet
         self._config = load_config()
@@ -106,7 +106,7 @@ class _Visit:
             await send_probes(probes, limits, self._secrets, self._found, note)
             note(f"Cost {money(self.cost_usd)}.")
 
-    def _found(self, finding: Finding) -> None:
+    def _found(self, finding: Diagnosis) -> None:
         finding = replace(finding, message=self._secrets.redact(finding.message))
         self.findings.append(finding)
         if not self._quiet:

@@ -7,13 +7,13 @@ import click
 
 from tauglich.engine import paths
 from tauglich.engine.config.load import load_config
-from tauglich.engine.doctor.findings import Finding
+from tauglich.engine.doctor.findings import Diagnosis
 from tauglich.engine.errors import TauglichError
 from tauglich.engine.gate.approvals import Approvals
 from tauglich.engine.gate.assessor import Assessor
 from tauglich.engine.gate.gatekeeper import Gatekeeper
 from tauglich.engine.gate.reports import Report, Reports
-from tauglich.engine.gate.requirements import Demands
+from tauglich.engine.gate.requirements import Requirements
 from tauglich.engine.records import total
 from tauglich.engine.runs.orders import Accepted, Limits
 from tauglich.engine.store.history import History
@@ -56,12 +56,12 @@ def command(
         assessor = Assessor(load_config(), history, Approvals(home))
         # What a tool prints is no part of the report.
         with contextlib.redirect_stdout(sys.stderr):
-            everyone = assessor.demands(agents)
+            everyone = assessor.requirements(agents)
         if status:
-            reports = [assessor.assess(demands).report() for demands in everyone]
+            reports = [assessor.assess(requirements).report() for requirements in everyone]
         else:
             keeper = Gatekeeper(assessor, home, limits, _Observer(as_json), fresh)
-            reports = [keeper.preview(demands) for demands in everyone]
+            reports = [keeper.preview(requirements) for requirements in everyone]
         for problem in assessor.library.warnings:
             warn(assessor.secrets.redact(str(problem)))
         if not (status or dry_run):
@@ -77,9 +77,11 @@ def command(
     sys.exit(code)
 
 
-def _gate_all(gate: Callable[[Demands], Report], everyone: Sequence[Demands]) -> list[Report]:
+def _gate_all(
+    gate: Callable[[Requirements], Report], everyone: Sequence[Requirements]
+) -> list[Report]:
     try:
-        return [gate(demands) for demands in everyone]
+        return [gate(requirements) for requirements in everyone]
     except KeyboardInterrupt:
         note("The gate was stopped. Every result is kept, and the next gate runs only the rest.")
         raise
@@ -117,7 +119,7 @@ class _Observer:
         why = f" ({', '.join(report.changes)})" if report.changes else ""
         note(f"Gating {report.approval.agent}{why}: {plan_text(report)}.")
 
-    def found(self, finding: Finding) -> None:
+    def found(self, finding: Diagnosis) -> None:
         if not self._quiet:
             show(finding_text(finding))
 

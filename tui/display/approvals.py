@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from rich.text import Text
 
-from tauglich.engine.gate.approvals import Approval, CaseEvidence, Outcome, PackEvidence
+from tauglich.engine.gate.approvals import Approval, CaseEvidence, Decision, PackEvidence
 from tauglich.engine.gate.reports import Report, Workload
 from tauglich.engine.records import PASSING, total
 from tauglich.engine.text import counted
@@ -13,7 +13,7 @@ from tauglich.tui.display.figures import moment, percent
 from tauglich.tui.display.marks import BAD, DOUBT, GOOD, QUIET, joined, model_text
 from tauglich.tui.display.safe import indented, safe_line
 
-_OUTCOMES: dict[Outcome, tuple[str, str]] = {
+_OUTCOMES: dict[Decision, tuple[str, str]] = {
     "approved": ("✓", GOOD),
     "approved with reservations": ("✓*", GOOD),
     "refused": ("✗", BAD),
@@ -27,7 +27,7 @@ _KNOCK_OUTS = {
 _REMARK_LENGTH = 1000
 
 
-def outcome_text(outcome: Outcome) -> Text:
+def outcome_text(outcome: Decision) -> Text:
     symbol, style = _OUTCOMES[outcome]
     return safe_line(f"{symbol} {outcome}", style)
 
@@ -81,7 +81,7 @@ def approval_lines(approval: Approval) -> list[Text]:
     title = Text.assemble(safe_line(approval.agent, "bold"), ": ", outcome_text(approval.outcome))
     lines = [joined(title, Text(date, QUIET))]
     lines += indented(joined(model_text(approval.model), *suite_tallies(approval)))
-    remarks: dict[Outcome, list[str]] = {
+    remarks: dict[Decision, list[str]] = {
         "refused": approval.refusals,
         "not measured": approval.gaps,
         "approved with reservations": approval.reservations,

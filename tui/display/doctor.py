@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from rich.text import Text
 
-from tauglich.engine.doctor.findings import Finding
+from tauglich.engine.doctor.findings import Diagnosis
 from tauglich.engine.records import total
 from tauglich.engine.runs.orders import ModelEstimate
 from tauglich.engine.text import counted
@@ -21,7 +21,7 @@ _STATES = {
 _MARGIN = 11
 
 
-def finding_text(finding: Finding) -> Text:
+def finding_text(finding: Diagnosis) -> Text:
     return Text.assemble(
         fit(safe_line(*_STATES[finding.state]), _MARGIN),
         (f"{finding.kind} ", QUIET),

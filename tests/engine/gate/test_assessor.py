@@ -71,8 +71,8 @@ def measure(home, *verdicts, suite="database", scores=(), model="openai/m", **or
 def assess(home, shipped=None):
     with History(home, shipped=shipped) as history:
         assessor = Assessor(load_config(), history, Approvals(home))
-        [demands] = assessor.demands([])
-        return assessor.assess(demands).report()
+        [requirements] = assessor.requirements([])
+        return assessor.assess(requirements).report()
 
 
 @pytest.mark.parametrize(
