@@ -16,7 +16,7 @@ from tauglich.engine import paths
 from tauglich.engine.errors import TauglichError
 from tauglich.engine.store.layout import find_run
 from tauglich.tui.dashboard.app import Dashboard
-from tauglich.tui.dashboard.sources import Sources
+from tauglich.tui.dashboard.history_source import Sources
 from tauglich.tui.dashboard.trials.grid import MatrixGrid
 
 

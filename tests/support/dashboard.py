@@ -10,7 +10,7 @@ from textual._xterm_parser import XTermParser
 from tauglich.engine import paths
 from tauglich.tui.dashboard import typeahead
 from tauglich.tui.dashboard.app import Dashboard
-from tauglich.tui.dashboard.sources import Sources
+from tauglich.tui.dashboard.history_source import Sources
 
 HOSTILE = "[/bold][link=x]\x1b[2J\x1b]52;c;eA==\x07 漢字🙂 \u202e end"
 

@@ -45,7 +45,7 @@ def command(words: tuple[str, ...], form: str) -> None:
         for warning in history.warnings:
             warn(warning)
     if form == "table":
-        from tauglich.tui.display.values import result_lines
+        from tauglich.tui.display.query_values import result_lines
 
         sys.stdout.writelines(f"{line}\n" for line in result_lines(result))
     else:

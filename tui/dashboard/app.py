@@ -18,19 +18,19 @@ from textual.screen import ModalScreen, Screen
 from tauglich.engine.errors import suggest
 from tauglich.engine.store.layout import is_running, run_folder
 from tauglich.engine.text import counted, excerpt, printable
-from tauglich.tui.dashboard import editor
+from tauglich.tui.dashboard import external_editor as editor
 from tauglich.tui.dashboard.activity import Activity
 from tauglich.tui.dashboard.dialogs import Choice, Prompt, Question, close_prompt
 from tauglich.tui.dashboard.driver import QuickDriver
 from tauglich.tui.dashboard.help import Help, palette_commands
-from tauglich.tui.dashboard.part import Part
-from tauglich.tui.dashboard.pulse import Pulse
+from tauglich.tui.dashboard.history_source import Sources
+from tauglich.tui.dashboard.node import Part
+from tauglich.tui.dashboard.poller import Pulse
+from tauglich.tui.dashboard.run_control import Steering
+from tauglich.tui.dashboard.screens import WIDE_COLUMNS, Home, Place
 from tauglich.tui.dashboard.settings import apply_settings, read_config, unknown_keys
-from tauglich.tui.dashboard.sources import Sources
-from tauglich.tui.dashboard.steering import Steering
 from tauglich.tui.dashboard.typeahead import Typeahead
-from tauglich.tui.dashboard.view import WIDE_COLUMNS, Home, Place
-from tauglich.tui.dashboard.views import VIEWS
+from tauglich.tui.dashboard.view_list import VIEWS
 
 if TYPE_CHECKING:
     from tauglich.engine.config.settings import Config
@@ -244,7 +244,7 @@ class Dashboard(Part, App[None]):
             screen.maximize(screen.focused, container=False)
 
     def action_new_run(self) -> None:
-        from tauglich.tui.dashboard.starting.page import NewRunPage
+        from tauglich.tui.dashboard.new_run.page import NewRunPage
 
         self.push_screen(NewRunPage())
 

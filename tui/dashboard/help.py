@@ -9,8 +9,8 @@ from textual.app import ComposeResult, SystemCommand
 from textual.binding import Binding
 from textual.screen import ModalScreen
 
-from tauglich.tui.dashboard.view import Place
-from tauglich.tui.dashboard.views import VIEWS
+from tauglich.tui.dashboard.screens import Place
+from tauglich.tui.dashboard.view_list import VIEWS
 from tauglich.tui.dashboard.widgets.text_pane import TextPane
 from tauglich.tui.display.marks import ACCENT, LEGEND, QUIET, verdict_text
 from tauglich.tui.display.safe import fit, heading, safe_line

@@ -5,8 +5,8 @@ import os
 
 from tauglich.engine import paths
 from tauglich.tui.dashboard.activity import live_runs
-from tauglich.tui.dashboard.sources import Sources
-from tauglich.tui.dashboard.terminal import drawing_on_stdout
+from tauglich.tui.dashboard.history_source import Sources
+from tauglich.tui.dashboard.terminal_output import drawing_on_stdout
 
 _ALLOCATIONS_PER_COLLECTION = 20_000
 

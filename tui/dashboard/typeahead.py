@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 from textual import events
 from textual.dom import DOMNode
 
-from tauglich.tui.dashboard.part import Part
+from tauglich.tui.dashboard.node import Part
 
 if TYPE_CHECKING:
     from tauglich.tui.dashboard.app import Dashboard

@@ -8,11 +8,11 @@ from tauglich.engine.analysis.cheapest import Recommendation
 from tauglich.engine.analysis.choices import Candidate
 from tauglich.engine.records import PLAIN_VARIANT
 from tauglich.engine.store.rows import Cell
-from tauglich.tui.display.aligned import aligned
 from tauglich.tui.display.cells import MatrixRow, cell_remarks, cell_score, legend
 from tauglich.tui.display.figures import UNKNOWN, count, day, money
 from tauglich.tui.display.marks import DOUBT, GOOD, QUIET, joined
 from tauglich.tui.display.safe import safe_line
+from tauglich.tui.display.text_table import aligned
 
 PRICE_HEADING = "in/out per M"
 

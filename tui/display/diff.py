@@ -12,11 +12,11 @@ from tauglich.engine.analysis.pairs import Change, Pair, Result
 from tauglich.engine.analysis.statistics import FEWEST_CHANGES
 from tauglich.engine.store.rows import RunRow
 from tauglich.engine.text import counted
-from tauglich.tui.display.aligned import aligned
 from tauglich.tui.display.attempt import paragraphs, section
 from tauglich.tui.display.figures import moment, money, percent
 from tauglich.tui.display.marks import BAD, DOUBT, GOOD, QUIET, joined, model_text, verdict_text
 from tauglich.tui.display.safe import indented, safe_line
+from tauglich.tui.display.text_table import aligned
 
 if TYPE_CHECKING:
     from tauglich.engine.store.history import History

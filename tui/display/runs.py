@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from rich.text import Text
 
 from tauglich.engine.store.rows import RunRow
-from tauglich.tui.display.aligned import Cells, aligned, output_width, table_width
 from tauglich.tui.display.figures import clock, moment, money
 from tauglich.tui.display.marks import DOUBT, joined, state_text, verdict_mark, verdict_style
 from tauglich.tui.display.safe import safe_line
+from tauglich.tui.display.text_table import Cells, aligned, output_width, table_width
 
 _LONGEST_LABEL = 120
 

@@ -8,11 +8,12 @@ from rich.text import Text
 
 from tauglich.engine.store.pack_report import PackReport, pack_report
 from tauglich.engine.store.rows import JudgeAgreement, Scorecard
-from tauglich.tui.display import findings, scores
-from tauglich.tui.display.aligned import Cells, aligned, flowed, output_width, table_width
+from tauglich.tui.display import scorecard_problems as findings
+from tauglich.tui.display import scores
 from tauglich.tui.display.figures import money, percent
 from tauglich.tui.display.marks import QUIET, joined, model_text
 from tauglich.tui.display.safe import heading, safe_line
+from tauglich.tui.display.text_table import Cells, aligned, flowed, output_width, table_width
 
 if TYPE_CHECKING:
     from tauglich.engine.store.history import History

@@ -11,11 +11,11 @@ from textual.binding import Binding
 
 from tauglich.engine.errors import TauglichError
 from tauglich.engine.gate.reports import Report
-from tauglich.tui.dashboard.agents.errand import Errand, Purpose
-from tauglich.tui.dashboard.agents.evidence import EvidencePage
-from tauglich.tui.dashboard.agents.roster import AgentRow, Check, read_roster
-from tauglich.tui.dashboard.agents.wording import COLUMNS, agent_lines
-from tauglich.tui.dashboard.view import View
+from tauglich.tui.dashboard.agents.evidence_page import EvidencePage
+from tauglich.tui.dashboard.agents.formatting import COLUMNS, agent_lines
+from tauglich.tui.dashboard.agents.gate_process import Errand, Purpose
+from tauglich.tui.dashboard.agents.rows import AgentRow, Check, read_roster
+from tauglich.tui.dashboard.screens import View
 from tauglich.tui.dashboard.widgets.table import RowTable
 from tauglich.tui.dashboard.widgets.text_pane import TextPane
 from tauglich.tui.display.approvals import plan_text

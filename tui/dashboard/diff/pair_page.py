@@ -5,8 +5,8 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 
 from tauglich.engine.analysis.pairs import Pair
-from tauglich.tui.dashboard.trials.following import AttemptPane
-from tauglich.tui.dashboard.view import Page, SideBySide
+from tauglich.tui.dashboard.screens import Page, SideBySide
+from tauglich.tui.dashboard.trials.attempt_pane import AttemptPane
 from tauglich.tui.dashboard.widgets.bars import Bar
 from tauglich.tui.display.diff import CHANGES, SIDES, trial_name
 from tauglich.tui.display.marks import DOUBT, joined

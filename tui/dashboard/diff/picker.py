@@ -6,7 +6,7 @@ from textual.app import ComposeResult
 
 from tauglich.engine.analysis.diff import Side, sides_within
 from tauglich.engine.store.rows import RunRow
-from tauglich.tui.dashboard.view import Page
+from tauglich.tui.dashboard.screens import Page
 from tauglich.tui.dashboard.widgets.table import Column, RowTable
 from tauglich.tui.display.figures import moment
 from tauglich.tui.display.runs import run_state, run_tally

@@ -12,7 +12,7 @@ from tauglich.engine.analysis.diff import Comparison, Diff, Side, compare, sides
 from tauglich.engine.analysis.pairs import Pair
 from tauglich.tui.dashboard.diff.pair_page import PairPage
 from tauglich.tui.dashboard.diff.picker import SidePicker
-from tauglich.tui.dashboard.view import View
+from tauglich.tui.dashboard.screens import View
 from tauglich.tui.dashboard.widgets.bars import Bar
 from tauglich.tui.dashboard.widgets.table import Column, RowTable
 from tauglich.tui.dashboard.widgets.text_pane import TextPane

@@ -11,7 +11,7 @@ from textual.binding import Binding
 
 from tauglich.engine.records import Verdict
 from tauglich.engine.store.rows import AttemptFilter, AttemptRow
-from tauglich.tui.dashboard.view import Page, View
+from tauglich.tui.dashboard.screens import Page, View
 from tauglich.tui.dashboard.widgets.columns import Column
 from tauglich.tui.dashboard.widgets.table import RowTable
 from tauglich.tui.display.figures import duration, moment, money

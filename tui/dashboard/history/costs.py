@@ -15,7 +15,7 @@ from tauglich.engine.text import excerpt
 from tauglich.tui.dashboard.history.attempts import AttemptsPage
 from tauglich.tui.dashboard.history.plot import Dot, plot_lines
 from tauglich.tui.dashboard.history.trends import rate_style
-from tauglich.tui.dashboard.view import View
+from tauglich.tui.dashboard.screens import View
 from tauglich.tui.dashboard.widgets.columns import Column
 from tauglich.tui.dashboard.widgets.pane import Pane
 from tauglich.tui.dashboard.widgets.table import RowTable

@@ -11,7 +11,7 @@ from tauglich.engine.store.layout import set_excluded
 from tauglich.engine.store.rows import AttemptFilter, AttemptRow, RunRow
 from tauglich.engine.text import counted
 from tauglich.tui.dashboard.history.attempts import AttemptsPage
-from tauglich.tui.dashboard.view import View
+from tauglich.tui.dashboard.screens import View
 from tauglich.tui.dashboard.widgets.columns import Column
 from tauglich.tui.dashboard.widgets.table import RowTable
 from tauglich.tui.dashboard.widgets.text_pane import TextPane

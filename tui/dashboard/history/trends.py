@@ -9,7 +9,7 @@ from textual.app import ComposeResult
 
 from tauglich.engine.store.rows import AttemptFilter, TrendPoint
 from tauglich.tui.dashboard.history.attempts import AttemptsPage
-from tauglich.tui.dashboard.view import View
+from tauglich.tui.dashboard.screens import View
 from tauglich.tui.dashboard.widgets.columns import Column
 from tauglich.tui.dashboard.widgets.table import RowTable
 from tauglich.tui.display.figures import count, moment, money, percent

@@ -4,7 +4,7 @@ from tauglich.tui.dashboard.history.attempts import AttemptsTab
 from tauglich.tui.dashboard.history.costs import CostsTab
 from tauglich.tui.dashboard.history.runs import RunsTab
 from tauglich.tui.dashboard.history.trends import TrendsTab
-from tauglich.tui.dashboard.tabbed import Tabbed
+from tauglich.tui.dashboard.tabbed_view import Tabbed
 
 
 class HistoryView(Tabbed):

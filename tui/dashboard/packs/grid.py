@@ -8,7 +8,7 @@ from textual.message import Message
 from textual.strip import Strip
 
 from tauglich.engine.store.rows import Scorecard
-from tauglich.tui.dashboard.packs.board import EMPTY, Board, Contestant, contestant_of
+from tauglich.tui.dashboard.packs.results import EMPTY, Board, Contestant, contestant_of
 from tauglich.tui.dashboard.widgets.pane import FAR, SIDEWAYS, Pane
 from tauglich.tui.display import scores
 from tauglich.tui.display.figures import money, percent

@@ -10,10 +10,10 @@ from tauglich.engine.runs.orders import NewRun
 from tauglich.engine.store.layout import run_folder
 from tauglich.engine.text import counted, excerpt
 from tauglich.tui.dashboard.packs.answers import Answer, read_answer
-from tauglich.tui.dashboard.packs.board import Board, BoardTab
-from tauglich.tui.dashboard.packs.compare import compare
+from tauglich.tui.dashboard.packs.compare_page import compare
 from tauglich.tui.dashboard.packs.grid import PromptGrid, Spot
-from tauglich.tui.dashboard.view import SideBySide
+from tauglich.tui.dashboard.packs.results import Board, BoardTab
+from tauglich.tui.dashboard.screens import SideBySide
 from tauglich.tui.dashboard.widgets.text_pane import TextPane
 from tauglich.tui.display.answer import QUOTED
 from tauglich.tui.display.figures import money

@@ -7,11 +7,11 @@ from rich.text import Text
 from textual import on
 from textual.binding import Binding
 
-from tauglich.tui.dashboard.packs.board import EMPTY, Board, BoardTab, Scope, read_board
 from tauglich.tui.dashboard.packs.grid_tab import GridTab
-from tauglich.tui.dashboard.packs.library import LibraryTab
-from tauglich.tui.dashboard.packs.ranking import RankingTab
-from tauglich.tui.dashboard.tabbed import Tabbed
+from tauglich.tui.dashboard.packs.library_tab import LibraryTab
+from tauglich.tui.dashboard.packs.ranking_tab import RankingTab
+from tauglich.tui.dashboard.packs.results import EMPTY, Board, BoardTab, Scope, read_board
+from tauglich.tui.dashboard.tabbed_view import Tabbed
 from tauglich.tui.display.figures import clock, money
 from tauglich.tui.display.marks import ACCENT, QUIET, joined
 from tauglich.tui.display.safe import fit, safe_line

@@ -8,13 +8,13 @@ from textual.binding import Binding
 
 from tauglich.engine.exports.tables import plain_value
 from tauglich.engine.store.rows import QueryResult
-from tauglich.tui.dashboard.view import Page
+from tauglich.tui.dashboard.screens import Page
 from tauglich.tui.dashboard.widgets.columns import Column
 from tauglich.tui.dashboard.widgets.table import RowTable
 from tauglich.tui.dashboard.widgets.text_pane import TextPane
 from tauglich.tui.display.marks import QUIET, verdict_style
+from tauglich.tui.display.query_values import NULL, holds_numbers, value_line
 from tauglich.tui.display.safe import heading, indented
-from tauglich.tui.display.values import NULL, holds_numbers, value_line
 
 _WELCOME = "Type a query and press Ctrl+J. Or pick a view or an example: Tab leads there."
 

@@ -18,11 +18,11 @@ from tauglich.engine.exports.files import export_query
 from tauglich.engine.store.rows import QueryResult
 from tauglich.engine.store.sandbox import Cancel
 from tauglich.engine.text import counted
+from tauglich.tui.dashboard.screens import View
 from tauglich.tui.dashboard.sql.editor import SqlEditor
-from tauglich.tui.dashboard.sql.library import Shelf, example_items, recent_items, view_items
 from tauglich.tui.dashboard.sql.recent import recent_queries, remember_query
 from tauglich.tui.dashboard.sql.results import ResultTable
-from tauglich.tui.dashboard.view import View
+from tauglich.tui.dashboard.sql.side_lists import Shelf, example_items, recent_items, view_items
 from tauglich.tui.dashboard.widgets.table import RowTable
 from tauglich.tui.dashboard.widgets.text_pane import TextPane
 from tauglich.tui.display.figures import clock, duration

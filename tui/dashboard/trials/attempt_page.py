@@ -8,8 +8,8 @@ from textual.binding import Binding
 from textual.containers import Vertical
 
 from tauglich.engine.store.rows import AttemptDetail, TrialRow
-from tauglich.tui.dashboard.trials.following import LONGEST_TEXT, Follower
-from tauglich.tui.dashboard.view import Page, SideBySide
+from tauglich.tui.dashboard.screens import Page, SideBySide
+from tauglich.tui.dashboard.trials.attempt_pane import LONGEST_TEXT, Follower
 from tauglich.tui.dashboard.widgets.text_pane import TextPane
 from tauglich.tui.display.answer import QUOTED, grading_lines
 from tauglich.tui.display.attempt import (

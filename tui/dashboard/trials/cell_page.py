@@ -6,10 +6,10 @@ from textual.binding import Binding
 
 from tauglich.engine.runs.live import InFlight
 from tauglich.engine.store.rows import Cell
-from tauglich.tui.dashboard.trials.evidence import Evidence, gather, trial_lines
-from tauglich.tui.dashboard.trials.following import AttemptPane, flight_state
+from tauglich.tui.dashboard.screens import Page, SideBySide
+from tauglich.tui.dashboard.trials.attempt_pane import AttemptPane, flight_state
 from tauglich.tui.dashboard.trials.grid import CellKey
-from tauglich.tui.dashboard.view import Page, SideBySide
+from tauglich.tui.dashboard.trials.trial_details import Evidence, gather, trial_lines
 from tauglich.tui.dashboard.widgets.table import Column, RowTable
 from tauglich.tui.dashboard.widgets.text_pane import TextPane
 from tauglich.tui.display.cells import trial_provenance, trial_result, trial_verdict

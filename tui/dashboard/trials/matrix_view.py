@@ -7,9 +7,9 @@ from textual.binding import Binding
 from tauglich.engine.runs.orders import NewRun
 from tauglich.engine.store.rows import AttemptRow, Cell
 from tauglich.engine.text import counted
-from tauglich.tui.dashboard.trials.browsing import CellBrowser
-from tauglich.tui.dashboard.trials.following import AttemptPane
-from tauglich.tui.dashboard.view import SideBySide
+from tauglich.tui.dashboard.screens import SideBySide
+from tauglich.tui.dashboard.trials.attempt_pane import AttemptPane
+from tauglich.tui.dashboard.trials.cell_browser import CellBrowser
 from tauglich.tui.dashboard.widgets.bars import Bar
 from tauglich.tui.dashboard.widgets.text_pane import TextPane
 from tauglich.tui.display.cells import SHIPPED_MARK, legend

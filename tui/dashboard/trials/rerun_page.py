@@ -10,8 +10,8 @@ from textual.binding import Binding
 from tauglich.engine.records import Attempt
 from tauglich.engine.runs.live import InFlight
 from tauglich.engine.store.rows import AttemptDetail, AttemptFilter, RunRow
-from tauglich.tui.dashboard.trials.following import AttemptPane
-from tauglich.tui.dashboard.view import Page, SideBySide
+from tauglich.tui.dashboard.screens import Page, SideBySide
+from tauglich.tui.dashboard.trials.attempt_pane import AttemptPane
 from tauglich.tui.dashboard.widgets.table import Column, RowTable
 from tauglich.tui.display.cells import steps_text
 from tauglich.tui.display.figures import money

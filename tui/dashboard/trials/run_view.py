@@ -8,12 +8,12 @@ from textual.binding import Binding
 from textual.containers import Vertical
 
 from tauglich.engine.store.rows import AttemptRow, Cell, NoticeRow, RunRow
-from tauglich.tui.dashboard.trials.browsing import CellBrowser
-from tauglich.tui.dashboard.trials.feed import Event, Feed, Flights, read_feed
-from tauglich.tui.dashboard.trials.following import AttemptPane
+from tauglich.tui.dashboard.screens import SideBySide
+from tauglich.tui.dashboard.trials.attempt_pane import AttemptPane
+from tauglich.tui.dashboard.trials.cell_browser import CellBrowser
 from tauglich.tui.dashboard.trials.grid import CellKey, MatrixGrid
 from tauglich.tui.dashboard.trials.progress import context_lines, progress_line, spend_text
-from tauglich.tui.dashboard.view import SideBySide
+from tauglich.tui.dashboard.trials.run_lists import Event, Feed, Flights, read_feed
 from tauglich.tui.dashboard.widgets.bars import Bar, Lines
 from tauglich.tui.dashboard.widgets.table import RowTable
 from tauglich.tui.display.marks import joined

@@ -9,8 +9,8 @@ from textual.binding import ActiveBinding, Binding
 from textual.screen import Screen
 from textual.strip import Strip
 
-from tauglich.tui.dashboard.part import Part
-from tauglich.tui.dashboard.views import VIEWS
+from tauglich.tui.dashboard.node import Part
+from tauglich.tui.dashboard.view_list import VIEWS
 from tauglich.tui.dashboard.widgets.canvas import Canvas
 from tauglich.tui.display.marks import ACCENT, QUIET
 from tauglich.tui.display.safe import fit

@@ -7,7 +7,7 @@ from textual import events
 from textual.binding import Binding
 from textual.strip import Strip
 
-from tauglich.tui.dashboard.part import Part
+from tauglich.tui.dashboard.node import Part
 from tauglich.tui.dashboard.widgets.canvas import Canvas
 from tauglich.tui.display.marks import QUIET
 from tauglich.tui.display.safe import fit, safe, safe_line

@@ -19,7 +19,8 @@ from tauglich.engine.matching.quotes import quote_spans
 from tauglich.engine.store.pack_report import PackReport
 from tauglich.engine.store.rows import Scorecard
 from tauglich.engine.text import counted, printable
-from tauglich.tui.display import cells, figures, findings, marks, runs, scores, transcript
+from tauglich.tui.display import cells, figures, marks, runs, scores, transcript
+from tauglich.tui.display import scorecard_problems as findings
 
 _LONGEST_TEXT = 20_000
 

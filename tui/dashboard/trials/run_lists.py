@@ -9,7 +9,7 @@ from rich.text import Text
 from tauglich.engine.records import PLAIN_VARIANT, now
 from tauglich.engine.runs.live import InFlight
 from tauglich.engine.store.rows import AttemptFilter, AttemptRow, NoticeRow
-from tauglich.tui.dashboard.trials.following import flight_state
+from tauglich.tui.dashboard.trials.attempt_pane import flight_state
 from tauglich.tui.dashboard.widgets.columns import Row
 from tauglich.tui.dashboard.widgets.table import Column, RowTable
 from tauglich.tui.display.figures import clock, time_of_day

@@ -10,7 +10,7 @@ from tauglich.engine.records import Entry, now
 from tauglich.engine.runs.live import InFlight, read_live_transcript
 from tauglich.engine.store.layout import run_folder
 from tauglich.engine.store.rows import AttemptDetail
-from tauglich.tui.dashboard.part import Part
+from tauglich.tui.dashboard.node import Part
 from tauglich.tui.dashboard.widgets.text_pane import TextPane
 from tauglich.tui.display.answer import answer_lines, grading_lines
 from tauglich.tui.display.attempt import paragraphs, summary_lines

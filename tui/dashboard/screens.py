@@ -8,8 +8,8 @@ from textual.containers import Horizontal, Vertical
 from textual.screen import Screen
 from textual.widget import Widget
 
-from tauglich.tui.dashboard.part import Part
-from tauglich.tui.dashboard.views import VIEWS
+from tauglich.tui.dashboard.node import Part
+from tauglich.tui.dashboard.view_list import VIEWS
 from tauglich.tui.dashboard.widgets.bars import Bar, KeyBar, TabBar
 from tauglich.tui.display.marks import joined
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from tauglich.engine.store.pack_report import Gap, PackReport, pack_report
 from tauglich.engine.store.rows import PromptCell, Scorecard
-from tauglich.tui.dashboard.view import View
+from tauglich.tui.dashboard.screens import View
 
 if TYPE_CHECKING:
     from tauglich.engine.store.history import History

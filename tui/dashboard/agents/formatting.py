@@ -3,7 +3,7 @@
 from rich.text import Text
 
 from tauglich.engine.text import counted
-from tauglich.tui.dashboard.agents.roster import AgentRow
+from tauglich.tui.dashboard.agents.rows import AgentRow
 from tauglich.tui.dashboard.widgets.columns import Column
 from tauglich.tui.display.approvals import approval_lines, outcome_text, report_lines, suite_tallies
 from tauglich.tui.display.figures import day, time_of_day

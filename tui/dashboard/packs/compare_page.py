@@ -8,10 +8,10 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding
 
+from tauglich.tui.dashboard.node import Part
 from tauglich.tui.dashboard.packs.answers import Answer, read_answer
-from tauglich.tui.dashboard.packs.board import Board, Contestant, contestant_of, read_board
-from tauglich.tui.dashboard.part import Part
-from tauglich.tui.dashboard.view import Page, SideBySide
+from tauglich.tui.dashboard.packs.results import Board, Contestant, contestant_of, read_board
+from tauglich.tui.dashboard.screens import Page, SideBySide
 from tauglich.tui.dashboard.widgets.text_pane import TextPane
 from tauglich.tui.display.figures import money
 from tauglich.tui.display.marks import QUIET, joined, model_text

@@ -3,10 +3,10 @@
 from textual.binding import Binding
 
 from tauglich.engine.store.rows import AttemptRow
+from tauglich.tui.dashboard.screens import View
 from tauglich.tui.dashboard.trials.cell_page import CellPage
-from tauglich.tui.dashboard.trials.evidence import Evidence, cell_lines, gather, most_telling
 from tauglich.tui.dashboard.trials.grid import CellKey, MatrixGrid
-from tauglich.tui.dashboard.view import View
+from tauglich.tui.dashboard.trials.trial_details import Evidence, cell_lines, gather, most_telling
 from tauglich.tui.dashboard.widgets.text_pane import TextPane
 from tauglich.tui.display.cells import arrange
 from tauglich.tui.display.marks import joined, model_text

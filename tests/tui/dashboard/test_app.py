@@ -2,9 +2,9 @@ from pathlib import Path
 
 import pytest
 
-from tauglich.tui.dashboard.editor import editor_command
+from tauglich.tui.dashboard.external_editor import editor_command
 from tauglich.tui.dashboard.settings import unknown_keys
-from tauglich.tui.dashboard.views import VIEWS
+from tauglich.tui.dashboard.view_list import VIEWS
 from tests.support.dashboard import HOSTILE, dashboard, screen_text, seen, settled, until
 from tests.support.histories import SyntheticRun
 from tests.support.projects import write

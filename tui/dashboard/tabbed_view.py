@@ -7,7 +7,7 @@ from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding
 
-from tauglich.tui.dashboard.view import View
+from tauglich.tui.dashboard.screens import View
 from tauglich.tui.dashboard.widgets.bars import Bar
 from tauglich.tui.display.marks import ACCENT, QUIET
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from rich.text import Text
 
 from tauglich.engine.text import counted
-from tauglich.tui.dashboard.starting.checklist import Checklist
+from tauglich.tui.dashboard.new_run.checklist import Checklist
 from tauglich.tui.dashboard.widgets.columns import Column
 from tauglich.tui.display.marks import DOUBT, QUIET, joined
 from tauglich.tui.display.safe import safe_line

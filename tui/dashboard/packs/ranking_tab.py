@@ -9,12 +9,13 @@ from textual.binding import Binding
 
 from tauglich.engine.store.rows import Scorecard
 from tauglich.engine.text import counted
-from tauglich.tui.dashboard.packs.board import Board, BoardTab, contestant_of
-from tauglich.tui.dashboard.packs.compare import compare
+from tauglich.tui.dashboard.packs.compare_page import compare
+from tauglich.tui.dashboard.packs.results import Board, BoardTab, contestant_of
 from tauglich.tui.dashboard.widgets.columns import Column
 from tauglich.tui.dashboard.widgets.table import RowTable
 from tauglich.tui.dashboard.widgets.text_pane import TextPane
-from tauglich.tui.display import findings, scores
+from tauglich.tui.display import scorecard_problems as findings
+from tauglich.tui.display import scores
 from tauglich.tui.display.figures import money, percent
 from tauglich.tui.display.marks import BAD, DOUBT, QUIET, joined
 from tauglich.tui.display.safe import fit, safe_line

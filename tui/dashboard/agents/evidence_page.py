@@ -7,7 +7,7 @@ from textual import on
 from textual.app import ComposeResult
 
 from tauglich.engine.gate.approvals import Approval, CaseEvidence, PackEvidence
-from tauglich.tui.dashboard.view import Page
+from tauglich.tui.dashboard.screens import Page
 from tauglich.tui.dashboard.widgets.table import Column, RowTable
 from tauglich.tui.dashboard.widgets.text_pane import TextPane
 from tauglich.tui.display.approvals import outcome_text, pack_result

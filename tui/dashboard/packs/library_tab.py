@@ -13,7 +13,7 @@ from textual.message import Message
 from tauglich.engine.errors import FileError, InputError
 from tauglich.engine.packs.catalog import PackCatalog, PackFile
 from tauglich.engine.packs.schema import Prompt
-from tauglich.tui.dashboard.packs.board import Board, BoardTab
+from tauglich.tui.dashboard.packs.results import Board, BoardTab
 from tauglich.tui.dashboard.widgets.columns import Column
 from tauglich.tui.dashboard.widgets.table import RowTable
 from tauglich.tui.dashboard.widgets.text_pane import TextPane

@@ -12,7 +12,7 @@ from textual.strip import Strip
 from tauglich.engine.analysis.cheapest import recommend
 from tauglich.engine.analysis.choices import Candidate, Results
 from tauglich.engine.records import is_scripted
-from tauglich.tui.dashboard.starting.checklist import Checklist
+from tauglich.tui.dashboard.new_run.checklist import Checklist
 from tauglich.tui.dashboard.widgets.columns import Column
 from tauglich.tui.display.candidates import (
     PRICE_HEADING,

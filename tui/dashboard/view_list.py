@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
-    from tauglich.tui.dashboard.view import View
+    from tauglich.tui.dashboard.screens import View
 
 
 class ViewSpec(NamedTuple):

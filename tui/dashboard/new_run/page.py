@@ -14,11 +14,11 @@ from textual.widgets import Input, Label
 from tauglich.engine.errors import InputError
 from tauglich.engine.runs import control
 from tauglich.engine.runs.orders import Accepted, Limits, NewRun
-from tauglich.tui.dashboard.starting.checklist import Checklist
-from tauglich.tui.dashboard.starting.model_picker import ModelPicker
-from tauglich.tui.dashboard.starting.suite_picker import SuitePicker
-from tauglich.tui.dashboard.steering import read_budget
-from tauglich.tui.dashboard.view import Page, SideBySide
+from tauglich.tui.dashboard.new_run.checklist import Checklist
+from tauglich.tui.dashboard.new_run.model_picker import ModelPicker
+from tauglich.tui.dashboard.new_run.suite_picker import SuitePicker
+from tauglich.tui.dashboard.run_control import read_budget
+from tauglich.tui.dashboard.screens import Page, SideBySide
 from tauglich.tui.dashboard.widgets.text_pane import TextPane
 from tauglich.tui.display.estimate import estimate_summary, estimate_text
 from tauglich.tui.display.marks import DOUBT, QUIET

@@ -3,7 +3,7 @@ from hypothesis import strategies as st
 from rich.cells import cell_len
 from rich.text import Text
 
-from tauglich.tui.dashboard.view import Page
+from tauglich.tui.dashboard.screens import Page
 from tauglich.tui.dashboard.widgets.table import Column, RowTable
 from tauglich.tui.dashboard.widgets.text_pane import TextPane
 from tauglich.tui.dashboard.widgets.wrapping import wrap
