@@ -16,7 +16,7 @@ from tauglich.engine import paths
 from tauglich.engine.errors import TauglichError
 from tauglich.engine.store.layout import find_run
 from tauglich.tui.dashboard.app import Dashboard
-from tauglich.tui.dashboard.history_source import Sources
+from tauglich.tui.dashboard.history_source import HistorySource
 from tauglich.tui.dashboard.trials.grid import MatrixGrid
 
 
@@ -29,8 +29,8 @@ async def settle(pilot: Pilot[None]) -> None:
 
 async def draw(run_id: str, size: tuple[int, int]) -> str:
     """The run's view, with the cursor on the best cell that still has a failure."""
-    with Sources(paths.home(), None) as sources:
-        app = Dashboard(sources, run_id)
+    with HistorySource(paths.home(), None) as source:
+        app = Dashboard(source, run_id)
         async with app.run_test(size=size) as pilot:
             app.theme = "dark"
             await settle(pilot)

@@ -10,7 +10,7 @@ from textual._xterm_parser import XTermParser
 from tauglich.engine import paths
 from tauglich.tui.dashboard import typeahead
 from tauglich.tui.dashboard.app import Dashboard
-from tauglich.tui.dashboard.history_source import Sources
+from tauglich.tui.dashboard.history_source import HistorySource
 
 HOSTILE = "[/bold][link=x]\x1b[2J\x1b]52;c;eA==\x07 漢字🙂 \u202e end"
 
@@ -18,8 +18,8 @@ HOSTILE = "[/bold][link=x]\x1b[2J\x1b]52;c;eA==\x07 漢字🙂 \u202e end"
 @asynccontextmanager
 async def dashboard(size=(80, 24), run_id=None, shipped=None):
     patience = patch.object(typeahead, "_PATIENCE_SECONDS", 600)
-    with patience, Sources(paths.home(), shipped) as sources:
-        app = Dashboard(sources, run_id)
+    with patience, HistorySource(paths.home(), shipped) as source:
+        app = Dashboard(source, run_id)
         _keep_toasts(app)
         async with app.run_test(size=size, notifications=True) as pilot:
             _press_to_the_end(pilot)

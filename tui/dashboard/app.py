@@ -21,13 +21,13 @@ from tauglich.engine.text import counted, excerpt, printable
 from tauglich.tui.dashboard import external_editor as editor
 from tauglich.tui.dashboard.activity import Activity
 from tauglich.tui.dashboard.dialogs import Choice, Prompt, Question, close_prompt
-from tauglich.tui.dashboard.driver import QuickDriver
+from tauglich.tui.dashboard.driver import SshDriver
 from tauglich.tui.dashboard.help import Help, palette_commands
-from tauglich.tui.dashboard.history_source import Sources
-from tauglich.tui.dashboard.node import Part
-from tauglich.tui.dashboard.poller import Pulse
-from tauglich.tui.dashboard.run_control import Steering
-from tauglich.tui.dashboard.screens import WIDE_COLUMNS, Home, Place
+from tauglich.tui.dashboard.history_source import HistorySource
+from tauglich.tui.dashboard.node import DashboardNode
+from tauglich.tui.dashboard.poller import Poller
+from tauglich.tui.dashboard.run_control import RunControl
+from tauglich.tui.dashboard.screens import WIDE_COLUMNS, FullScreen, HomeScreen
 from tauglich.tui.dashboard.settings import apply_settings, read_config, unknown_keys
 from tauglich.tui.dashboard.typeahead import Typeahead
 from tauglich.tui.dashboard.view_list import VIEWS
@@ -40,7 +40,7 @@ if TYPE_CHECKING:
 _LONGEST_TOAST = 600
 
 
-class Dashboard(Part, App[None]):
+class Dashboard(DashboardNode, App[None]):
     TITLE = "tauglich"
     CSS_PATH = "dashboard.tcss"
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (WIDE_COLUMNS, "-wide")]
@@ -61,24 +61,24 @@ class Dashboard(Part, App[None]):
         Binding("ctrl+q", "quit", "Quit", show=False, priority=True),
     ]
 
-    def __init__(self, sources: Sources, run_id: str | None = None) -> None:
+    def __init__(self, source: HistorySource, run_id: str | None = None) -> None:
         # Without this, NO_COLOR would turn the terminal's own colours into black on black.
-        super().__init__(QuickDriver, ansi_color=True if "NO_COLOR" in os.environ else None)
+        super().__init__(SshDriver, ansi_color=True if "NO_COLOR" in os.environ else None)
         self.animation_level = "none"
-        self.home = sources.home
-        self.history_thread = sources.thread
+        self.home = source.home
+        self.history_thread = source.thread
         self.watched_run = run_id
         self.activity = Activity(self.home)
-        self.steering = Steering(self)
-        self.pulse = Pulse(self)
+        self.run_control = RunControl(self)
+        self.poller = Poller(self)
         self.typeahead = Typeahead(self)
-        self.base = Home("Run" if run_id else VIEWS[0].name)
-        self._sources = sources
+        self.base = HomeScreen("Run" if run_id else VIEWS[0].name)
+        self._source = source
 
     @property
     def history(self) -> "History":
         """It blocks, so use it through `read` or `in_thread`."""
-        return self._sources.history
+        return self._source.history
 
     @property
     def config(self) -> "Config":
@@ -97,7 +97,7 @@ class Dashboard(Part, App[None]):
                 asyncio.get_running_loop().add_signal_handler(ending, self.exit)
         self._warn_of(self._complaints_at_start)
         self.in_thread(unknown_keys, self._warn_of)
-        self.pulse.begin()
+        self.poller.begin()
 
     def _warn_of(self, complaints: list[str]) -> None:
         for complaint in complaints:
@@ -113,9 +113,9 @@ class Dashboard(Part, App[None]):
         return not self.screen.query_children(Prompt)
 
     @property
-    def place(self) -> Place:
+    def place(self) -> FullScreen:
         """The topmost screen that is no dialog."""
-        return next(screen for screen in self.screen_stack[::-1] if isinstance(screen, Place))
+        return next(screen for screen in self.screen_stack[::-1] if isinstance(screen, FullScreen))
 
     # Speaking to the user
 
@@ -127,7 +127,7 @@ class Dashboard(Part, App[None]):
         self.notify(shown, title=excerpt(title), severity=severity, timeout=seconds, markup=False)
 
     def complain(self, message: str) -> None:
-        self.pulse.tell_once(message, "error")
+        self.poller.tell_once(message, "error")
 
     def confirm(
         self,
@@ -183,14 +183,14 @@ class Dashboard(Part, App[None]):
     # Runs
 
     def refresh_history(self) -> None:
-        self.pulse.poll(force=True)
+        self.poller.poll(force=True)
 
     def check_definitions(self) -> None:
         """Find out anew which results are stale."""
-        self.in_thread(self._sources.mark_stale, lambda _: self.refresh_history())
+        self.in_thread(self._source.mark_stale, lambda _: self.refresh_history())
 
     def start(self, order: "AnyOrder") -> None:
-        self.steering.start(order, self.watch_run)
+        self.run_control.start(order, self.watch_run)
 
     def rerun(self, attempt_ids: Sequence[str]) -> None:
         from tauglich.tui.dashboard.trials.rerun_page import rerun
@@ -198,14 +198,14 @@ class Dashboard(Part, App[None]):
         rerun(self, attempt_ids)
 
     def resume_run(self, run_id: str) -> None:
-        self.read(lambda history: history.run(run_id), self.steering.resume)
+        self.read(lambda history: history.run(run_id), self.run_control.resume)
 
     def stop_run(self, run_id: str) -> None:
         def report(was_running: bool) -> None:
             self.tell("Stopping. Resume it later." if was_running else "This run is not running.")
 
         detail = "Every result so far is kept, and the run can be resumed."
-        stop = partial(self.steering.stop, [run_id], report)
+        stop = partial(self.run_control.stop, [run_id], report)
         self.confirm(f"Stop the run {run_id[:8]}?", detail, then=stop, yes="Stop")
 
     # Keys
@@ -249,12 +249,12 @@ class Dashboard(Part, App[None]):
         self.push_screen(NewRunPage())
 
     async def action_quit(self) -> None:
-        known = {self.watched_run, *self.steering.started}
+        known = {self.watched_run, *self.run_control.started}
         ours = [run for run in known if run and is_running(run_folder(self.home, run))]
         if not ours or (isinstance(self.screen, ModalScreen) and self.screen.name == "quit"):
             self.exit()
             return
-        stop = partial(self.steering.stop, ours, lambda _: self.exit())
+        stop = partial(self.run_control.stop, ours, lambda _: self.exit())
         choices = [Choice("q", "Leave running", self.exit), Choice("s", "Stop", stop)]
         question = "A run is" if len(ours) == 1 else f"{len(ours)} runs are"
         detail = "Left running, it goes on without this terminal; `tauglich attach` finds it again."

@@ -15,7 +15,7 @@ _COLOURED = re.compile(rf"\x1b\[(38;{_COLOUR});(48;{_COLOUR})m([^\x1b]*)\x1b\[0m
 _NEIGHBOURS = re.compile(f"(?:{_COLOURED.pattern}){{2,}}")
 
 
-class QuickDriver(LinuxDriver):
+class SshDriver(LinuxDriver):
     def write(self, data: str) -> None:
         super().write(without_repeated_colours(data))
 

@@ -9,7 +9,7 @@ from textual.app import ComposeResult, SystemCommand
 from textual.binding import Binding
 from textual.screen import ModalScreen
 
-from tauglich.tui.dashboard.screens import Place
+from tauglich.tui.dashboard.screens import FullScreen
 from tauglich.tui.dashboard.view_list import VIEWS
 from tauglich.tui.dashboard.widgets.text_pane import TextPane
 from tauglich.tui.display.marks import ACCENT, LEGEND, QUIET, verdict_text
@@ -19,7 +19,7 @@ from tauglich.tui.display.safe import fit, heading, safe_line
 class Help(ModalScreen[None]):
     BINDINGS = [Binding("escape,question_mark,f1,q", "dismiss", "Close")]
 
-    def __init__(self, place: Place) -> None:
+    def __init__(self, place: FullScreen) -> None:
         super().__init__()
         self._topic, about = place.about()
         paragraphs = [safe_line(part, limit=2000) for part in cleandoc(about).split("\n\n") if part]
@@ -36,7 +36,7 @@ class Help(ModalScreen[None]):
         yield pane
 
 
-def _keys(place: Place) -> list[Text]:
+def _keys(place: FullScreen) -> list[Text]:
     sections: dict[str, dict[tuple[str, str], list[str]]] = {"Keys here": {}, "Everywhere": {}}
     for node, binding, _, _ in place.active_bindings.values():
         if binding.description and not binding.system and (binding.id or binding.show):
@@ -56,7 +56,7 @@ def _keys(place: Place) -> list[Text]:
     return lines
 
 
-def palette_commands(place: Place) -> Iterator[SystemCommand]:
+def palette_commands(place: FullScreen) -> Iterator[SystemCommand]:
     app = place.dashboard
     for view in VIEWS:
         yield SystemCommand(f"Go to {view.name}", view.about, partial(app.show_view, view.name))

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from tauglich.engine.store.history import History
 
 
-class Sources:
+class HistorySource:
     def __init__(self, home: Path, shipped: Path | None) -> None:
         self.home = home
         self.thread = ThreadPoolExecutor(max_workers=1, thread_name_prefix="history")

@@ -5,7 +5,7 @@ import os
 
 from tauglich.engine import paths
 from tauglich.tui.dashboard.activity import live_runs
-from tauglich.tui.dashboard.history_source import Sources
+from tauglich.tui.dashboard.history_source import HistorySource
 from tauglich.tui.dashboard.terminal_output import drawing_on_stdout
 
 _ALLOCATIONS_PER_COLLECTION = 20_000
@@ -18,11 +18,11 @@ def run_dashboard(run_id: str | None = None) -> str | None:
     # Start-up makes much that stays. Looking through it for garbage would delay frames and keys.
     gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
     home = paths.home()
-    with Sources(home, paths.SHIPPED_MEASUREMENTS) as sources, drawing_on_stdout():
+    with HistorySource(home, paths.SHIPPED_MEASUREMENTS) as source, drawing_on_stdout():
         # The history opens in its thread while Textual loads.
         from tauglich.tui.dashboard.app import Dashboard
 
-        dashboard = Dashboard(sources, run_id or next(iter(live_runs(home)), None))
+        dashboard = Dashboard(source, run_id or next(iter(live_runs(home)), None))
         gc.freeze()
         dashboard.run()
     return dashboard.watched_run

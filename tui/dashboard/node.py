@@ -34,7 +34,7 @@ else:
     _Node = object  # Textual follows only the first of a class's bases that is a DOMNode.
 
 
-class Part(_Node):
+class DashboardNode(_Node):
     @property
     def dashboard(self) -> "Dashboard":
         return cast("Dashboard", self.app)

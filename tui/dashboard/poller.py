@@ -20,13 +20,13 @@ _POLL_SECONDS = 0.5
 _QUIET_SECONDS = 10  # The same complaint is not repeated while its toast still shows.
 
 
-class _News(NamedTuple):
+class _Changes(NamedTuple):
     live: list[str]
     notices: list[NoticeRow]
     warnings: list[str]
 
 
-class Pulse:
+class Poller:
     def __init__(self, dashboard: "Dashboard") -> None:
         self._dashboard = dashboard
         self._forced = False
@@ -45,14 +45,14 @@ class Pulse:
         self._forced |= force
         self._dashboard.read(self._look, self._spread)
 
-    def _look(self, history: "History") -> _News | None:
+    def _look(self, history: "History") -> _Changes | None:
         forced, self._forced = self._forced, False
         if not history.refresh() and not forced:
             return None
         notices = history.notices(limit=50)
-        return _News(live_runs(self._dashboard.home), notices, list(history.warnings))
+        return _Changes(live_runs(self._dashboard.home), notices, list(history.warnings))
 
-    def _spread(self, news: _News | None) -> None:
+    def _spread(self, news: _Changes | None) -> None:
         if news is None:
             return
         dashboard = self._dashboard
@@ -68,9 +68,9 @@ class Pulse:
         dashboard = self._dashboard
         if dashboard.is_running and dashboard.screen_stack:
             dashboard.activity.update()
-            dashboard.place.beat()
+            dashboard.place.update_live()
 
-    def _announce(self, news: _News) -> None:
+    def _announce(self, news: _Changes) -> None:
         for warning in [text for text in news.warnings if text not in self._warned][:3]:
             self._dashboard.tell(warning, "History", "warning")
         self._warned.update(news.warnings)
@@ -106,7 +106,7 @@ class Pulse:
         on_run = self._dashboard.place.about()[0] == "Run" and not runs
         elsewhere = not on_run or self._dashboard.watched_run not in activity.live
         return joined(
-            Text("starting…", ACCENT) if self._dashboard.steering.busy else "",
+            Text("starting…", ACCENT) if self._dashboard.run_control.busy else "",
             Text(f"‼ {self._deviations} deviated", ALARM) if self._deviations else "",
             Text(f"▸ {runs}{done:,}/{total:,}", ACCENT) if statuses and elsewhere else "",
             between="  ",

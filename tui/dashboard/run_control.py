@@ -35,7 +35,7 @@ def read_budget(text: str) -> float:
     return usd
 
 
-class Steering:
+class RunControl:
     def __init__(self, dashboard: "Dashboard") -> None:
         self._dashboard = dashboard
         self.started: set[str] = set()

@@ -8,7 +8,7 @@ from textual.containers import Horizontal, Vertical
 from textual.screen import Screen
 from textual.widget import Widget
 
-from tauglich.tui.dashboard.node import Part
+from tauglich.tui.dashboard.node import DashboardNode
 from tauglich.tui.dashboard.view_list import VIEWS
 from tauglich.tui.dashboard.widgets.bars import Bar, KeyBar, TabBar
 from tauglich.tui.display.marks import joined
@@ -20,7 +20,7 @@ class SideBySide(Horizontal):
     BLANK = True  # Its panes cover it, and Textual would still draw it line by line.
 
 
-class View(Part, Vertical):
+class View(DashboardNode, Vertical):
     BLANK = True
 
     def reload(self) -> None:
@@ -30,7 +30,7 @@ class View(Part, Vertical):
         """Called a few times a second while visible, for what streams."""
 
 
-class Place(Part, Screen[None]):
+class FullScreen(DashboardNode, Screen[None]):
     """A full screen, which is kept current only while it can be seen."""
 
     ALLOW_IN_MAXIMIZED_VIEW = "KeyBar, Prompt, #top"
@@ -50,18 +50,18 @@ class Place(Part, Screen[None]):
         """Textual sets this class only after a first frame in the wrong layout."""
         self.add_class("-wide" if self.app.size.width >= WIDE_COLUMNS else "-narrow")
 
-    def beat(self) -> None:
+    def update_live(self) -> None:
         if self.is_mounted:
-            self.query_one("#top", Bar).show(right=self.dashboard.pulse.note())
+            self.query_one("#top", Bar).show(right=self.dashboard.poller.note())
             self.tick()
 
     def on_screen_resume(self, event: events.ScreenResume) -> None:
         event.refresh_styles = False  # They are current, and applying them again delays the frame.
-        self.beat()
+        self.update_live()
         self.reload()
 
 
-class Page(Place):
+class Page(FullScreen):
     BINDINGS = [Binding("escape", "back", "Back", id="back")]
 
     def __init__(self, *path: str | Text, name: str | None = None) -> None:
@@ -88,7 +88,7 @@ class Page(Place):
         self.app.pop_screen()
 
 
-class Home(Place):
+class HomeScreen(FullScreen):
     """The bottom screen, which shows one view at a time."""
 
     AUTO_FOCUS = ""

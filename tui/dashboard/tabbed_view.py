@@ -14,7 +14,7 @@ from tauglich.tui.display.marks import ACCENT, QUIET
 _GAP = "  "
 
 
-class Tabbed(View):
+class TabbedView(View):
     BINDINGS = [
         Binding("t", "turn_tab(1)", "Next tab", show=False, id="next_tab"),
         Binding("T", "turn_tab(-1)", "Previous tab", show=False, id="previous_tab"),

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from _typeshed import ReadableBuffer
 
 
-class _Forgiving(io.FileIO):
+class _HangUpSafeFile(io.FileIO):
     def write(self, data: "ReadableBuffer", /) -> int:
         try:
             return super().write(data)
@@ -26,7 +26,7 @@ class _Forgiving(io.FileIO):
 @contextmanager
 def drawing_on_stdout() -> Iterator[None]:
     """Textual draws on `sys.__stderr__`, and hangs for good once a write to it has failed."""
-    raw = _Forgiving(sys.stdout.fileno(), "w", closefd=False)
+    raw = _HangUpSafeFile(sys.stdout.fileno(), "w", closefd=False)
     original = sys.__stderr__
     sys.__stderr__ = io.TextIOWrapper(io.BufferedWriter(raw), "utf-8", "replace")  # type: ignore[misc]
     try:

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 from textual import events
 from textual.dom import DOMNode
 
-from tauglich.tui.dashboard.node import Part
+from tauglich.tui.dashboard.node import DashboardNode
 
 if TYPE_CHECKING:
     from tauglich.tui.dashboard.app import Dashboard
@@ -64,7 +64,7 @@ class Typeahead:
     def _loading(self) -> bool:
         focused = self._dashboard.focused if self._dashboard.screen_stack else None
         below_app = focused.ancestors_with_self[:-1] if focused else []
-        return any(isinstance(node, Part) and node.awaits_rows for node in below_app)
+        return any(isinstance(node, DashboardNode) and node.awaits_rows for node in below_app)
 
     def _leads_away(self, event: _Typed) -> bool:
         """Such a key has no use for the rows that are being read."""

@@ -15,7 +15,7 @@ from tauglich.tui.display.marks import QUIET, verdict_text
 from tauglich.tui.display.safe import safe, safe_line
 
 
-class _Exhibit(NamedTuple):
+class _EvidenceRow(NamedTuple):
     subject: str
     result: Text
     reason: str
@@ -23,7 +23,7 @@ class _Exhibit(NamedTuple):
     fingerprint: str
 
 
-_COLUMNS: list[Column[_Exhibit]] = [
+_COLUMNS: list[Column[_EvidenceRow]] = [
     Column("evidence", lambda each: each.subject, flex=1, middle=True),
     Column("result", lambda each: each.result),
     Column("attempts", lambda each: str(len(each.attempt_ids) or ""), right=True, needs=100),
@@ -74,15 +74,15 @@ class EvidencePage(Page):
             self.dashboard.tell("No single attempt stands behind this row.")
 
 
-def _case(case: CaseEvidence) -> _Exhibit:
+def _case(case: CaseEvidence) -> _EvidenceRow:
     subject = f"{case.suite}:{case.case_id}"
-    return _Exhibit(
+    return _EvidenceRow(
         subject, verdict_text(case.result), case.reason, case.attempt_ids, case.fingerprint
     )
 
 
-def _pack(pack: PackEvidence, judge_fingerprint: str) -> _Exhibit:
+def _pack(pack: PackEvidence, judge_fingerprint: str) -> _EvidenceRow:
     subject = f"{pack.pack}, judged by {pack.judge}"
-    return _Exhibit(
+    return _EvidenceRow(
         subject, pack_result(pack), pack.ko_reason or "", pack.attempt_ids, judge_fingerprint
     )

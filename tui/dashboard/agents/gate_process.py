@@ -25,7 +25,7 @@ _OPTIONS: dict[Purpose, list[str]] = {
 _POLL_SECONDS = 0.1
 
 
-class Errand:
+class GateProcess:
     def __init__(self, purpose: Purpose, agents: Sequence[str]) -> None:
         self.purpose = purpose
         self.agents = agents

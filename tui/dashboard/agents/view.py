@@ -13,8 +13,8 @@ from tauglich.engine.errors import TauglichError
 from tauglich.engine.gate.reports import Report
 from tauglich.tui.dashboard.agents.evidence_page import EvidencePage
 from tauglich.tui.dashboard.agents.formatting import COLUMNS, agent_lines
-from tauglich.tui.dashboard.agents.gate_process import Errand, Purpose
-from tauglich.tui.dashboard.agents.rows import AgentRow, Check, read_roster
+from tauglich.tui.dashboard.agents.gate_process import GateProcess, Purpose
+from tauglich.tui.dashboard.agents.rows import AgentRow, Check, read_agent_rows
 from tauglich.tui.dashboard.screens import View
 from tauglich.tui.dashboard.widgets.table import RowTable
 from tauglich.tui.dashboard.widgets.text_pane import TextPane
@@ -47,9 +47,9 @@ class AgentsView(View):
         super().__init__()
         self._table = RowTable(COLUMNS, lambda row: row.name, title="Agents", empty="Loading…")
         self._about = TextPane()
-        self._roster: list[AgentRow] = []
+        self._agents: list[AgentRow] = []
         self._checks: dict[str, Check] = {}
-        self._errands: list[Errand] = []
+        self._processes: list[GateProcess] = []
 
     def compose(self) -> ComposeResult:
         yield self._table
@@ -57,30 +57,30 @@ class AgentsView(View):
 
     def reload(self) -> None:
         home = self.dashboard.home
-        self.read(lambda _: read_roster(home), self._take_roster, self._show_nobody)
+        self.read(lambda _: read_agent_rows(home), self._take_agents, self._show_nobody)
 
-    def _take_roster(self, roster: list[AgentRow]) -> None:
-        self._roster, self._table.empty = roster, _NO_AGENTS
-        for row in roster:
+    def _take_agents(self, agents: list[AgentRow]) -> None:
+        self._agents, self._table.empty = agents, _NO_AGENTS
+        for row in agents:
             gated, check = row.stored and row.stored.decided_at, self._checks.get(row.name)
             if gated and check and check.at < gated.timestamp():
                 del self._checks[row.name]  # It was gated elsewhere since.
-        harmless = [row.name for row in roster if not row.own_code]
+        harmless = [row.name for row in agents if not row.own_code]
         # While a run is live the history changes all the time, and each check is a process.
         unsettled = self.dashboard.activity.live and self._checks.keys() >= set(harmless)
-        if harmless and not self._errands and not unsettled:
+        if harmless and not self._processes and not unsettled:
             self._send("checking", harmless)
         self._show()
 
     def _show_nobody(self, why: str) -> None:
-        self._roster, self._table.empty = [], why
+        self._agents, self._table.empty = [], why
         self._show()
 
     def _show(self) -> None:
-        busy = {name: errand.purpose for errand in self._errands for name in errand.agents}
+        busy = {name: process.purpose for process in self._processes for name in process.agents}
         rows = [
             replace(row, check=self._checks.get(row.name), busy=busy.get(row.name, ""))
-            for row in self._roster
+            for row in self._agents
         ]
         self._table.set_rows(rows)
 
@@ -117,28 +117,28 @@ class AgentsView(View):
             self._send("estimating", [row.name])
 
     def action_stop(self) -> None:
-        for errand in self._errands:
-            if (row := self._table.current) and row.name in errand.agents:
-                errand.stop()
+        for process in self._processes:
+            if (row := self._table.current) and row.name in process.agents:
+                process.stop()
 
     def _send(self, purpose: Purpose, agents: list[str]) -> None:
-        errand = Errand(purpose, agents)
-        self._errands.append(errand)
+        process = GateProcess(purpose, agents)
+        self._processes.append(process)
         self._show()
-        self.run_worker(self._await(errand), group="gate")
+        self.run_worker(self._await(process), group="gate")
 
-    async def _await(self, errand: Errand) -> None:
+    async def _await(self, process: GateProcess) -> None:
         try:
-            reports = await errand.perform(self.dashboard.home)
+            reports = await process.perform(self.dashboard.home)
         except (TauglichError, OSError) as error:
             reports = []
-            self._checks |= dict.fromkeys(errand.agents, Check(time.time(), problem=str(error)))
-        self._errands.remove(errand)
+            self._checks |= dict.fromkeys(process.agents, Check(time.time(), problem=str(error)))
+        self._processes.remove(process)
         for report in reports:
             self._checks[report.approval.agent] = Check(time.time(), report)
-            if errand.purpose == "estimating":
+            if process.purpose == "estimating":
                 self._confirm(report)
-            elif errand.purpose == "gating":
+            elif process.purpose == "gating":
                 self._conclude(report)
         self._show()
 
@@ -154,9 +154,9 @@ class AgentsView(View):
 
     def _conclude(self, report: Report) -> None:
         approval = report.approval
-        self._roster = [
+        self._agents = [
             replace(row, stored=approval) if row.name == approval.agent else row
-            for row in self._roster
+            for row in self._agents
         ]
         self.dashboard.tell(f"{approval.agent}: {approval.outcome}")
         self.dashboard.check_definitions()

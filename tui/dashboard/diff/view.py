@@ -42,7 +42,7 @@ class _Row(NamedTuple):
         return self.comparison.after, self.pair.suite, self.pair.case_id, self.pair.repeat
 
 
-class _Found(NamedTuple):
+class _Comparison(NamedTuple):
     diff: Diff
     heads: list[Text]
     rows: list[_Row]
@@ -78,7 +78,7 @@ class DiffView(View):
         sides = self._sides if self._chosen else None
         self.read(lambda history: _find(history, sides or _latest_sides(history)), self._show)
 
-    def _show(self, found: _Found | None) -> None:
+    def _show(self, found: _Comparison | None) -> None:
         self.pairs.empty = "No trial is on both sides." if found else _NO_SIDES
         if found is None:
             self.pairs.set_rows([])
@@ -145,11 +145,11 @@ def _latest_sides(history: "History") -> Sides | None:
     return (Side(earlier[0].run_id), after) if earlier else None
 
 
-def _find(history: "History", sides: Sides | None) -> _Found | None:
+def _find(history: "History", sides: Sides | None) -> _Comparison | None:
     if sides is None:
         return None
     diff = compare(history, *sides)
     rows = [_Row(comparison, pair) for comparison in diff.comparisons for pair in comparison.pairs]
     order = list(shown.CHANGES)
     rows.sort(key=lambda row: order.index(row.pair.change))
-    return _Found(diff, shown.side_lines(history, diff), rows)
+    return _Comparison(diff, shown.side_lines(history, diff), rows)

@@ -63,7 +63,7 @@ class _Scale:
         return range(column, min(column + 2, self.paid.stop))
 
 
-class _Sheet:
+class _CharacterGrid:
     def __init__(self, width: int, height: int) -> None:
         self.cells = [[(" ", "")] * width for _ in range(height)]
 
@@ -80,7 +80,7 @@ class _Sheet:
 def plot_lines(dots: Sequence[Dot], width: int, height: int) -> list[Text]:
     if width < _AXIS + 3 * _STRIP or height < 5:
         return [Text("Too small for the plot: z enlarges a pane.", QUIET)]
-    sheet, scale, floor = _Sheet(width, height), _Scale.of(dots, width), height - 3
+    sheet, scale, floor = _CharacterGrid(width, height), _Scale.of(dots, width), height - 3
     _draw_frame(sheet, scale, floor, width)
     placed = []
     for dot in sorted(dots, key=lambda dot: dot.cost_usd or 0):
@@ -101,7 +101,7 @@ def _row(rate: float, floor: int) -> int:
     return max(int(rate < 1), round((1 - rate) * floor))
 
 
-def _draw_frame(sheet: _Sheet, scale: _Scale, floor: int, width: int) -> None:
+def _draw_frame(sheet: _CharacterGrid, scale: _Scale, floor: int, width: int) -> None:
     ticks = {_row(share / 100, floor): share for share in range(0, 101, 25 if floor > 9 else 50)}
     for y in range(floor + 1):
         sheet.write(0, y, f"{ticks[y]:>3}% ┤" if y in ticks else "     │")
@@ -122,7 +122,7 @@ def _draw_frame(sheet: _Sheet, scale: _Scale, floor: int, width: int) -> None:
             sheet.write(start, floor + 2, label)
 
 
-def _draw_name(sheet: _Sheet, dot: Dot, x: int, y: int) -> None:
+def _draw_name(sheet: _CharacterGrid, dot: Dot, x: int, y: int) -> None:
     """Right of the dot, as much of it as covers nothing there."""
     for length in range(_LONGEST_NAME, _SHORTEST_NAME - 1, -1):
         name = excerpt(dot.name, length)

@@ -4,10 +4,10 @@ from tauglich.tui.dashboard.history.attempts import AttemptsTab
 from tauglich.tui.dashboard.history.costs import CostsTab
 from tauglich.tui.dashboard.history.runs import RunsTab
 from tauglich.tui.dashboard.history.trends import TrendsTab
-from tauglich.tui.dashboard.tabbed_view import Tabbed
+from tauglich.tui.dashboard.tabbed_view import TabbedView
 
 
-class HistoryView(Tabbed):
+class HistoryView(TabbedView):
     HELP = (
         "Every run and every attempt, the newest first. A run has died when its worker ended "
         "without a word; it can be resumed like a stopped one. An excluded run stays here, but "

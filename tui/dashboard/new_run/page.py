@@ -106,4 +106,4 @@ class NewRunPage(Page):
     @on(Input.Submitted)
     def action_start(self) -> None:
         if order := self._sound_order():
-            self.dashboard.steering.start(order, self.dashboard.watch_run, always_ask=True)
+            self.dashboard.run_control.start(order, self.dashboard.watch_run, always_ask=True)

@@ -8,9 +8,9 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding
 
-from tauglich.tui.dashboard.node import Part
+from tauglich.tui.dashboard.node import DashboardNode
 from tauglich.tui.dashboard.packs.answers import Answer, read_answer
-from tauglich.tui.dashboard.packs.results import Board, Contestant, contestant_of, read_board
+from tauglich.tui.dashboard.packs.results import Contestant, PackResults, contestant_of, read_board
 from tauglich.tui.dashboard.screens import Page, SideBySide
 from tauglich.tui.dashboard.widgets.text_pane import TextPane
 from tauglich.tui.display.figures import money
@@ -25,7 +25,11 @@ _FRAME_WIDTH = 6
 
 
 def compare(
-    part: Part, board: Board, case_id: str, first: Contestant, second: Contestant | None = None
+    part: DashboardNode,
+    board: PackResults,
+    case_id: str,
+    first: Contestant,
+    second: Contestant | None = None,
 ) -> None:
     """Without a second, the best other model stands opposite, under the same variant if it can."""
     others = [who for who in map(contestant_of, board.ranking) if who != first]
@@ -60,7 +64,9 @@ class ComparePage(Page):
         Binding("r", "rerun", "Re-run", id="rerun"),
     ]
 
-    def __init__(self, board: Board, case_id: str, first: Contestant, second: Contestant) -> None:
+    def __init__(
+        self, board: PackResults, case_id: str, first: Contestant, second: Contestant
+    ) -> None:
         super().__init__("Packs", board.scope.pack or "", case_id)
         self._board, self._case_id = board, case_id
         self._prompt = TextPane("Prompt", id="prompt")
@@ -77,7 +83,7 @@ class ComparePage(Page):
     def reload(self) -> None:
         self.read(partial(read_board, self._board.scope), self._board_arrived)
 
-    def _board_arrived(self, board: Board) -> None:
+    def _board_arrived(self, board: PackResults) -> None:
         self._board = board
         self._fetch()
 

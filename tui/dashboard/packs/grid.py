@@ -8,7 +8,7 @@ from textual.message import Message
 from textual.strip import Strip
 
 from tauglich.engine.store.rows import Scorecard
-from tauglich.tui.dashboard.packs.results import EMPTY, Board, Contestant, contestant_of
+from tauglich.tui.dashboard.packs.results import EMPTY, Contestant, PackResults, contestant_of
 from tauglich.tui.dashboard.widgets.pane import FAR, SIDEWAYS, Pane
 from tauglich.tui.display import scores
 from tauglich.tui.display.figures import money, percent
@@ -58,7 +58,7 @@ class PromptGrid(Pane):
             return None
         return contestant_of(self._cards[self._row]), self._board.prompts[self._column]
 
-    def show(self, board: Board) -> None:
+    def show(self, board: PackResults) -> None:
         """The rows go by name, so that they hold still while a run fills them in."""
         before, self._board = self.spot, board
         cards = [card for card in board.ranking if self.matches(f"{card.model} {card.variant}")]

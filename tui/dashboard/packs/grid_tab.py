@@ -12,7 +12,7 @@ from tauglich.engine.text import counted, excerpt
 from tauglich.tui.dashboard.packs.answers import Answer, read_answer
 from tauglich.tui.dashboard.packs.compare_page import compare
 from tauglich.tui.dashboard.packs.grid import PromptGrid, Spot
-from tauglich.tui.dashboard.packs.results import Board, BoardTab
+from tauglich.tui.dashboard.packs.results import PackResults, PackTab
 from tauglich.tui.dashboard.screens import SideBySide
 from tauglich.tui.dashboard.widgets.text_pane import TextPane
 from tauglich.tui.display.answer import QUOTED
@@ -23,7 +23,7 @@ from tauglich.tui.display.safe import heading, indented, safe_line
 _AGENT = "agent:"
 
 
-class GridTab(BoardTab):
+class GridTab(PackTab):
     BINDINGS = [
         Binding("r", "rerun", "Re-run", id="rerun", tooltip="Ask this prompt once more"),
         Binding("d", "compare", "Side by side", id="packs.compare"),
@@ -43,7 +43,7 @@ class GridTab(BoardTab):
         yield self._grid
         yield SideBySide(self._text, self._grading, classes="below")
 
-    def show(self, board: Board) -> None:
+    def show(self, board: PackResults) -> None:
         super().show(board)
         self._grid.show(board)
         self._describe()
@@ -141,4 +141,4 @@ class GridTab(BoardTab):
             variants=[] if agent else [variant],
             agent=agent,
         )
-        self.dashboard.steering.start(order, lambda _: self.dashboard.tell(f"Asking {case_id}."))
+        self.dashboard.run_control.start(order, lambda _: self.dashboard.tell(f"Asking {case_id}."))

@@ -13,7 +13,7 @@ from textual.message import Message
 from tauglich.engine.errors import FileError, InputError
 from tauglich.engine.packs.catalog import PackCatalog, PackFile
 from tauglich.engine.packs.schema import Prompt
-from tauglich.tui.dashboard.packs.results import Board, BoardTab
+from tauglich.tui.dashboard.packs.results import PackResults, PackTab
 from tauglich.tui.dashboard.widgets.columns import Column
 from tauglich.tui.dashboard.widgets.table import RowTable
 from tauglich.tui.dashboard.widgets.text_pane import TextPane
@@ -22,7 +22,7 @@ from tauglich.tui.display.packs import pack_lines, prompt_lines
 from tauglich.tui.display.safe import safe
 
 
-class _Listed(NamedTuple):
+class _ListedPack(NamedTuple):
     name: str
     found: PackFile | InputError
 
@@ -31,17 +31,17 @@ class _Listed(NamedTuple):
         return self.found.pack.title if isinstance(self.found, PackFile) else Text("✗ broken", BAD)
 
 
-def _read_packs(catalog: PackCatalog) -> list[_Listed]:
+def _read_packs(catalog: PackCatalog) -> list[_ListedPack]:
     packs = []
     for name in catalog.names():
         try:
-            packs.append(_Listed(name, catalog.get(name)))
+            packs.append(_ListedPack(name, catalog.get(name)))
         except InputError as error:
-            packs.append(_Listed(name, error))
+            packs.append(_ListedPack(name, error))
     return packs
 
 
-class LibraryTab(BoardTab):
+class LibraryTab(PackTab):
     BINDINGS = [Binding("e", "edit", "Edit", id="edit")]
 
     class Chosen(Message):
@@ -51,7 +51,7 @@ class LibraryTab(BoardTab):
 
     def __init__(self) -> None:
         super().__init__()
-        self._packs = RowTable[_Listed](
+        self._packs = RowTable[_ListedPack](
             [Column("", lambda row: row.name), Column("", lambda row: row.title, flex=1)],
             key=lambda row: row.name,
             title="Packs",
@@ -82,11 +82,11 @@ class LibraryTab(BoardTab):
     def _load(self) -> None:
         self.in_thread(lambda: _read_packs(PackCatalog(self.dashboard.config)), self._list)
 
-    def _list(self, packs: list[_Listed]) -> None:
+    def _list(self, packs: list[_ListedPack]) -> None:
         self._packs.set_rows(packs)
         self._packs.move_to(self.board.scope.pack)
 
-    def show(self, board: Board) -> None:
+    def show(self, board: PackResults) -> None:
         if board.scope.pack != self.board.scope.pack:
             self._packs.move_to(board.scope.pack)
         super().show(board)

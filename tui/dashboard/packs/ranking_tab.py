@@ -10,7 +10,7 @@ from textual.binding import Binding
 from tauglich.engine.store.rows import Scorecard
 from tauglich.engine.text import counted
 from tauglich.tui.dashboard.packs.compare_page import compare
-from tauglich.tui.dashboard.packs.results import Board, BoardTab, contestant_of
+from tauglich.tui.dashboard.packs.results import PackResults, PackTab, contestant_of
 from tauglich.tui.dashboard.widgets.columns import Column
 from tauglich.tui.dashboard.widgets.table import RowTable
 from tauglich.tui.dashboard.widgets.text_pane import TextPane
@@ -26,7 +26,7 @@ _LONG_BAR = 10
 _LONGEST_NAME = 34
 
 
-class RankingTab(BoardTab):
+class RankingTab(PackTab):
     BINDINGS = [Binding("d", "compare", "Side by side", id="packs.compare")]
 
     def __init__(self) -> None:
@@ -46,7 +46,7 @@ class RankingTab(BoardTab):
         yield self._table
         yield self._card
 
-    def show(self, board: Board) -> None:
+    def show(self, board: PackResults) -> None:
         super().show(board)
         self._table.empty = board.advice
         self._table.set_title(_title(board.ranking))
@@ -136,7 +136,7 @@ def _profile(card: Scorecard) -> Text:
     )
 
 
-def _card_lines(board: Board, card: Scorecard) -> list[Text]:
+def _card_lines(board: PackResults, card: Scorecard) -> list[Text]:
     total = f"{percent(card.percent)} ({scores.points(card)})" if card.weighted else ""
     lead = "Enter shows why" if any(r.attempt_id for r in card.ko_reasons) else ""
     gaps = card.unjudged + card.missing
@@ -163,7 +163,7 @@ def _dimension_lines(card: Scorecard) -> list[Text]:
     ]
 
 
-def _fact_lines(board: Board, card: Scorecard) -> list[Text]:
+def _fact_lines(board: PackResults, card: Scorecard) -> list[Text]:
     effect, agreement = board.report.effect_of(card), board.report.agreement_of(card)
     means = (f"{mean.category} {scores.score_figure(mean.score)}" for mean in card.categories)
     speed = [f"first token {scores.first_token(card)}", f"{scores.token_rate(card)} tokens/s"]

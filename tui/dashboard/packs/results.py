@@ -28,7 +28,7 @@ class Scope(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Board:
+class PackResults:
     scope: Scope
     judges: list[str | None]
     report: PackReport
@@ -76,10 +76,10 @@ class Board:
         return f"No results yet. Press n to run a pack, or in a shell: {command}"
 
 
-EMPTY = Board(Scope(), [], PackReport(None, [], [], [], [], [], []))
+EMPTY = PackResults(Scope(), [], PackReport(None, [], [], [], [], [], []))
 
 
-def read_board(wanted: Scope, history: "History") -> Board:
+def read_board(wanted: Scope, history: "History") -> PackResults:
     """A run that does not have the pack gives way to the standings."""
     run_id, pack, judge = wanted
     report = pack_report(history, run_id, pack)
@@ -90,11 +90,11 @@ def read_board(wanted: Scope, history: "History") -> Board:
     pack = pack or next(iter(report.packs), None)
     judges = list(dict.fromkeys(card.judge for card in report.scorecards))
     judge = judge if judge in judges else next(iter(judges), None)
-    return Board(Scope(run_id, pack, judge), judges, report)
+    return PackResults(Scope(run_id, pack, judge), judges, report)
 
 
-class BoardTab(View):
+class PackTab(View):
     board = EMPTY
 
-    def show(self, board: Board) -> None:
+    def show(self, board: PackResults) -> None:
         self.board = board

@@ -10,8 +10,8 @@ from textual.binding import Binding
 from tauglich.tui.dashboard.packs.grid_tab import GridTab
 from tauglich.tui.dashboard.packs.library_tab import LibraryTab
 from tauglich.tui.dashboard.packs.ranking_tab import RankingTab
-from tauglich.tui.dashboard.packs.results import EMPTY, Board, BoardTab, Scope, read_board
-from tauglich.tui.dashboard.tabbed_view import Tabbed
+from tauglich.tui.dashboard.packs.results import EMPTY, PackResults, PackTab, Scope, read_board
+from tauglich.tui.dashboard.tabbed_view import TabbedView
 from tauglich.tui.display.figures import clock, money
 from tauglich.tui.display.marks import ACCENT, QUIET, joined
 from tauglich.tui.display.safe import fit, safe_line
@@ -26,7 +26,7 @@ def _after(choices: Sequence[Choice], current: Choice) -> Choice:
     return choices[(choices.index(current) + 1) % len(choices) if current in choices else 0]
 
 
-class PacksView(Tabbed):
+class PacksView(TabbedView):
     HELP = (
         "A pack is one kind of work, as prompts that a judge scores from 1 to 5. Ranking orders "
         "the models by their weighted total; a K.-o. ranks last whatever its total, and Enter "
@@ -51,20 +51,20 @@ class PacksView(Tabbed):
         self._pack_run: str | None = None  # The last watched run that has a pack.
 
     def reload(self) -> None:
-        if isinstance(self.tab, BoardTab) and self.tab.board is not self._board:
+        if isinstance(self.tab, PackTab) and self.tab.board is not self._board:
             self.tab.show(self._board)
         if (watched := self.dashboard.watched_run) != self._last_watched:
             self._last_watched, self._wanted, self._arriving = watched, Scope(watched), True
         wanted = self._wanted
         self.read(lambda history: (wanted, read_board(wanted, history)), self._show)
 
-    def _show(self, answer: tuple[Scope, Board]) -> None:
+    def _show(self, answer: tuple[Scope, PackResults]) -> None:
         wanted, board = answer
         if wanted != self._wanted:
             return
         self._board, self._wanted = board, board.scope
         self._pack_run = board.scope.run_id or self._pack_run
-        if isinstance(self.tab, BoardTab):
+        if isinstance(self.tab, PackTab):
             self.tab.show(board)
         self.tick()
         self.refresh_bindings()

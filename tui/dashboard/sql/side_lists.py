@@ -31,7 +31,7 @@ class Item(NamedTuple):
         return lines
 
 
-class Shelf(RowTable[Item]):
+class SideList(RowTable[Item]):
     def __init__(self, title: str, empty: str = "") -> None:
         super().__init__(
             [Column("", lambda item: item.label, flex=1)],

@@ -22,7 +22,7 @@ from tauglich.tui.dashboard.screens import View
 from tauglich.tui.dashboard.sql.editor import SqlEditor
 from tauglich.tui.dashboard.sql.recent import recent_queries, remember_query
 from tauglich.tui.dashboard.sql.results import ResultTable
-from tauglich.tui.dashboard.sql.side_lists import Shelf, example_items, recent_items, view_items
+from tauglich.tui.dashboard.sql.side_lists import SideList, example_items, recent_items, view_items
 from tauglich.tui.dashboard.widgets.table import RowTable
 from tauglich.tui.dashboard.widgets.text_pane import TextPane
 from tauglich.tui.display.figures import clock, duration
@@ -68,7 +68,7 @@ class SqlView(View):
         self._editor = SqlEditor()
         self._table = ResultTable()
         self._note = TextPane(id="note")
-        self._recent = Shelf("Recent", "None yet.")
+        self._recent = SideList("Recent", "None yet.")
         self._job: _Job | None = None
         self._shown_query: str | None = None
         self._error: str | None = None
@@ -76,12 +76,12 @@ class SqlView(View):
     def compose(self) -> ComposeResult:
         with Horizontal():
             yield Vertical(self._editor, self._table, self._note, classes="column")
-            yield Vertical(Shelf("Views"), Shelf("Examples"), self._recent, id="shelves")
+            yield Vertical(SideList("Views"), SideList("Examples"), self._recent, id="shelves")
 
     def on_mount(self) -> None:
         self._note.display = False
-        self.query_one("#views", Shelf).set_rows(view_items())
-        self.query_one("#examples", Shelf).set_rows(example_items())
+        self.query_one("#views", SideList).set_rows(view_items())
+        self.query_one("#examples", SideList).set_rows(example_items())
         self.in_thread(partial(recent_queries, self.dashboard.home), self._show_recent)
 
     def on_unmount(self) -> None:
@@ -172,23 +172,23 @@ class SqlView(View):
         other.display = False
 
     def on_descendant_focus(self, event: events.DescendantFocus) -> None:
-        if isinstance(event.widget, Shelf):
+        if isinstance(event.widget, SideList):
             self._preview(event.widget)
         elif event.widget is self._editor:
             self._show_outcome()
 
-    @on(RowTable.Highlighted, "Shelf")
+    @on(RowTable.Highlighted, "SideList")
     def _shelf_moved(self, event: RowTable.Highlighted) -> None:
-        if isinstance(event.table, Shelf) and event.table.has_focus:
+        if isinstance(event.table, SideList) and event.table.has_focus:
             self._preview(event.table)
 
-    def _preview(self, shelf: Shelf) -> None:
+    def _preview(self, shelf: SideList) -> None:
         if item := shelf.current:
             self._note.set_title(item.label)
             self._note.show(item.preview(wide=self._editor.outer_size.width >= _WIDE_PREVIEW))
             self._bring_up(self._note)
 
-    @on(RowTable.Selected, "Shelf")
+    @on(RowTable.Selected, "SideList")
     def _take_from_shelf(self, event: RowTable.Selected) -> None:
         self._editor.put(event.row.query)
         self._editor.focus()

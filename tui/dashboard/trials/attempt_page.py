@@ -9,7 +9,7 @@ from textual.containers import Vertical
 
 from tauglich.engine.store.rows import AttemptDetail, TrialRow
 from tauglich.tui.dashboard.screens import Page, SideBySide
-from tauglich.tui.dashboard.trials.attempt_pane import LONGEST_TEXT, Follower
+from tauglich.tui.dashboard.trials.attempt_pane import LONGEST_TEXT, AttemptFollower
 from tauglich.tui.dashboard.widgets.text_pane import TextPane
 from tauglich.tui.display.answer import QUOTED, grading_lines
 from tauglich.tui.display.attempt import (
@@ -48,7 +48,7 @@ class AttemptPage(Page):
         self._position = self._among.index(attempt_id)
         self._showing: str | None = None
         self._pair: list[TrialRow] = []
-        self.follower = Follower(self, self._draw_attempt)
+        self.follower = AttemptFollower(self, self._draw_attempt)
         self._verdict = TextPane("Verdict", id="verdict")
         self._claim = TextPane("The model's claim", id="claim")
         self._audit = TextPane("The audit", id="audit")

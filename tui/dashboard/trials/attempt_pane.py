@@ -10,7 +10,7 @@ from tauglich.engine.records import Entry, now
 from tauglich.engine.runs.live import InFlight, read_live_transcript
 from tauglich.engine.store.layout import run_folder
 from tauglich.engine.store.rows import AttemptDetail
-from tauglich.tui.dashboard.node import Part
+from tauglich.tui.dashboard.node import DashboardNode
 from tauglich.tui.dashboard.widgets.text_pane import TextPane
 from tauglich.tui.display.answer import answer_lines, grading_lines
 from tauglich.tui.display.attempt import paragraphs, summary_lines
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 LONGEST_TEXT = 40_000  # Characters of one message; more would make the keys wait.
 
-_Found = tuple[str, AttemptDetail | str]
+_Comparison = tuple[str, AttemptDetail | str]
 
 
 def flight_state(flight: InFlight) -> Text:
@@ -33,10 +33,10 @@ def flight_state(flight: InFlight) -> Text:
     return Text("judging" if flight.judge else f"step {flight.step}")
 
 
-class Follower:
+class AttemptFollower:
     """It reads the live files while the attempt is in flight, and the history afterwards."""
 
-    def __init__(self, owner: Part, changed: Callable[[], object]) -> None:
+    def __init__(self, owner: DashboardNode, changed: Callable[[], object]) -> None:
         self.attempt_id: str | None = None
         self.flight: InFlight | None = None
         self.entries: list[Entry] = []
@@ -74,7 +74,7 @@ class Follower:
         if (attempt_id := self.attempt_id) and not self.in_flight and not settled:
             self._owner.read(lambda history: _look_up(history, attempt_id), self._found)
 
-    def _found(self, found: _Found) -> None:
+    def _found(self, found: _Comparison) -> None:
         attempt_id, result = found
         if attempt_id != self.attempt_id or result == self.detail:
             return
@@ -110,7 +110,7 @@ class Follower:
         return transcript_lines(self.entries, LONGEST_TEXT)
 
 
-def _look_up(history: "History", attempt_id: str) -> _Found:
+def _look_up(history: "History", attempt_id: str) -> _Comparison:
     try:
         return attempt_id, history.attempt(attempt_id)
     except InputError as error:
@@ -122,7 +122,7 @@ class AttemptPane(TextPane):
 
     def __init__(self, label: str = "", *, id: str | None = None) -> None:
         super().__init__(label, id=id)
-        self.follower = Follower(self, self._draw_attempt)
+        self.follower = AttemptFollower(self, self._draw_attempt)
         self._label = label
         self._showing: tuple[str | None, bool] = (None, False)
 

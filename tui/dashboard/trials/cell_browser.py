@@ -6,12 +6,17 @@ from tauglich.engine.store.rows import AttemptRow
 from tauglich.tui.dashboard.screens import View
 from tauglich.tui.dashboard.trials.cell_page import CellPage
 from tauglich.tui.dashboard.trials.grid import CellKey, MatrixGrid
-from tauglich.tui.dashboard.trials.trial_details import Evidence, cell_lines, gather, most_telling
+from tauglich.tui.dashboard.trials.trial_details import (
+    TrialDetails,
+    cell_lines,
+    gather,
+    most_telling,
+)
 from tauglich.tui.dashboard.widgets.text_pane import TextPane
 from tauglich.tui.display.cells import arrange
 from tauglich.tui.display.marks import joined, model_text
 
-_Gathered = tuple[CellKey, list[Evidence]]
+_Gathered = tuple[CellKey, list[TrialDetails]]
 
 
 class CellBrowser(View):
@@ -53,7 +58,7 @@ class CellBrowser(View):
             self.cell_read(most_telling(trials))
 
     @property
-    def _known_trials(self) -> list[Evidence]:
+    def _known_trials(self) -> list[TrialDetails]:
         """Those of the cell under the cursor, if they have been read."""
         key, trials = self._detailed or (None, [])
         return trials if key == self.grid.key else []
@@ -74,5 +79,5 @@ class CellBrowser(View):
         if key is not None:
             self.read(lambda history: gather(history, key, scope), self._rerun)
 
-    def _rerun(self, trials: list[Evidence]) -> None:
+    def _rerun(self, trials: list[TrialDetails]) -> None:
         self.dashboard.rerun([found.telling.attempt_id for found in trials if found.telling])

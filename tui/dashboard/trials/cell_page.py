@@ -9,7 +9,7 @@ from tauglich.engine.store.rows import Cell
 from tauglich.tui.dashboard.screens import Page, SideBySide
 from tauglich.tui.dashboard.trials.attempt_pane import AttemptPane, flight_state
 from tauglich.tui.dashboard.trials.grid import CellKey
-from tauglich.tui.dashboard.trials.trial_details import Evidence, gather, trial_lines
+from tauglich.tui.dashboard.trials.trial_details import TrialDetails, gather, trial_lines
 from tauglich.tui.dashboard.widgets.table import Column, RowTable
 from tauglich.tui.dashboard.widgets.text_pane import TextPane
 from tauglich.tui.display.cells import trial_provenance, trial_result, trial_verdict
@@ -29,7 +29,7 @@ class CellPage(Page):
         Binding("e", "edit", "Edit", id="edit", tooltip="Open the trial in $EDITOR"),
     ]
 
-    def __init__(self, cell: Cell, run_id: str | None, known: list[Evidence]) -> None:
+    def __init__(self, cell: Cell, run_id: str | None, known: list[TrialDetails]) -> None:
         """With trials that are `known` already, the first frame is the finished one."""
         model = model_text(cell.model, cell.variant, scripted=cell.scripted)
         super().__init__("Run" if run_id else "Matrix", model, safe_line(cell.suite, "bold"))
@@ -39,7 +39,7 @@ class CellPage(Page):
         self._detailed = ""
         self._detail = TextPane(id="trial")
         self._preview = AttemptPane(id="preview")
-        columns: list[Column[Evidence]] = [
+        columns: list[Column[TrialDetails]] = [
             Column("trial", lambda found: found.trial.case_id),
             Column("result", self._result),
             Column("steps", _steps, right=True),
@@ -58,11 +58,11 @@ class CellPage(Page):
         if self._known:
             self._show(self._known)
 
-    def _result(self, found: Evidence) -> Text:
+    def _result(self, found: TrialDetails) -> Text:
         running = found.trial.case_id in self._in_flight and not found.trial.attempts
         return verdict_text("running") if running else trial_result(found.trial)
 
-    def _why(self, found: Evidence) -> Text:
+    def _why(self, found: TrialDetails) -> Text:
         if flight := self._in_flight.get(found.trial.case_id):
             return joined("in flight", flight_state(flight))
         passed = trial_verdict(found.trial) == "pass"
@@ -72,7 +72,7 @@ class CellPage(Page):
     def reload(self) -> None:
         self.read(lambda history: gather(history, self._key, self._run_id), self._show)
 
-    def _show(self, trials: list[Evidence]) -> None:
+    def _show(self, trials: list[TrialDetails]) -> None:
         first_time = not self.trials.rows and not self._detailed
         self.trials.styles.height = len(trials) + 3
         self.trials.set_rows(trials)
@@ -106,7 +106,7 @@ class CellPage(Page):
             self._aim_preview()
 
     def on_row_table_selected(self, event: RowTable.Selected) -> None:
-        found: Evidence = event.row
+        found: TrialDetails = event.row
         pooled = [attempt.attempt_id for attempt in found.attempts]
         if flight := self._in_flight.get(found.trial.case_id):
             self.dashboard.open_attempt(flight.attempt_id, [flight.attempt_id, *pooled])
@@ -125,9 +125,9 @@ class CellPage(Page):
             self.dashboard.edit(trial.file, trial.line, trial.case_id)
 
 
-def _steps(found: Evidence) -> str:
+def _steps(found: TrialDetails) -> str:
     return count(found.trial.steps) if found.trial.attempts else ""
 
 
-def _cost(found: Evidence) -> str:
+def _cost(found: TrialDetails) -> str:
     return money(found.trial.cost_usd) if found.trial.attempts else ""

@@ -31,7 +31,7 @@ def rerun(dashboard: "Dashboard", attempt_ids: Sequence[str]) -> None:
     """Run the attempts again, and open the page once a worker has taken them."""
 
     def send(olds: list[AttemptDetail]) -> None:
-        dashboard.steering.rerun(
+        dashboard.run_control.rerun(
             [old.attempt for old in olds],
             lambda run_id: dashboard.push_screen(RerunPage(olds, run_id)),
         )
@@ -135,7 +135,7 @@ class RerunPage(Page):
             self._running_now = True
             self.reload()
 
-        self.dashboard.steering.rerun([detail.attempt for detail in latest], started)
+        self.dashboard.run_control.rerun([detail.attempt for detail in latest], started)
 
     def action_stop(self) -> None:
         self.dashboard.stop_run(self._run_id)

@@ -91,7 +91,7 @@ def _identity(flight: InFlight) -> tuple[str, str | None]:
     return flight.attempt_id, flight.judge
 
 
-class Flights(_RunList[InFlight]):
+class InFlightList(_RunList[InFlight]):
     def __init__(self) -> None:
         columns: list[Column[InFlight]] = [
             # What ticks stands first, since a line is sent from its start to its last change.

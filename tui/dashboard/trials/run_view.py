@@ -13,14 +13,14 @@ from tauglich.tui.dashboard.trials.attempt_pane import AttemptPane
 from tauglich.tui.dashboard.trials.cell_browser import CellBrowser
 from tauglich.tui.dashboard.trials.grid import CellKey, MatrixGrid
 from tauglich.tui.dashboard.trials.progress import context_lines, progress_line, spend_text
-from tauglich.tui.dashboard.trials.run_lists import Event, Feed, Flights, read_feed
+from tauglich.tui.dashboard.trials.run_lists import Event, Feed, InFlightList, read_feed
 from tauglich.tui.dashboard.widgets.bars import Bar, Lines
 from tauglich.tui.dashboard.widgets.table import RowTable
 from tauglich.tui.display.marks import joined
 from tauglich.tui.display.runs import resumable
 
 
-class _Watched(NamedTuple):
+class _WatchedRun(NamedTuple):
     run: RunRow
     cells: list[Cell]
     feed: list[Event]
@@ -45,7 +45,7 @@ class RunView(CellBrowser):
     def __init__(self) -> None:
         super().__init__()
         self.run_row: RunRow | None = None
-        self.flights, self.feed = Flights(), Feed()
+        self.flights, self.feed = InFlightList(), Feed()
         self.stream = AttemptPane(id="stream")
         self._progress, self._context_lines = Bar(), Lines()
         self._most_in_flight = 2  # The list only grows, so that the panes hold still.
@@ -68,7 +68,7 @@ class RunView(CellBrowser):
             self.read(lambda history: history.runs(limit=1), self._adopt)
             return
         self.read(
-            lambda history: _Watched(
+            lambda history: _WatchedRun(
                 history.run(run_id), history.matrix(run_id), read_feed(history, run_id)
             ),
             self._show,
@@ -83,7 +83,7 @@ class RunView(CellBrowser):
             self.grid.empty = "There is no run yet. n starts one."
             self.grid.redraw()
 
-    def _show(self, watched: _Watched) -> None:
+    def _show(self, watched: _WatchedRun) -> None:
         run, cells, feed = watched
         if run.run_id != self.dashboard.watched_run:
             return

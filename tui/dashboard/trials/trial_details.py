@@ -31,7 +31,7 @@ if TYPE_CHECKING:
 _STALE = "The trial or its tool has changed since this was measured. r runs it again."
 
 
-class Evidence(NamedTuple):
+class TrialDetails(NamedTuple):
     trial: TrialRow
     attempts: list[AttemptRow]  # The newest first.
     pair: list[TrialRow]
@@ -48,7 +48,7 @@ def _weight(attempt: AttemptRow) -> tuple[bool, ...]:
     return verdict != "deviated", verdict != "fail", verdict not in FAILING, verdict == "error"
 
 
-def gather(history: "History", key: CellKey, run_id: str | None) -> list[Evidence]:
+def gather(history: "History", key: CellKey, run_id: str | None) -> list[TrialDetails]:
     """In the order of the trials' file."""
     trials = history.trials(key.model, key.suite, key.variant, run_id=run_id)
     suspects = {
@@ -58,7 +58,7 @@ def gather(history: "History", key: CellKey, run_id: str | None) -> list[Evidenc
         and key.model in suspect.models
     }
     return [
-        Evidence(
+        TrialDetails(
             one, _pooled(history, one), pair_of(trials, one.case_id), suspects.get(one.case_id)
         )
         for one in trials
@@ -72,11 +72,11 @@ def _pooled(history: "History", trial: TrialRow) -> list[AttemptRow]:
     return latest if explained else history.pooled_attempts(trial, limit=None)
 
 
-def most_telling(trials: Sequence[Evidence]) -> AttemptRow | None:
+def most_telling(trials: Sequence[TrialDetails]) -> AttemptRow | None:
     return min((found.telling for found in trials if found.telling), key=_weight, default=None)
 
 
-def cell_lines(cell: Cell, trials: Sequence[Evidence]) -> list[Text]:
+def cell_lines(cell: Cell, trials: Sequence[TrialDetails]) -> list[Text]:
     """What did not pass comes first, each with its reason."""
     owed = f"{cell.unmeasured} not measured" if cell.unmeasured and cell.total else ""
     summary = joined(
@@ -103,7 +103,7 @@ def cell_lines(cell: Cell, trials: Sequence[Evidence]) -> list[Text]:
     return lines
 
 
-def trial_lines(found: Evidence) -> list[Text]:
+def trial_lines(found: TrialDetails) -> list[Text]:
     trial = found.trial
     head = [joined(trial_result(trial), trial_provenance(trial), between="  ")]
     if found.telling:

@@ -9,14 +9,14 @@ from textual.binding import ActiveBinding, Binding
 from textual.screen import Screen
 from textual.strip import Strip
 
-from tauglich.tui.dashboard.node import Part
+from tauglich.tui.dashboard.node import DashboardNode
 from tauglich.tui.dashboard.view_list import VIEWS
 from tauglich.tui.dashboard.widgets.canvas import Canvas
 from tauglich.tui.display.marks import ACCENT, QUIET
 from tauglich.tui.display.safe import fit
 
 
-class Bar(Part, Canvas):
+class Bar(DashboardNode, Canvas):
     """Text on the left, and text on the right that keeps its place when room is short."""
 
     def __init__(self, left: Text | None = None, *, id: str | None = None) -> None:

@@ -7,7 +7,7 @@ from textual import events
 from textual.binding import Binding
 from textual.strip import Strip
 
-from tauglich.tui.dashboard.node import Part
+from tauglich.tui.dashboard.node import DashboardNode
 from tauglich.tui.dashboard.widgets.canvas import Canvas
 from tauglich.tui.display.marks import QUIET
 from tauglich.tui.display.safe import fit, safe, safe_line
@@ -22,7 +22,7 @@ SIDEWAYS = [
 ]
 
 
-class Pane(Part, Canvas, can_focus=True):
+class Pane(DashboardNode, Canvas, can_focus=True):
     """It draws its own frame, since a change to a CSS border repaints all that is inside."""
 
     ALLOW_MAXIMIZE = True
