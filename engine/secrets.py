@@ -39,14 +39,14 @@ class Secrets:
         return text
 
     def encode(self, value: object) -> bytes:
-        """The value as JSON in valid UTF-8, with no key in it."""
+        """The value as JSON in valid UTF-8, with no key in it. A subclass of float is a number."""
         try:
-            encoded = msgspec.json.encode(value)
+            encoded = msgspec.json.encode(value, enc_hook=float)
             if not any(key[:_TELLING_START].encode() in encoded for key in self._spellings):
                 return encoded
         except UnicodeEncodeError:
             pass  # A lone surrogate, which the slow path replaces.
-        return msgspec.json.encode(self._clean(msgspec.to_builtins(value)))
+        return msgspec.json.encode(self._clean(msgspec.to_builtins(value, enc_hook=float)))
 
     def _clean(self, value: object) -> object:
         if isinstance(value, str):

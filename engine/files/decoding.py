@@ -1,20 +1,18 @@
 """Text files as editors on any system save them."""
 
-import codecs
+import math
 from pathlib import Path
 
 from tauglich.engine.errors import FileError, Problem, suggest
 from tauglich.engine.limits import MAX_FILE_BYTES
 
-# UTF-32 comes first, since its little-endian mark begins like that of UTF-16.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8"),
+# UTF-16 and UTF-32 need their byte-order mark. Without it nearly any bytes are valid UTF-16, and
+# `5 €` in UTF-8 would be read as Chinese.
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+_NOT_TEXT = (
+    "This is not a text file in UTF-8, Windows-1252, or UTF-16 with a byte-order mark. "
+    "Save it as plain text in UTF-8."
 )
-_NOT_TEXT = "This is not a text file. Save it as plain text in UTF-8."
 
 
 def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
@@ -28,56 +26,26 @@ def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
 
 
 def decode_text(data: bytes, name: str, limit: int = MAX_FILE_BYTES) -> str:
-    """Read UTF-8, UTF-16, UTF-32 or Windows-1252. `name` stands for the source in errors."""
+    """`name` stands for the source in errors."""
+    from charset_normalizer import from_bytes
+
     if len(data) > limit:
         raise _refusal(name, f"The file is over the limit of {limit:,} bytes. Split it.")
-    encoding = _evident_encoding(data)
-    try:
-        text = data.decode(encoding or "utf-8")
-    except UnicodeDecodeError as error:
-        if encoding or _has_utf8_letters(data):
-            line = data[: error.start].decode(error.encoding, "replace").count("\n") + 1
-            message = (
-                f"This line is not {error.encoding.upper()}, as the rest of the file is. "
-                "Retype its special characters and save the file as UTF-8."
-            )
-            raise _refusal(name, message, line) from None
-        text = _windows_text(data, name)
-    if "\0" in text:
+    # The sample is one byte and has no threshold, so validity decides and not how much the text
+    # looks like prose. Patterns and passwords do not, and would be refused or garbled.
+    match = from_bytes(
+        data,
+        cp_isolation=_ENCODINGS,
+        steps=1,
+        chunk_size=1,
+        threshold=math.inf,
+        preemptive_behaviour=False,
+    ).best()
+    if match is None or "\0" in (text := str(match)):
         raise _refusal(name, _NOT_TEXT)
     # Joined files have a mark at the start of each part; DOS tools end a file with Ctrl+Z.
     text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     return text.lstrip("\ufeff").replace("\n\ufeff", "\n").removesuffix("\x1a")
-
-
-def _evident_encoding(data: bytes) -> str | None:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return encoding
-    # Unmarked UTF-16 shows in the zero half of each ASCII character.
-    even, odd = data[:4096:2].count(0), data[1:4096:2].count(0)
-    if len(data) % 2 == 0 and abs(even - odd) * 10 > min(len(data), 4096):
-        return "utf-16-be" if even > odd else "utf-16-le"
-    return None
-
-
-def _has_utf8_letters(data: bytes) -> bool:
-    """Whether reading all of it as Windows-1252 would garble a part that is UTF-8."""
-    # Windows-1252 pairs such as `ß“` are valid UTF-8 by chance, but for scripts outside these.
-    return any(
-        "\xa0" <= letter <= "\u017f" or "\u2000" <= letter <= "\u27bf" or letter > "\uffff"
-        for letter in set(data.decode("utf-8", "ignore"))
-    )
-
-
-def _windows_text(data: bytes, name: str) -> str:
-    if b"\0" in data:
-        raise _refusal(name, _NOT_TEXT)
-    try:
-        return data.decode("cp1252")
-    except UnicodeDecodeError as error:
-        message = "The text is neither UTF-8 nor Windows-1252. Save the file as UTF-8."
-        raise _refusal(name, message, data.count(b"\n", 0, error.start) + 1) from None
 
 
 def _why_unreadable(path: Path, error: Exception) -> str:
@@ -97,5 +65,5 @@ def _nearest_file(path: Path) -> str:
     return advice if advice.startswith("Did you mean") else "Check the path."
 
 
-def _refusal(name: str, message: str, line: int | None = None) -> FileError:
-    return FileError([Problem(name, line, message)])
+def _refusal(name: str, message: str) -> FileError:
+    return FileError([Problem(name, None, message)])

@@ -13,10 +13,10 @@ from pydantic import BaseModel, ValidationError
 from tauglich.engine.errors import FileError, Problem
 from tauglich.engine.files.decoding import read_text
 from tauglich.engine.files.masking import masked
-from tauglich.engine.files.nodes import Location, Mapping, Node, line_of
-from tauglich.engine.files.parsing import Remark, TreeBuilder, Unreadable, leading_keys
+from tauglich.engine.files.nodes import Location, Mapping, Node, Remark, line_of
+from tauglich.engine.files.parsing import TreeBuilder, Unreadable, leading_keys
+from tauglich.engine.files.scalars import plain_data
 from tauglich.engine.files.schema import Shape
-from tauglich.engine.files.values import plain_data
 
 M = TypeVar("M", bound=BaseModel)
 Fault = tuple[Location, str]
@@ -68,7 +68,9 @@ def parse_yaml(
     try:
         root = builder.build()
     except Unreadable as error:
-        raise FileError(_problems(path, [*builder.errors, error.remark])) from None
+        # What is already known about that line says more than the parser does.
+        last = [] if error.remark[0] in dict(builder.errors) else [error.remark]
+        raise FileError(_problems(path, builder.errors + last)) from None
     shape = _shape_of(schema)
     try:
         value = schema.model_validate(plain_data(root, shape, builder.warnings))

@@ -8,14 +8,15 @@ from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from tauglich.engine.errors import suggest
-from tauglich.engine.files import syntax
-from tauglich.engine.files.nodes import Location, Mapping, Node, Scalar, Sequence, child
-from tauglich.engine.files.parsing import is_blank
+from tauglich.engine.files.nodes import Location, Mapping, Node, Scalar, Sequence, child, is_blank
+from tauglich.engine.files.scalars import OPENING_QUOTES, SMART_QUOTES
 from tauglich.engine.files.schema import Shape
 from tauglich.engine.text import counted, excerpt
 
 _TEXT, _LIST, _MAPPING = "text", "a list", "a mapping (key: value)"
 _NUMBER, _WHOLE = "a number", "a whole number"
+_ODD_SPACES = "\xa0\u2002\u2003\u2007\u2009\u200b\u202f\u3000"
+_ODD_SPACE = "This line has a no-break or other special space. Replace it with ordinary spaces."
 
 # By the first word of pydantic's name for the error.
 _WANTED = {
@@ -144,10 +145,10 @@ def _distance(findings: list[_Finding], place: Location) -> tuple[int, int, int]
 
 def _unknown_key(finding: _Finding) -> str:
     key = str(finding.location[-1])
-    if any(space in key for space in syntax.ODD_SPACES):
-        return syntax.ODD_SPACE
-    if key[:1] and key[0] in syntax.OPENING_QUOTES:
-        return syntax.SMART_QUOTES
+    if any(space in key for space in _ODD_SPACES):
+        return _ODD_SPACE
+    if key[:1] and key[0] in OPENING_QUOTES:
+        return SMART_QUOTES
     if ":" in key:
         return f"The colon after {excerpt(key.partition(':')[0], 40)!r} needs a space after it."
     advice = _advice_on_key(finding)
@@ -195,8 +196,8 @@ def _wrong_kind(node: Node, wanted: tuple[str, ...]) -> str:
 
 
 def _advice_on_value(text: str, wanted: tuple[str, ...]) -> str:
-    if any(space in text for space in syntax.ODD_SPACES):
-        return f" {syntax.ODD_SPACE}"
+    if any(space in text for space in _ODD_SPACES):
+        return f" {_ODD_SPACE}"
     if (_NUMBER in wanted or _WHOLE in wanted) and re.search("[0-9]", text):
         return " Write plain digits, with no unit or grouping, and a point for decimals."
     if _MAPPING in wanted and re.match(r"[\w-]+:[^\s/]", text):

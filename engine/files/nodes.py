@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 Location = tuple[str | int, ...]
+Remark = tuple[int, str]  # A line and a message.
 
 
 @dataclass(slots=True)
@@ -26,6 +27,10 @@ class Mapping:
 
 
 Node = Scalar | Sequence | Mapping
+
+
+def is_blank(node: Node) -> bool:
+    return isinstance(node, Scalar) and not node.text and not node.style
 
 
 def child(node: Node, step: str | int) -> Node | None:

@@ -6,9 +6,10 @@ from typing import Any
 
 import yaml
 
-from tauglich.engine.files import syntax
-from tauglich.engine.files.nodes import Mapping, Node, Scalar, Sequence
+from tauglich.engine.files.masking import masked
+from tauglich.engine.files.nodes import Mapping, Node, Remark, Scalar, Sequence, is_blank
 from tauglich.engine.limits import MAX_EXPANDED_CHARS, MAX_NESTING, MAX_NODES
+from tauglich.engine.text import excerpt
 
 # Only a loader's event parser is used: its composer recurses, in C even past the stack's end.
 _Parser = yaml.CBaseLoader if yaml.__with_libyaml__ else yaml.BaseLoader
@@ -18,8 +19,9 @@ _FORBIDDEN = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]"
 _TIGHT_COMMENT = re.compile(r" ?#[^\s#]")
 _TAG_PREFIX = "tag:yaml.org,2002:"
 _TAGS = {_TAG_PREFIX + name for name in ("str", "int", "float", "bool", "null", "seq", "map")}
-
-Remark = tuple[int, str]
+_PLACEHOLDER = (
+    'A value that starts with {{ is read as a mapping. Put it in quotes, as in "{{name}}".'
+)
 
 
 class Unreadable(Exception):
@@ -79,12 +81,23 @@ class TreeBuilder:
                 if handler := handlers.get(type(event)):
                     handler(event)
         except yaml.MarkedYAMLError as error:
-            raise Unreadable(*syntax.diagnose(error, self._lines)) from None
+            raise Unreadable(*self._complaint(error)) from None
         documents = [node for node in self._documents.items if not is_blank(node)]
         if len(documents) > 1:
             message = "A second document starts here. Remove the --- above, or split the file."
             raise Unreadable(documents[1].line, message)
         return documents[0] if documents else Mapping(1)
+
+    def _complaint(self, error: yaml.MarkedYAMLError) -> Remark:
+        """The parser's words. It may stop far below a quote or a key that was left open."""
+        began, stopped = error.context_mark, error.problem_mark
+        left_open = began and re.search("quoted|simple key|flow [sm]", error.context or "")
+        mark = began if left_open else stopped
+        line = min(mark.line if mark else 0, len(self._lines) - 1)
+        # Masked before it is cut, or half a key would be left. Odd spaces are shown as escapes.
+        shown = masked(self._lines[line]).strip(" ")[:80]
+        words = excerpt(", ".join(filter(None, (error.context, error.problem))), 200)
+        return line + 1, f"This is not valid YAML ({words}): {shown!r}"
 
     def _refuse_control_characters(self) -> None:
         if found := _FORBIDDEN.search(self._text):
@@ -162,7 +175,7 @@ class TreeBuilder:
         if not isinstance(key, Scalar):
             parent.is_placeholder = isinstance(key, Mapping) and not mapping.entries
             other = "A key must be text, not a list or a mapping. Put it in quotes."
-            self.errors.append((key.line, syntax.PLACEHOLDER if parent.is_placeholder else other))
+            self.errors.append((key.line, _PLACEHOLDER if parent.is_placeholder else other))
         elif key.text == "<<" and not key.style:
             self._merge(parent, value, key.line)
         elif key.text in mapping.entries:
@@ -187,7 +200,7 @@ class TreeBuilder:
 
     def _check_depth(self, height: int, line: int) -> None:
         if len(self._open) - 1 + height > MAX_NESTING:
-            raise Unreadable(line, syntax.TOO_DEEP)
+            raise Unreadable(line, f"This is nested over {MAX_NESTING} levels deep. Flatten it.")
 
     def _count(self, nodes: int, chars: int, line: int) -> None:
         self._nodes += nodes
@@ -198,10 +211,6 @@ class TreeBuilder:
                 f"With its aliases expanded, the file is over the limit of {MAX_NODES:,} values "
                 f"or {MAX_EXPANDED_CHARS:,} characters. Use fewer aliases, or split it.",
             )
-
-
-def is_blank(node: Node) -> bool:
-    return isinstance(node, Scalar) and not node.text and not node.style
 
 
 def leading_keys(text: str) -> list[str]:

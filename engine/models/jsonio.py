@@ -6,7 +6,9 @@ from typing import Any
 import msgspec
 
 _decode = msgspec.json.Decoder().decode
-_encode = msgspec.json.Encoder(enc_hook=dict).encode
+_encode = msgspec.json.Encoder(
+    enc_hook=lambda v: float(v) if isinstance(v, float) else dict(v)
+).encode
 
 
 def decode(data: bytes) -> Any:

@@ -3,23 +3,31 @@
 import json
 import re
 from collections.abc import Mapping
-from typing import Any, NoReturn
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any, NoReturn
 
 from tauglich.engine.errors import suggest
+from tauglich.engine.files.patterns import search
 from tauglich.engine.limits import MAX_NESTING
 from tauglich.engine.text import excerpt
 from tauglich.engine.tools.tool import ToolError
 
+if TYPE_CHECKING:
+    from jsonschema.protocols import Validator
+
 Schema = Mapping[str, Any]
 
-_TYPES: dict[str, tuple[type, ...]] = {
-    "string": (str,),
-    "integer": (int,),
-    "number": (int, float),
-    "boolean": (bool,),
-    "array": (list,),
-    "object": (dict,),
-    "null": (type(None),),
+_TYPES = ("string", "integer", "number", "boolean", "array", "object", "null")
+_RULES = {
+    "minimum": "must be at least {}",
+    "maximum": "must be at most {}",
+    "exclusiveMinimum": "must be more than {}",
+    "exclusiveMaximum": "must be less than {}",
+    "minLength": "must have {} or more characters",
+    "maxLength": "must have {} or fewer characters",
+    "minItems": "must have {} or more items",
+    "maxItems": "must have {} or fewer items",
+    "pattern": "must match {}",
 }
 _NULL = {"type": "null"}
 _INTEGER = re.compile(r"-?[0-9]{1,18}(\.0)?")
@@ -42,7 +50,8 @@ def parse_arguments(text: str) -> dict[str, Any]:
 
 
 def properties(schema: Schema) -> dict[str, Schema]:
-    listed = schema.get("properties") or {}
+    listed = schema.get("properties")
+    listed = listed if isinstance(listed, Mapping) else {}
     return {name: _spelt_out(entry, schema) for name, entry in listed.items()}
 
 
@@ -72,7 +81,7 @@ def takes(schema: Schema, name: str) -> bool:
 
 def types_of(schema: Schema) -> list[str]:
     named = schema.get("type", [])
-    return [named] if isinstance(named, str) else list(named)
+    return list(named) if isinstance(named, list | tuple) else [str(named)]
 
 
 def is_only(kind: str, schema: Schema) -> bool:
@@ -81,31 +90,96 @@ def is_only(kind: str, schema: Schema) -> bool:
 
 
 def as_meant(arguments: Mapping[str, Any], schema: Schema) -> dict[str, Any]:
-    """With defaults filled in. A null is an omitted argument, as strict providers write it."""
+    """With defaults filled in."""
     known = properties(schema)
-    meant = {name: entry["default"] for name, entry in known.items() if "default" in entry}
-    for name, value in arguments.items():
-        entry = known.get(name, {})
-        if value is not None or "null" in types_of(entry):
-            meant[name] = _unquoted(value) if is_only("integer", entry) else value
-    return meant
+    defaults = {name: entry["default"] for name, entry in known.items() if "default" in entry}
+    return defaults | _given(arguments, known)
+
+
+def _given(arguments: Mapping[str, Any], known: Mapping[str, Schema]) -> dict[str, Any]:
+    """A null is an omitted argument, as strict providers write it."""
+    return {
+        name: _unquoted(value) if is_only("integer", known.get(name, {})) else value
+        for name, value in arguments.items()
+        if value is not None or "null" in types_of(known.get(name, {}))
+    }
 
 
 def validate(arguments: Mapping[str, Any], schema: Schema) -> None:
-    """Refuse what the top level of the schema forbids, in words that let a model try again."""
-    known = properties(schema)
-    for name, value in arguments.items():
+    """Refuse what a model wrote with a `ToolError`, in words that let it try again.
+
+    Any other exception means that the schema is faulty, which is never the model's doing.
+    """
+    text = json.dumps(schema, default=dict)
+    try:
+        known, validator = properties(schema), _validator(text)
+        given = _given(arguments, known)
+        errors = list(validator.iter_errors(given))
+    except Exception:
+        _check_schema(text)
+        raise
+    if errors:
+        _check_schema(text)
+    for name in given:
         if not takes(schema, name):
             raise ToolError(f"there is no argument {excerpt(name)!r}. {suggest(name[:80], known)}")
-        entry = known.get(name, {})
-        if "enum" in entry and value not in entry["enum"]:
-            raise ToolError(f"{name} must be one of: {', '.join(map(str, entry['enum']))}")
-        types = types_of(entry)
-        if types and not any(type(value) in _TYPES.get(kind, ()) for kind in types):
-            raise ToolError(f"{name} must be of type {' or '.join(types)}")
-    for name in schema.get("required", ()):
-        if name not in arguments:
-            raise ToolError(f"the argument {name} is required")
+        for error in errors:
+            if error.path and error.path[0] == name:
+                raise ToolError(_in_words(error, validator, schema))
+    for error in errors:
+        raise ToolError(_in_words(error, validator, schema))
+
+
+@lru_cache(maxsize=1024)
+def _validator(text: str) -> "Validator":
+    from jsonschema import Draft202012Validator, ValidationError, validators
+    from referencing import Registry
+
+    def pattern(_validator: Any, wanted: str, value: Any, _schema: Any) -> Any:
+        """Python's own engine has no timeout, and lacks classes such as `\\p{L}`."""
+        if isinstance(value, str) and search(wanted, value) is None:
+            yield ValidationError("no match")
+
+    schema = json.loads(text)
+    if "required" in schema:  # One with a default is filled in.
+        filled = as_meant({}, schema)
+        schema["required"] = [name for name in schema["required"] if name not in filled]
+    draft = validators.validator_for(schema, Draft202012Validator)
+    extended: Any = validators.extend(draft, {"pattern": pattern})  # type: ignore[no-untyped-call]
+    # An empty registry, or a `$ref` to an address would be fetched.
+    validator: Validator = extended(schema, registry=Registry())
+    return validator
+
+
+@lru_cache(maxsize=1024)
+def _check_schema(text: str) -> None:
+    """This takes milliseconds, so it is done only before a model gets the blame."""
+    rules = _validator(json.dumps(_validator(text).META_SCHEMA))
+    for error in rules.iter_errors(json.loads(text)):
+        raise ValueError(f"its schema is faulty at {error.json_path}: {excerpt(error.message)}")
+
+
+def _in_words(error: Any, validator: "Validator", root: Schema) -> str:
+    place, value = error.json_path.removeprefix("$").removeprefix("."), error.instance
+    if len(error.absolute_path) == 1:
+        place = str(error.absolute_path[0])
+    subject, entry = excerpt(place) or "the arguments", _spelt_out(error.schema, root)
+    if error.validator in ("enum", "const") or ("enum" in entry and value not in entry["enum"]):
+        return f"{subject} must be one of: {', '.join(map(str, entry['enum']))}"
+    if (types := types_of(entry)) and not any(validator.is_type(value, kind) for kind in types):
+        return f"{subject} must be of type {' or '.join(types)}"
+    if error.validator == "required":
+        missing = next(name for name in entry["required"] if name not in value)
+        return f"the argument {f'{subject}.' if place else ''}{missing} is required"
+    if error.context:  # Of several alternatives, explain the one whose type the value has.
+        near = [inner for inner in error.context if inner.path or inner.validator != "type"]
+        if near:
+            return _in_words(near[0], validator, root)
+        types = [kind for inner in error.context for kind in types_of(inner.schema)]
+        return f"{subject} must be of type {' or '.join(types)}"
+    if rule := _RULES.get(str(error.validator)):
+        return f"{subject} {rule.format(error.validator_value)}"
+    return f"{subject}: {excerpt(error.message, 200)}"
 
 
 def _unquoted(value: Any) -> Any:

@@ -130,10 +130,10 @@ class Environment:
     async def _call(self, offer: Offer, written: dict[str, Any]) -> str:
         tool, function = offer.owner.tool, offer.function
         arguments = written
-        if not tool.validates_arguments:
-            arguments = as_meant(written, function.parameters)
-            validate(arguments, function.parameters)
         try:
+            if not tool.validates_arguments:
+                validate(written, function.parameters)
+                arguments = as_meant(written, function.parameters)
             # A copy, so that no tool can rewrite the audit, or a trial's own calls.
             copy = json.loads(json.dumps(arguments))
             result = await within(tool.timeout, tool.call, self.world, function.name, copy)

@@ -29,6 +29,7 @@ def command(words: tuple[str, ...], form: str) -> None:
     `tauglich sql "SHOW TABLES"` lists the views, and "DESCRIBE attempts" the columns of one.
     """
     from tauglich.engine.exports.tables import csv_lines, json_lines
+    from tauglich.engine.files.decoding import decode_text
     from tauglich.engine.store.history import History
 
     query, *extra = words
@@ -37,7 +38,7 @@ def command(words: tuple[str, ...], form: str) -> None:
             f"Give one query in quotes, and at most --format: {_EXAMPLE} --format json"
         )
     if query == "-":
-        query = sys.stdin.buffer.read().decode("utf-8-sig", errors="replace")
+        query = decode_text(sys.stdin.buffer.read(), "standard input")
     if not query.strip():
         raise InputError(f"The query is empty. Try: {_EXAMPLE}")
     with History(paths.home()) as history:

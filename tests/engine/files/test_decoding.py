@@ -12,11 +12,25 @@ TEXT = "title: „Büro“ für 5 €\ntask: Sag „Gruß“ – Größe\n"
 
 
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r", "\r\r\n"])
-@pytest.mark.parametrize(
-    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
-)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
 def test_every_way_of_saving_gives_the_same_text(encoding, line_end):
     assert decode_text(TEXT.replace("\n", line_end).encode(encoding), "f") == TEXT
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+@pytest.mark.parametrize(
+    "text", ["", "5 €", "a: ä\n", "KEY=$\n", "**Ja**, 5 € (±2 %)", "# coding: cp1252\na: ü\n"]
+)
+def test_short_texts_and_symbols_are_not_mistaken(text, encoding):
+    assert decode_text(text.encode(encoding), "f") == text
+
+
+@given(
+    st.text(st.characters(codec="utf-8", exclude_characters="\0\r\x1a\ufeff")),
+    st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "utf-32"]),
+)
+def test_any_unicode_comes_back_unchanged(text, encoding):
+    assert decode_text(text.encode(encoding), "f") == text
 
 
 def test_marks_left_by_joining_files_are_dropped():
@@ -28,9 +42,9 @@ def test_marks_left_by_joining_files_are_dropped():
     [
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "f: This is not a text file"),
         (bytes(100), "f: This is not a text file"),
-        ("a: Büro\n".encode() + "b: Büro\n".encode("cp1252"), "f:2: This line is not UTF-8"),
-        (codecs.BOM_UTF16_LE + "a\nb".encode("utf-16-le")[:-1], "f:2: This line is not UTF-16"),
-        (b"a: 1\nb: \x81\n", "f:2: The text is neither UTF-8 nor Windows-1252"),
+        ("a: b\n".encode("utf-16-le"), "UTF-16 with a byte-order mark"),
+        (codecs.BOM_UTF16_LE + "a\nb".encode("utf-16-le")[:-1], "f: This is not a text file"),
+        (b"a: 1\nb: \x81\n", "Save it as plain text in UTF-8"),
     ],
 )
 def test_what_cannot_be_read_safely_is_refused(data, message):

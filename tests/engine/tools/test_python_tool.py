@@ -6,6 +6,7 @@ import pytest
 from pydantic import Field
 
 from tauglich.engine import InputError, Tool, ToolError, World
+from tauglich.engine.tools.arguments import as_meant, validate
 from tauglich.engine.tools.python_tool import as_tool
 
 
@@ -79,6 +80,32 @@ async def test_a_function_may_be_async_and_its_bugs_are_not_the_models():
     assert await tool.call(World(), "divide", {"by": 4}) == 2.5
     with pytest.raises(ZeroDivisionError):
         await tool.call(World(), "divide", {"by": 0})
+
+
+@pytest.mark.parametrize(
+    "section",
+    [
+        "Args:\n    port (:obj:`str`): Its name,\n        in full.\n    A loose line",
+        ":param port: Its name,\n    in full.\n:returns a loose line",
+        "Parameters\n----------\nport : str\n    Its name,\n    in full.\n\nReturns\n-------\nstr",
+    ],
+)
+def test_each_docstring_style_gives_the_same_tool(section):
+    def tide(port: str): ...
+
+    tide.__doc__ = f"The tide.\n\nIn metres.\n\n{section}"
+    tool = as_tool(tide, "tide", {})
+    assert tool.description == "The tide.\n\nIn metres."
+    assert tool.parameters["properties"]["port"]["description"] == "Its name, in full."
+
+
+async def test_a_default_need_not_fit_its_type():
+    def tide(harbour: str, day: str = None, days: Annotated[int, Field(ge=1)] = 0):  # noqa: RUF013
+        return [harbour, day, days]
+
+    tool, written = as_tool(tide, "tide", {}), {"harbour": "Kiel"}
+    validate(written, tool.parameters)
+    assert await tool.call(World(), "tide", as_meant(written, tool.parameters)) == ["Kiel", None, 0]
 
 
 def untyped(title): ...
