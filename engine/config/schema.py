@@ -1,11 +1,40 @@
-"""The format of `tauglich.yaml`."""
+"""The format of `tauglich.yaml`, with its `agents` and `gate` sections."""
 
 from pydantic import Field
 
-from tauglich.engine.config.agents import AgentConfig, GatePolicy
 from tauglich.engine.config.models import EndpointConfig, ModelConfig
 from tauglich.engine.config.tools import ToolConfig
 from tauglich.engine.files.schema import Strict
+
+
+class GatePolicy(Strict):
+    min_percent: float = Field(
+        70, ge=0, le=100, description="The lowest score that a pack may get from any judge."
+    )
+    min_passed_percent: float = Field(
+        100, gt=0, le=100, description="The share of each tool's trials that must pass."
+    )
+    repeats: int = Field(
+        1, ge=1, le=1000, description="How many passes through each trial and prompt are needed."
+    )
+    allow_reserved: bool = Field(
+        True, description="Whether a pass over a trial's limits is only a reservation."
+    )
+    allow_untested: bool = Field(
+        True, description="Whether a tool without trials is only a reservation."
+    )
+
+
+class AgentConfig(Strict):
+    model: str = Field(description="PROVIDER/NAME, or a name under `models`.")
+    tools: list[str] = Field([], description="The tools whose trials it must pass.")
+    packs: list[str] = Field([], description="The packs that it must clear.")
+    system_prompt: str | None = Field(None, description="Sent with every trial and prompt.")
+    gate: GatePolicy | None = Field(None, description="Overrides single keys of `gate`.")
+
+    def policy(self, overall: GatePolicy) -> GatePolicy:
+        own = self.gate.model_dump(exclude_unset=True) if self.gate else {}
+        return overall.model_copy(update=own)
 
 
 class DashboardConfig(Strict):

@@ -10,9 +10,8 @@ from typing import TYPE_CHECKING
 from tauglich.engine.errors import Problem
 
 if TYPE_CHECKING:
-    from tauglich.engine.config.agents import AgentConfig, GatePolicy
     from tauglich.engine.config.models import EndpointConfig, ModelConfig
-    from tauglich.engine.config.schema import ConfigFile
+    from tauglich.engine.config.schema import AgentConfig, ConfigFile, GatePolicy
     from tauglich.engine.config.tools import ToolConfig
     from tauglich.engine.files.documents import Document
     from tauglich.engine.files.nodes import Location
@@ -43,7 +42,7 @@ class Config:
 
     @property
     def gate(self) -> GatePolicy:
-        from tauglich.engine.config.agents import GatePolicy
+        from tauglich.engine.config.schema import GatePolicy
 
         return self.document.value.gate if self.document else GatePolicy.model_validate({})
 

@@ -94,8 +94,10 @@ class TreeBuilder:
         left_open = began and re.search("quoted|simple key|flow [sm]", error.context or "")
         mark = began if left_open else stopped
         line = min(mark.line if mark else 0, len(self._lines) - 1)
+        # A stray colon shows up one line late if the line above was taken for running text.
+        first = max(0, line - 1) if "mapping values" in (error.problem or "") else line
         # Masked before it is cut, or half a key would be left. Odd spaces are shown as escapes.
-        shown = masked(self._lines[line]).strip(" ")[:80]
+        shown = "\n".join(masked(text).strip(" ")[:80] for text in self._lines[first : line + 1])
         words = excerpt(", ".join(filter(None, (error.context, error.problem))), 200)
         return line + 1, f"This is not valid YAML ({words}): {shown!r}"
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from tauglich.engine.cases import Case
-from tauglich.engine.config.agents import GatePolicy
+from tauglich.engine.config.schema import GatePolicy
 from tauglich.engine.doctor.setup_checks import NO_JUDGE
 from tauglich.engine.errors import FileError, InputError
 from tauglich.engine.fingerprint import fingerprint

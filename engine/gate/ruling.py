@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from tauglich.engine.config.agents import GatePolicy
+from tauglich.engine.config.schema import GatePolicy
 from tauglich.engine.gate.approvals import Approval, CaseEvidence, Decision, PackEvidence
 from tauglich.engine.gate.pools import Pool
 from tauglich.engine.gate.requirements import Requirements

@@ -119,7 +119,7 @@ def test_an_alias_is_typed_for_each_place_and_own_keys_beat_merged_ones():
         ("task: {{x}}", "starts with {{"),
         ("task: {{x}} and more", "starts with {{"),
         ("task: a: b", "mapping values are not allowed"),
-        ("task: “a: b”", "'task: “a: b”'"),
+        ("task: “a: b”", "task: “a: b”"),
         ("verdict: “pass”", "Typographic quotes"),
         ("\tsteps: 1", r"\tsteps"),
         ("\xa0\xa0steps: 1", "no-break"),
@@ -151,6 +151,11 @@ def test_the_excerpt_shows_no_part_of_a_key(indent):
     [(_, message)] = problems(f"task: {'x' * indent} sk-Zq8{'Wv' * 20}: b")
     assert "not valid YAML" in message
     assert "Zq" not in message
+
+
+def test_a_special_space_above_the_line_shows_in_the_excerpt():
+    [(_, message)] = problems("vars:\n  a:\xa0b\n  c: d\n")
+    assert r"'a:\xa0b\nc: d'" in message
 
 
 def test_an_empty_file_is_named_as_such():
