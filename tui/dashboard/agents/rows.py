@@ -38,7 +38,7 @@ class AgentRow:
 def read_agent_rows(home: Path) -> list[AgentRow]:
     # These are heavy, and this runs off the UI's thread.
     from tauglich.engine.config.load import load_config
-    from tauglich.engine.tools.source import built_in_names
+    from tauglich.engine.tools.sources import built_in_names
 
     config, built_in = load_config(), set(built_in_names())
     # A built-in trial may offer any other built-in tool, so one adjusted tool taints them all.
