@@ -1,9 +1,10 @@
-"""The app: its keys, its connection to the history, and what any view may ask of it."""
+"""The app: its keys, its connection to the history, and the interface that views use."""
 
 import asyncio
 import os
 import signal
 from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import Executor
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -14,27 +15,29 @@ from textual.app import App, SystemCommand
 from textual.binding import Binding
 from textual.notifications import SeverityLevel
 from textual.screen import ModalScreen, Screen
+from textual.theme import ThemeProvider
 
 from tauglich.engine.errors import suggest
 from tauglich.engine.store.layout import is_running, run_folder
 from tauglich.engine.text import counted, excerpt, printable
-from tauglich.tui.dashboard import external_editor as editor
+from tauglich.tui.dashboard import external_editor
 from tauglich.tui.dashboard.activity import Activity
 from tauglich.tui.dashboard.dialogs import Choice, Prompt, Question, close_prompt
 from tauglich.tui.dashboard.driver import SshDriver
 from tauglich.tui.dashboard.help import Help, palette_commands
 from tauglich.tui.dashboard.history_source import HistorySource
+from tauglich.tui.dashboard.interface import DashboardInterface
 from tauglich.tui.dashboard.node import DashboardNode
+from tauglich.tui.dashboard.palette import Palette
 from tauglich.tui.dashboard.poller import Poller
 from tauglich.tui.dashboard.run_control import RunControl
-from tauglich.tui.dashboard.screens import WIDE_COLUMNS, FullScreen, HomeScreen
+from tauglich.tui.dashboard.screens import WIDE_COLUMNS, HomeScreen, top_screen
 from tauglich.tui.dashboard.settings import apply_settings, read_config, unknown_keys
 from tauglich.tui.dashboard.typeahead import Typeahead
 from tauglich.tui.dashboard.view_list import VIEWS
 
 if TYPE_CHECKING:
     from tauglich.engine.config.settings import Config
-    from tauglich.engine.runs.orders import AnyOrder
     from tauglich.engine.store.history import History
 
 _LONGEST_TOAST = 600
@@ -66,7 +69,7 @@ class Dashboard(DashboardNode, App[None]):
         super().__init__(SshDriver, ansi_color=True if "NO_COLOR" in os.environ else None)
         self.animation_level = "none"
         self.home = source.home
-        self.history_thread = source.thread
+        self.history_thread: Executor = source.thread
         self.watched_run = run_id
         self.activity = Activity(self.home)
         self.run_control = RunControl(self)
@@ -74,6 +77,10 @@ class Dashboard(DashboardNode, App[None]):
         self.typeahead = Typeahead(self)
         self.base = HomeScreen("Run" if run_id else VIEWS[0].name)
         self._source = source
+
+    @property
+    def dashboard(self) -> DashboardInterface:
+        return self  # Here the type checker holds the app to the interface.
 
     @property
     def history(self) -> "History":
@@ -111,11 +118,6 @@ class Dashboard(DashboardNode, App[None]):
     def escape_to_minimize(self) -> bool:
         """Esc closes a prompt before it shrinks the pane."""
         return not self.screen.query_children(Prompt)
-
-    @property
-    def place(self) -> FullScreen:
-        """The topmost screen that is no dialog."""
-        return next(screen for screen in self.screen_stack[::-1] if isinstance(screen, FullScreen))
 
     # Speaking to the user
 
@@ -156,7 +158,14 @@ class Dashboard(DashboardNode, App[None]):
         self.tell(f"Copied {what} ({counted(len(text), 'character')}).")
 
     def edit(self, file: str | Path, line: int, case_id: str = "") -> None:
-        editor.edit(self, editor.file_here(str(file)), line, case_id)
+        if trouble := external_editor.edit(
+            self, external_editor.file_here(str(file)), line, case_id
+        ):
+            self.complain(trouble)
+        self.check_definitions()
+
+    def status_note(self) -> Text:
+        return self.poller.note(starting=self.run_control.busy)
 
     # Going places
 
@@ -189,33 +198,26 @@ class Dashboard(DashboardNode, App[None]):
         """Find out anew which results are stale."""
         self.in_thread(self._source.mark_stale, lambda _: self.refresh_history())
 
-    def start(self, order: "AnyOrder") -> None:
-        self.run_control.start(order, self.watch_run)
-
     def rerun(self, attempt_ids: Sequence[str]) -> None:
         from tauglich.tui.dashboard.trials.rerun_page import rerun
 
         rerun(self, attempt_ids)
 
-    def resume_run(self, run_id: str) -> None:
-        self.read(lambda history: history.run(run_id), self.run_control.resume)
-
-    def stop_run(self, run_id: str) -> None:
-        def report(was_running: bool) -> None:
-            self.tell("Stopping. Resume it later." if was_running else "This run is not running.")
-
-        detail = "Every result so far is kept, and the run can be resumed."
-        stop = partial(self.run_control.stop, [run_id], report)
-        self.confirm(f"Stop the run {run_id[:8]}?", detail, then=stop, yes="Stop")
-
     # Keys
 
     def get_system_commands(self, screen: Screen[object]) -> Iterable[SystemCommand]:
-        yield from palette_commands(self.place)
+        yield from palette_commands(top_screen(self))
         yield SystemCommand("Theme", "Choose other colours", self.action_change_theme)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        return action != "new_run" or self.place.name != "new-run"
+        return action != "new_run" or top_screen(self).name != "new-run"
+
+    def action_command_palette(self) -> None:
+        if not isinstance(self.screen, Palette):
+            self.push_screen(Palette())
+
+    def search_themes(self) -> None:
+        self.push_screen(Palette([ThemeProvider], placeholder="Search for themes…"))
 
     def action_view(self, name: str) -> None:
         self.show_view(name)
@@ -234,7 +236,7 @@ class Dashboard(DashboardNode, App[None]):
         self.ask(":", go, suggestions=[view.name.lower() for view in VIEWS])
 
     def action_help(self) -> None:
-        self.push_screen(Help(self.place))
+        self.push_screen(Help(top_screen(self)))
 
     def action_zoom(self) -> None:
         screen = self.screen

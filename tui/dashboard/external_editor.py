@@ -5,14 +5,10 @@ import re
 import shlex
 import subprocess
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from textual.app import SuspendNotSupported
+from textual.app import App, SuspendNotSupported
 
 from tauglich.engine.paths import SHIPPED_TRIALS
-
-if TYPE_CHECKING:
-    from tauglich.tui.dashboard.app import Dashboard
 
 _WITH_GOTO = {"code", "code-insiders", "codium", "cursor"}
 _WITH_COLON = {"hx", "helix", "subl", "zed"}
@@ -42,21 +38,18 @@ def line_now(text: str, case_id: str, recorded: int) -> int:
     return min(found, key=lambda number: abs(number - recorded), default=max(1, recorded))
 
 
-def edit(dashboard: "Dashboard", file: Path, line: int, case_id: str) -> None:
+def edit(app: App[None], file: Path, line: int, case_id: str) -> str | None:
+    """Returns what went wrong, if anything did."""
     try:
         line = line_now(file.read_text("utf-8", errors="replace"), case_id, line)
     except OSError as error:
-        dashboard.complain(f"Cannot open {file}: {error.strerror}.")
-        return
+        return f"Cannot open {file}: {error.strerror}."
     editor = os.environ.get("EDITOR") or os.environ.get("VISUAL") or ""
     try:
-        with dashboard.suspend():
-            trouble = _run(editor, file, line)
+        with app.suspend():
+            return _run(editor, file, line)
     except SuspendNotSupported:
-        trouble = f"This terminal cannot be handed to an editor. Open {file}:{line} yourself."
-    if trouble:
-        dashboard.complain(trouble)
-    dashboard.check_definitions()
+        return f"This terminal cannot be handed to an editor. Open {file}:{line} yourself."
 
 
 def _run(editor: str, file: Path, line: int) -> str | None:

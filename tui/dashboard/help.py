@@ -57,9 +57,9 @@ def _keys(place: FullScreen) -> list[Text]:
 
 
 def palette_commands(place: FullScreen) -> Iterator[SystemCommand]:
-    app = place.dashboard
+    app, show_view = place.app, place.dashboard.show_view
     for view in VIEWS:
-        yield SystemCommand(f"Go to {view.name}", view.about, partial(app.show_view, view.name))
+        yield SystemCommand(f"Go to {view.name}", view.about, partial(show_view, view.name))
     offered: set[str] = set()
     for node, binding, enabled, _ in place.active_bindings.values():
         if enabled and binding.show and binding.action not in offered:

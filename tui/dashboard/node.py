@@ -1,4 +1,4 @@
-"""What every part of the dashboard can do: reach the app, and work off the UI's thread."""
+"""The base of every screen, view and pane: it reaches the app, and works off the UI's thread."""
 
 import asyncio
 from collections.abc import Callable, Hashable
@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, cast
 from textual.dom import DOMNode
 
 from tauglich.engine.errors import TauglichError
+from tauglich.tui.dashboard.interface import DashboardInterface
 
 if TYPE_CHECKING:
     from tauglich.engine.store.history import History
-    from tauglich.tui.dashboard.app import Dashboard
 
 Result = TypeVar("Result")
 Failed = Callable[[str], object]
@@ -36,8 +36,8 @@ else:
 
 class DashboardNode(_Node):
     @property
-    def dashboard(self) -> "Dashboard":
-        return cast("Dashboard", self.app)
+    def dashboard(self) -> DashboardInterface:
+        return cast(DashboardInterface, self.app)
 
     @cached_property
     def _next_reads(self) -> dict[Hashable, _Job | None]:

@@ -1,4 +1,4 @@
-"""The two rhythms that keep the screen current: the live files, and the history."""
+"""Keeps the screen current by polling the history and the files of live runs."""
 
 import time
 from typing import TYPE_CHECKING, NamedTuple
@@ -9,11 +9,12 @@ from textual.notifications import SeverityLevel
 from tauglich.engine.store.rows import NoticeRow
 from tauglich.engine.text import excerpt
 from tauglich.tui.dashboard.activity import live_runs
+from tauglich.tui.dashboard.node import DashboardNode
+from tauglich.tui.dashboard.screens import top_screen
 from tauglich.tui.display.marks import ACCENT, ALARM, joined
 
 if TYPE_CHECKING:
     from tauglich.engine.store.history import History
-    from tauglich.tui.dashboard.app import Dashboard
 
 _TICK_SECONDS = 0.3
 _POLL_SECONDS = 0.5
@@ -27,8 +28,9 @@ class _Changes(NamedTuple):
 
 
 class Poller:
-    def __init__(self, dashboard: "Dashboard") -> None:
-        self._dashboard = dashboard
+    def __init__(self, node: DashboardNode) -> None:
+        self._node = node
+        self._dashboard = node.dashboard
         self._forced = False
         self._checked_definitions = False
         self._known_notices: set[NoticeRow] | None = None
@@ -38,12 +40,12 @@ class Poller:
 
     def begin(self) -> None:
         self.poll(force=True)
-        self._dashboard.set_interval(_POLL_SECONDS, self.poll)
-        self._dashboard.set_interval(_TICK_SECONDS, self._tick)
+        self._node.set_interval(_POLL_SECONDS, self.poll)
+        self._node.set_interval(_TICK_SECONDS, self._tick)
 
     def poll(self, *, force: bool = False) -> None:
         self._forced |= force
-        self._dashboard.read(self._look, self._spread)
+        self._node.read(self._look, self._show)
 
     def _look(self, history: "History") -> _Changes | None:
         forced, self._forced = self._forced, False
@@ -52,33 +54,33 @@ class Poller:
         notices = history.notices(limit=50)
         return _Changes(live_runs(self._dashboard.home), notices, list(history.warnings))
 
-    def _spread(self, news: _Changes | None) -> None:
-        if news is None:
+    def _show(self, changes: _Changes | None) -> None:
+        if changes is None:
             return
         dashboard = self._dashboard
-        dashboard.activity.live = news.live
+        dashboard.activity.live = changes.live
         dashboard.activity.update()
-        self._announce(news)
-        dashboard.place.reload()
+        self._announce(changes)
+        top_screen(self._node.app).reload()
         if not self._checked_definitions:
             self._checked_definitions = True
-            dashboard.set_timer(_POLL_SECONDS, dashboard.check_definitions)
+            self._node.set_timer(_POLL_SECONDS, dashboard.check_definitions)
 
     def _tick(self) -> None:
-        dashboard = self._dashboard
-        if dashboard.is_running and dashboard.screen_stack:
-            dashboard.activity.update()
-            dashboard.place.update_live()
+        app = self._node.app
+        if app.is_running and app.screen_stack:
+            self._dashboard.activity.update()
+            top_screen(app).update_live()
 
-    def _announce(self, news: _Changes) -> None:
-        for warning in [text for text in news.warnings if text not in self._warned][:3]:
+    def _announce(self, changes: _Changes) -> None:
+        for warning in [text for text in changes.warnings if text not in self._warned][:3]:
             self._dashboard.tell(warning, "History", "warning")
-        self._warned.update(news.warnings)
-        known, self._known_notices = self._known_notices, set(news.notices)
-        watched = {self._dashboard.watched_run, *news.live}
+        self._warned.update(changes.warnings)
+        known, self._known_notices = self._known_notices, set(changes.notices)
+        watched = {self._dashboard.watched_run, *changes.live}
         fresh = [
             notice
-            for notice in news.notices
+            for notice in changes.notices
             if (notice.run_id in watched if known is None else notice not in known)
         ]
         deviations = [notice for notice in fresh if notice.level == "deviation"]
@@ -97,16 +99,16 @@ class Poller:
             self._told_at[title or message] = now
             self._dashboard.tell(message, title, severity)
 
-    def note(self) -> Text:
+    def note(self, *, starting: bool) -> Text:
         """For the top bar: the live runs, and the deviations since the dashboard opened."""
         activity = self._dashboard.activity
         statuses = activity.statuses.values()
         done, total = sum(s.done for s in statuses), sum(s.total for s in statuses)
         runs = f"{len(activity.live)} runs " if len(activity.live) > 1 else ""
-        on_run = self._dashboard.place.about()[0] == "Run" and not runs
+        on_run = top_screen(self._node.app).about()[0] == "Run" and not runs
         elsewhere = not on_run or self._dashboard.watched_run not in activity.live
         return joined(
-            Text("starting…", ACCENT) if self._dashboard.run_control.busy else "",
+            Text("starting…", ACCENT) if starting else "",
             Text(f"‼ {self._deviations} deviated", ALARM) if self._deviations else "",
             Text(f"▸ {runs}{done:,}/{total:,}", ACCENT) if statuses and elsewhere else "",
             between="  ",

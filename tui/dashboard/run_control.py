@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 from rich.text import Text
@@ -13,14 +12,11 @@ from tauglich.engine.records import Attempt
 from tauglich.engine.runs import control
 from tauglich.engine.runs.orders import Accepted, AnyOrder, Limits, Rerun, Resume
 from tauglich.engine.store.rows import RunRow
+from tauglich.tui.dashboard.interface import Started
+from tauglich.tui.dashboard.node import DashboardNode
 from tauglich.tui.display.estimate import estimate_summary, estimate_text
 from tauglich.tui.display.figures import money
 from tauglich.tui.display.marks import DOUBT
-
-if TYPE_CHECKING:
-    from tauglich.tui.dashboard.app import Dashboard
-
-Started = Callable[[str], object]
 
 _ALWAYS_FREE = ("reference/", "local/")
 
@@ -36,8 +32,9 @@ def read_budget(text: str) -> float:
 
 
 class RunControl:
-    def __init__(self, dashboard: "Dashboard") -> None:
-        self._dashboard = dashboard
+    def __init__(self, node: DashboardNode) -> None:
+        self._node = node
+        self._dashboard = node.dashboard
         self.started: set[str] = set()
         self.busy = False  # An order is with a worker; a key held down must not send a second.
 
@@ -63,7 +60,7 @@ class RunControl:
     def _accepted(self, then: Started, accepted: Accepted) -> None:
         assert accepted.run_id is not None
         self.started.add(accepted.run_id)
-        self._dashboard.clear_notifications()  # An earlier refusal no longer holds.
+        self._node.app.clear_notifications()  # An earlier refusal no longer holds.
         for warning in accepted.warnings[:3]:
             self._dashboard.tell(warning, severity="warning")
         self._dashboard.refresh_history()
@@ -84,7 +81,7 @@ class RunControl:
             dashboard.tell(message, "Nothing was started", "error")
 
         self.busy = True
-        dashboard.in_thread(lambda: control.submit(order, dashboard.home), answered, refused)
+        self._node.in_thread(lambda: control.submit(order, dashboard.home), answered, refused)
 
     def rerun(self, attempts: Sequence[Attempt], then: Started) -> None:
         order = Rerun(attempts={attempt.attempt_id: attempt.run_id for attempt in attempts})
@@ -93,7 +90,10 @@ class RunControl:
         else:
             self.start(order, then)
 
-    def resume(self, run: RunRow) -> None:
+    def resume(self, run_id: str) -> None:
+        self._node.read(lambda history: history.run(run_id), self._resume)
+
+    def _resume(self, run: RunRow) -> None:
         dashboard = self._dashboard
         if run.state == "running":
             dashboard.tell("This run is still running.")
@@ -111,9 +111,18 @@ class RunControl:
         else:
             self.start(Resume(run_id=run.run_id, limits=limits), self._dashboard.watch_run)
 
+    def ask_to_stop(self, run_id: str) -> None:
+        def report(was_running: bool) -> None:
+            told = "Stopping. Resume it later." if was_running else "This run is not running."
+            self._dashboard.tell(told)
+
+        detail = "Every result so far is kept, and the run can be resumed."
+        stop = partial(self.stop, [run_id], report)
+        self._dashboard.confirm(f"Stop the run {run_id[:8]}?", detail, then=stop, yes="Stop")
+
     def stop(self, run_ids: Sequence[str], then: Callable[[bool], object]) -> None:
         """Ask the workers to stop, and tell `then` whether there was any."""
         home = self._dashboard.home
-        self._dashboard.in_thread(
+        self._node.in_thread(
             lambda: sum(control.request_stop(home, run_id) for run_id in run_ids) > 0, then
         )

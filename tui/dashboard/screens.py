@@ -1,8 +1,11 @@
-"""The two kinds of place in the dashboard: a view behind a digit, and a page behind Enter."""
+"""The home screen with its views, each behind a digit, and the pages that Enter opens."""
+
+from importlib import import_module
+from typing import Any
 
 from rich.text import Text
 from textual import events
-from textual.app import ComposeResult
+from textual.app import App, ComposeResult
 from textual.binding import Binding
 from textual.containers import Horizontal, Vertical
 from textual.screen import Screen
@@ -52,13 +55,25 @@ class FullScreen(DashboardNode, Screen[None]):
 
     def update_live(self) -> None:
         if self.is_mounted:
-            self.query_one("#top", Bar).show(right=self.dashboard.poller.note())
+            self.query_one("#top", Bar).show(right=self.dashboard.status_note())
             self.tick()
 
     def on_screen_resume(self, event: events.ScreenResume) -> None:
         event.refresh_styles = False  # They are current, and applying them again delays the frame.
         self.update_live()
         self.reload()
+
+
+def top_screen(app: App[Any]) -> FullScreen:
+    """The topmost screen that is no dialog."""
+    return next(screen for screen in app.screen_stack[::-1] if isinstance(screen, FullScreen))
+
+
+def _create_view(name: str) -> View:
+    source = next(spec.source for spec in VIEWS if spec.name == name)
+    module, _, class_name = source.partition(":")
+    view: View = getattr(import_module(f"{__package__}.{module}"), class_name)()
+    return view
 
 
 class Page(FullScreen):
@@ -124,7 +139,7 @@ class HomeScreen(FullScreen):
         self.view_name = name
         self.query_one(TabBar).activate(name)
         if name not in self._views:
-            view = next(spec for spec in VIEWS if spec.name == name).create()
+            view = _create_view(name)
             await self.mount(view)
             self._views[name] = view
         view = self._views[name]

@@ -1,16 +1,14 @@
 """The configuration's `dashboard:` section. A broken file never keeps the dashboard shut."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
+
+from textual.app import App
 
 from tauglich.engine.config.load import load_config
 from tauglich.engine.config.settings import Config
 from tauglich.engine.errors import TauglichError, suggest
 from tauglich.tui.dashboard.keymap import binding_ids
 from tauglich.tui.dashboard.themes import default_theme, install_themes
-
-if TYPE_CHECKING:
-    from tauglich.tui.dashboard.app import Dashboard
 
 
 def read_config() -> tuple[Config, list[str]]:
@@ -22,7 +20,7 @@ def read_config() -> tuple[Config, list[str]]:
     return config, [str(warning) for warning in config.warnings]
 
 
-def apply_settings(app: "Dashboard") -> list[str]:
+def apply_settings(app: App[None]) -> list[str]:
     """Set the theme and the keys, and return what the user should be told."""
     config, complaints = read_config()
     install_themes(app)

@@ -8,15 +8,12 @@ import asyncio
 import time
 from collections import deque
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
 from textual import events
+from textual.app import App
 from textual.dom import DOMNode
 
 from tauglich.tui.dashboard.node import DashboardNode
-
-if TYPE_CHECKING:
-    from tauglich.tui.dashboard.app import Dashboard
 
 _PATIENCE_SECONDS = 5  # After this, a key goes on though its place is still loading.
 _GLANCE_SECONDS = 0.005
@@ -25,8 +22,8 @@ _Typed = events.Key | events.Paste
 
 
 class Typeahead:
-    def __init__(self, dashboard: "Dashboard") -> None:
-        self._dashboard = dashboard
+    def __init__(self, app: App[None]) -> None:
+        self._app = app
         self._waiting: deque[_Typed] = deque()
         self._released: _Typed | None = None
         self.busy = False
@@ -38,7 +35,7 @@ class Typeahead:
         self._waiting += self._as_meant(event)
         if not self.busy:
             self.busy = True
-            self._dashboard.run_worker(self._release_in_turn(), group="keys")
+            self._app.run_worker(self._release_in_turn(), group="keys")
         return True
 
     def _as_meant(self, event: _Typed) -> list[_Typed]:
@@ -47,7 +44,7 @@ class Typeahead:
             isinstance(event, events.Key)
             and event.key.startswith("alt+")
             and (letter := event.character or "").isalpha()
-            and event.key not in self._dashboard.active_bindings
+            and event.key not in self._app.active_bindings
         ):
             return [events.Key("escape", "\x1b"), events.Key(letter, letter)]
         return [event]
@@ -57,12 +54,12 @@ class Typeahead:
             self._released = event = self._waiting.popleft()
             if self._loading() and not self._leads_away(event):
                 await self._until_loaded()
-            self._dashboard.post_message(event)
+            self._app.post_message(event)
             await self._until_handled()
         self.busy = False
 
     def _loading(self) -> bool:
-        focused = self._dashboard.focused if self._dashboard.screen_stack else None
+        focused = self._app.focused if self._app.screen_stack else None
         below_app = focused.ancestors_with_self[:-1] if focused else []
         return any(isinstance(node, DashboardNode) and node.awaits_rows for node in below_app)
 
@@ -70,8 +67,8 @@ class Typeahead:
         """Such a key has no use for the rows that are being read."""
         if not isinstance(event, events.Key):
             return False
-        active = self._dashboard.active_bindings.get(event.key)
-        return active is not None and (active.node is self._dashboard or event.key == "escape")
+        active = self._app.active_bindings.get(event.key)
+        return active is not None and (active.node is self._app or event.key == "escape")
 
     async def _until_loaded(self) -> None:
         deadline = time.monotonic() + _PATIENCE_SECONDS
@@ -81,22 +78,20 @@ class Typeahead:
 
     async def _until_handled(self) -> None:
         """Wait for the messages that are under way, and for those that they give rise to."""
-        dashboard = self._dashboard
-        busy: list[DOMNode] = [dashboard]
+        app = self._app
+        busy: list[DOMNode] = [app]
         with suppress(TimeoutError):
             async with asyncio.timeout(_PATIENCE_SECONDS):
-                while busy and dashboard.screen_stack:
-                    for node in (*busy, dashboard.screen, dashboard):
+                while busy and app.screen_stack:
+                    for node in (*busy, app.screen, app):
                         await _caught_up(node)
                     busy = self._busy_nodes()
 
     def _busy_nodes(self) -> list[DOMNode]:
-        screens = self._dashboard.screen_stack[-1:]
+        screens = self._app.screen_stack[-1:]
         widgets = [node for screen in screens for node in screen.walk_children(with_self=True)]
         return [
-            node
-            for node in (self._dashboard, *widgets)
-            if node.message_queue_size or not node.is_running
+            node for node in (self._app, *widgets) if node.message_queue_size or not node.is_running
         ]
 
 

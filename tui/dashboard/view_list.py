@@ -1,22 +1,12 @@
 """The dashboard's views, in the order of their digit keys. Each is loaded on its first visit."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, NamedTuple
-
-if TYPE_CHECKING:
-    from tauglich.tui.dashboard.screens import View
+from typing import NamedTuple
 
 
 class ViewSpec(NamedTuple):
     name: str
     about: str
     source: str  # `module:Class`, below this package.
-
-    def create(self) -> "View":
-        module, _, name = self.source.partition(":")
-        module = module if module.startswith("tauglich.") else f"{__package__}.{module}"
-        view: View = getattr(import_module(module), name)()
-        return view
 
 
 VIEWS = (

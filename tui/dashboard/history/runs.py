@@ -99,10 +99,10 @@ class RunsTab(View):
         self.dashboard.watch_run(self._run_id)
 
     def action_stop(self) -> None:
-        self.dashboard.stop_run(self._run_id)
+        self.dashboard.run_control.ask_to_stop(self._run_id)
 
     def action_resume(self) -> None:
-        self.dashboard.resume_run(self._run_id)
+        self.dashboard.run_control.resume(self._run_id)
 
     def action_rerun(self) -> None:
         run_id = self._run_id

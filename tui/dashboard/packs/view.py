@@ -121,7 +121,7 @@ class PacksView(TabbedView):
 
     def action_stop(self) -> None:
         if run_id := self._board.scope.run_id:
-            self.dashboard.stop_run(run_id)
+            self.dashboard.run_control.ask_to_stop(run_id)
 
     @on(LibraryTab.Chosen)
     async def _pack_chosen(self, event: LibraryTab.Chosen) -> None:

@@ -99,4 +99,4 @@ class MatrixView(CellBrowser):
         return {"demo": self._new_here, "rerun": bool(self.grid.cells)}.get(action, True)
 
     def action_demo(self) -> None:
-        self.dashboard.start(NewRun(models=CONTROLS))
+        self.dashboard.run_control.start(NewRun(models=CONTROLS), self.dashboard.watch_run)

@@ -10,6 +10,7 @@ from textual.binding import Binding
 from tauglich.engine.records import Attempt
 from tauglich.engine.runs.live import InFlight
 from tauglich.engine.store.rows import AttemptDetail, AttemptFilter, RunRow
+from tauglich.tui.dashboard.node import DashboardNode
 from tauglich.tui.dashboard.screens import Page, SideBySide
 from tauglich.tui.dashboard.trials.attempt_pane import AttemptPane
 from tauglich.tui.dashboard.widgets.table import Column, RowTable
@@ -19,7 +20,6 @@ from tauglich.tui.display.marks import QUIET, joined, model_text, state_text, ve
 
 if TYPE_CHECKING:
     from tauglich.engine.store.history import History
-    from tauglich.tui.dashboard.app import Dashboard
 
 
 class Pair(NamedTuple):
@@ -27,17 +27,18 @@ class Pair(NamedTuple):
     new: AttemptDetail | None = None
 
 
-def rerun(dashboard: "Dashboard", attempt_ids: Sequence[str]) -> None:
+def rerun(node: DashboardNode, attempt_ids: Sequence[str]) -> None:
     """Run the attempts again, and open the page once a worker has taken them."""
+    dashboard = node.dashboard
 
     def send(olds: list[AttemptDetail]) -> None:
         dashboard.run_control.rerun(
             [old.attempt for old in olds],
-            lambda run_id: dashboard.push_screen(RerunPage(olds, run_id)),
+            lambda run_id: node.app.push_screen(RerunPage(olds, run_id)),
         )
 
     if attempt_ids:
-        dashboard.read(lambda history: [history.attempt(one) for one in attempt_ids], send)
+        node.read(lambda history: [history.attempt(one) for one in attempt_ids], send)
     else:
         dashboard.tell("There is no finished attempt to run again. n starts a new run.")
 
@@ -138,7 +139,7 @@ class RerunPage(Page):
         self.dashboard.run_control.rerun([detail.attempt for detail in latest], started)
 
     def action_stop(self) -> None:
-        self.dashboard.stop_run(self._run_id)
+        self.dashboard.run_control.ask_to_stop(self._run_id)
 
     def action_edit(self) -> None:
         if pair := self.pairs.current:

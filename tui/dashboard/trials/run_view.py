@@ -181,11 +181,11 @@ class RunView(CellBrowser):
 
     def action_stop(self) -> None:
         if self.scope:
-            self.dashboard.stop_run(self.scope)
+            self.dashboard.run_control.ask_to_stop(self.scope)
 
     def action_resume(self) -> None:
         if self.scope:
-            self.dashboard.resume_run(self.scope)
+            self.dashboard.run_control.resume(self.scope)
 
     def action_next_run(self) -> None:
         if live := self.dashboard.activity.live:
