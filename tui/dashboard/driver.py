@@ -1,4 +1,8 @@
-"""Textual's terminal driver, fit for SSH: a quick Esc, short frames, and a clean hang-up."""
+"""Textual's terminal driver, fit for SSH: a quick Esc, short frames, and a clean hang-up.
+
+Textual has no public way to parse keys or to ask whether its input thread runs. So this uses
+`_xterm_parser` and `_key_thread`, and pyproject.toml bounds Textual's minor version.
+"""
 
 import codecs
 import os
