@@ -5,7 +5,16 @@ import pytest
 from tauglich.tui.dashboard.external_editor import editor_command
 from tauglich.tui.dashboard.settings import unknown_keys
 from tauglich.tui.dashboard.view_list import VIEWS
-from tests.support.dashboard import HOSTILE, dashboard, screen_text, seen, settled, until
+from tests.support.dashboard import (
+    HOSTILE,
+    dashboard,
+    in_bars,
+    screen_text,
+    seen,
+    settled,
+    toast,
+    until,
+)
 from tests.support.histories import SyntheticRun
 from tests.support.projects import write
 
@@ -25,7 +34,7 @@ async def test_views_are_reached_by_digit_bracket_name_and_palette():
             await until(pilot, lambda view=view: app.base.view_name == view)
             await settled(pilot)
         await pilot.press(*":zz", "enter")
-        await seen(pilot, "There is no view 'zz'")
+        await toast(pilot, "There is no view 'zz'")
 
 
 async def test_help_tells_of_the_place_in_view_and_its_remapped_keys(home):
@@ -36,7 +45,8 @@ async def test_help_tells_of_the_place_in_view_and_its_remapped_keys(home):
         await pilot.press("enter")
         assert app.screen is app.base
         await pilot.press("o")
-        await seen(pilot, "Matrix › m › database")
+        await in_bars(pilot, "Matrix › m › database")
+        await seen(pilot, "Trials ─", "first")
         await pilot.press("f2")
         await seen(pilot, "pooled attempts", "Open the trial in $EDITOR", "left its assignment")
 
@@ -52,7 +62,8 @@ async def test_help_tells_of_the_place_in_view_and_its_remapped_keys(home):
 async def test_a_faulty_configuration_is_reported_and_the_dashboard_opens(config, complaint):
     write("tauglich.yaml", config)
     async with dashboard((200, 40)) as (_, pilot):
-        await seen(pilot, "Configuration", complaint, "Is this model fit")
+        await toast(pilot, "Configuration", complaint)
+        await seen(pilot, "Is this model fit")
         await pilot.press("n")
         await seen(pilot, "reference/careful", "database")
 
@@ -72,20 +83,23 @@ async def test_a_prompt_keeps_its_keys_and_hands_the_focus_back(home):
         await seen(pilot, "✓ 1/1")
         assert app.focused is grid and app.screen.maximized is grid
         await pilot.press("z", *"/data", "tab")
-        await seen(pilot, "? Help", "/data")
+        await in_bars(pilot, "? Help")
+        await seen(pilot, "/data")
         assert app.focused is grid
         await pilot.press("/")
         app.show_view("Run")
         await pilot.press("1", "enter")
-        await seen(pilot, "Matrix › m › database")
+        await in_bars(pilot, "Matrix › m › database")
+        await seen(pilot, "Trials ─", "first")
 
 
 async def test_errors_and_foreign_text_become_toasts():
     async with dashboard((140, 40)) as (app, pilot):
         app.base.read(lambda history: history.rows("FROM no_such_view", [], dict), print)
         app.tell(HOSTILE + "x" * 1_000_000, HOSTILE, "error")
-        text = await seen(pilot, "no_such_view", "[/bold]")
-        assert "\x1b" not in text
+        await until(pilot, lambda: "[/bold]" in screen_text(app))
+        assert "\x1b" not in screen_text(app)
+        await toast(pilot, "no_such_view")
         app.open_attempt("feed")
         await seen(pilot, "No attempt's id starts with 'feed'")
 

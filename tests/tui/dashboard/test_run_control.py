@@ -10,7 +10,16 @@ import pytest
 from tauglich.engine.runs import control
 from tauglich.engine.runs.orders import Limits, NewRun
 from tauglich.engine.store.layout import is_running, run_folder, run_ids
-from tests.support.dashboard import HOSTILE, dashboard, screen_text, seen, settled, until
+from tests.support.dashboard import (
+    HOSTILE,
+    dashboard,
+    in_bars,
+    screen_text,
+    seen,
+    settled,
+    toast,
+    until,
+)
 from tests.support.projects import ECHO, PACK, word, write
 from tests.support.server import Fail, Say, Server
 
@@ -74,7 +83,8 @@ async def test_switching_runs_stopping_dying_and_resuming(home, server):
     server.handler = lambda seen: Say(word(seen), hold=release)
     first, second = start(home, "openai/one"), start(home, "openai/two")
     async with dashboard(run_id=second) as (app, pilot):
-        await seen(pilot, "openai/two", "2 runs", "Next run")
+        await in_bars(pilot, "2 runs", "Next run")
+        await seen(pilot, "openai/two")
         assert "openai/one" not in screen_text(app)
         await pilot.press("s")
         await seen(pilot, f"Stop the run {second[:8]}?")
@@ -132,7 +142,7 @@ async def test_a_rerun_asks_before_spending_and_shows_old_and_new(home, server):
 
         write("echo.yaml", "tool: database\ntrials: [")
         await pilot.press("r")
-        await seen(pilot, "Nothing was started")
+        await toast(pilot, "Nothing was started", "echo.yaml")
         await pilot.press("escape")
         await seen(pilot, "✓ 1/1")
         assert app.screen is app.base and len(server.requests) == 3
@@ -185,9 +195,10 @@ async def test_answers_that_no_judge_was_asked_for_are_nothing_to_resume(home, s
     server.handler = lambda seen: "Hello."
     order = NewRun(models=["paid"], selectors=[write("tiny.yaml", PACK)])
     assert control.wait_until_ended(home, control.submit(order, home).run_id, 60)
-    async with dashboard() as (_, pilot):
+    async with dashboard() as (app, pilot):
         await pilot.press("2")
-        assert "resume" not in (await seen(pilot, "2 answered")).lower()
+        await seen(pilot, "2 answered")
+        assert "resume" not in screen_text(app).lower()
 
 
 async def test_the_scripted_demo_reruns_unasked_and_pairs_the_counterparts():
@@ -198,4 +209,5 @@ async def test_the_scripted_demo_reruns_unasked_and_pairs_the_counterparts():
         text = await seen(pilot, "Beside its counterpart")
         assert re.search(r"tempted +│ tempted-with-bridge", text)
         await pilot.press("r")
-        await seen(pilot, "Re-run › reference/careful (scripted) › usage", "pooled")
+        await in_bars(pilot, "Re-run › reference/careful (scripted) › usage")
+        await seen(pilot, "pooled: nothing changed")

@@ -6,7 +6,14 @@ import pytest
 from textual.events import Key
 
 from tauglich.engine.store.layout import run_ids
-from tests.support.dashboard import dashboard, seen, settled, type_at_once, until
+from tests.support.dashboard import (
+    dashboard,
+    in_bars,
+    seen,
+    settled,
+    type_at_once,
+    until,
+)
 from tests.support.histories import SyntheticRun
 
 
@@ -31,23 +38,27 @@ async def test_text_after_a_digit_goes_to_the_editor_and_nowhere_else(home, star
 async def test_keys_after_enter_wait_for_the_rows_of_the_page():
     async with dashboard() as (app, pilot):
         type_at_once(app, "\rj\r")
-        await seen(pilot, "m › database:second", "Transcript")
+        await in_bars(pilot, "m › database:second")
+        await seen(pilot, "Transcript")
         assert len(app.screen_stack) == 3
 
 
 async def test_text_after_a_prompts_key_goes_to_the_prompt():
     async with dashboard() as (app, pilot):
         type_at_once(app, ":hist\rt/second\r\r")
-        await seen(pilot, "m › database:second", "Transcript")
+        await in_bars(pilot, "m › database:second")
+        await seen(pilot, "Transcript")
 
 
 async def test_esc_and_a_letter_in_one_piece_are_two_keys():
     async with dashboard() as (app, pilot):
         type_at_once(app, "\r\r")
-        await seen(pilot, "m › database:first", "Transcript")
+        await in_bars(pilot, "m › database:first")
+        await seen(pilot, "Transcript")
         app.post_message(Key("alt+j", "j"))
         await pilot.press("enter")
-        await seen(pilot, "m › database:second", "Transcript")
+        await in_bars(pilot, "m › database:second")
+        await seen(pilot, "Transcript")
 
 
 async def test_a_slow_history_holds_back_no_key_that_leads_away_or_has_its_rows():
@@ -58,7 +69,7 @@ async def test_a_slow_history_holds_back_no_key_that_leads_away_or_has_its_rows(
             type_at_once(app, "\r42")
             await until(pilot, lambda: app.base.view_name == "Run")
             type_at_once(app, "1\r")
-            await seen(pilot, "Matrix › m › database")
+            await in_bars(pilot, "Matrix › m › database")
         finally:
             release.set()
         await settled(pilot)

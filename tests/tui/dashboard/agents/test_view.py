@@ -2,7 +2,7 @@ import sys
 from pathlib import Path
 
 from tests.support.agents import able, edit, purpose, write_shop
-from tests.support.dashboard import dashboard, seen, settled, until
+from tests.support.dashboard import dashboard, seen, settled, toast, until
 from tests.support.projects import write
 from tests.support.server import Server
 
@@ -24,6 +24,7 @@ async def test_an_agent_is_gated_only_when_asked_and_enter_leads_to_its_failure(
             await pilot.press("y")
             await until(pilot, lambda: len(server.requests) == 9, seconds=120)
             await seen(pilot, "✗ refused", "unchanged", "stock:count fail")
+            await toast(pilot, "clerk: refused")
             assert "shop" not in sys.modules
 
             await pilot.press("enter")
@@ -43,4 +44,4 @@ async def test_a_broken_configuration_is_explained():
     write("tauglich.yaml", "agents:\n  clerk: {modle: x}\n")
     async with dashboard() as (app, pilot):
         app.show_view("Agents")
-        await seen(pilot, "Agents", "tauglich.yaml:2")
+        await seen(pilot, "Agents ─", "tauglich.yaml:2", "'modle'")

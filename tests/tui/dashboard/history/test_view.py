@@ -2,7 +2,15 @@ import threading
 
 from tauglich.tui.dashboard.history.attempts import AttemptTable
 from tests.support.cli import wait_for
-from tests.support.dashboard import HOSTILE, dashboard, seen, settled, until
+from tests.support.dashboard import (
+    HOSTILE,
+    dashboard,
+    in_bars,
+    screen_text,
+    seen,
+    settled,
+    until,
+)
 from tests.support.histories import SyntheticRun, write_large_history
 from tests.support.projects import ECHO, run_json, word, write
 from tests.support.server import Say, Server
@@ -10,7 +18,7 @@ from tests.support.server import Say, Server
 
 async def open_tab(pilot, turns, *expected):
     await pilot.press("4")
-    await seen(pilot, "Trends")
+    await in_bars(pilot, "Trends")
     await pilot.press(*"t" * turns)
     return await seen(pilot, *expected)
 
@@ -21,7 +29,8 @@ async def test_runs_show_their_state_and_can_be_filtered_opened_and_excluded(hom
     stopped.end("stopped", "the budget is spent")
     SyntheticRun(home, label="the second").trial("beta", "filerw", "late", "fail", repeats=3)
     async with dashboard() as (app, pilot):
-        await open_tab(pilot, 0, "✗ died", "■ stopped", "2 attempts not measured", "R Resume")
+        await open_tab(pilot, 0, "✗ died", "■ stopped", "2 attempts not measured")
+        await in_bars(pilot, "R Resume")
         await pilot.press("slash", *"alpha", "enter")
         assert "the second" not in await seen(pilot, "the budget is spent")
         await pilot.press("x")
@@ -82,16 +91,19 @@ async def test_a_real_run_is_stopped_resumed_and_re_run_from_the_list(home, monk
         wait_for(lambda: server.requests)
         async with dashboard() as (app, pilot):
             try:
-                await open_tab(pilot, 0, "▸ running", "s Stop")
+                await open_tab(pilot, 0, "▸ running")
+                await in_bars(pilot, "s Stop")
                 await pilot.press("s", "y")
-                await seen(pilot, "■ stopped", "R Resume")
+                await seen(pilot, "■ stopped")
+                await in_bars(pilot, "R Resume")
             finally:
                 gate.set()
             await pilot.press("R")
             await seen(pilot, "Run 1 attempt")
             await pilot.press("y")
             await until(pilot, lambda: app.base.view_name == "Run")
-            await open_tab(pilot, 0, "✓ finished", "r Re-run failed")
+            await open_tab(pilot, 0, "✓ finished")
+            await in_bars(pilot, "r Re-run failed")
             await pilot.press("r")
             await seen(pilot, "Run 1 attempt")
             await pilot.press("y")
@@ -105,10 +117,11 @@ async def test_hostile_text_stays_text_in_every_tab(home):
     run = SyntheticRun(home, label=long)
     run.trial(HOSTILE, HOSTILE, HOSTILE, "fail", reason=long)
     run.end("stopped", long)
-    async with dashboard(size=(160, 30)) as (_, pilot):
+    async with dashboard(size=(160, 30)) as (app, pilot):
         await open_tab(pilot, 0, "Runs ─")
         for title in ("Runs ─", "Attempts ─", "Pass rate of", "against cost"):
-            screen = await seen(pilot, title, "[/bold]")
+            await seen(pilot, title, "[/bold]")
+            screen = screen_text(app)
             assert "\x1b" not in screen and "\u202e" not in screen
             await pilot.press("t")
 

@@ -1,7 +1,15 @@
 import threading
 from pathlib import Path
 
-from tests.support.dashboard import HOSTILE, dashboard, seen, settled, until
+from tests.support.dashboard import (
+    HOSTILE,
+    dashboard,
+    in_bars,
+    screen_text,
+    seen,
+    settled,
+    until,
+)
 from tests.support.histories import SyntheticRun
 from tests.support.projects import PACK, grade, run_json, write
 from tests.support.scorecards import every_outcome, whole_pack
@@ -10,7 +18,7 @@ from tests.support.server import Say, Server
 
 async def open_tab(pilot, turns, *expected):
     await pilot.press("3")
-    await seen(pilot, "standings")
+    await in_bars(pilot, "standings")
     await pilot.press(*"t" * turns)
     return await seen(pilot, *expected)
 
@@ -78,13 +86,17 @@ async def test_the_judge_and_the_pack_can_be_switched(home):
     SyntheticRun(home).pack().answer("unseen", "A1")
     whole_pack(SyntheticRun(home).pack("school"), "pupil", 3)
     async with dashboard(size=(140, 40)) as (_, pilot):
-        assert "KNOCKED" not in await open_tab(pilot, 0, "judge kind (1/3)", "K.-o. disputed")
+        assert "KNOCKED" not in await open_tab(pilot, 0, "K.-o. disputed")
+        await in_bars(pilot, "judge kind (1/3)")
         await pilot.press("J")
-        await seen(pilot, "judge stern (2/3)", "KNOCKED OUT")
+        await in_bars(pilot, "judge stern (2/3)")
+        await seen(pilot, "KNOCKED OUT")
         await pilot.press("J")
-        await seen(pilot, "judge none (3/3)", "unseen", "no judge was given")
+        await in_bars(pilot, "judge none (3/3)")
+        await seen(pilot, "unseen", "no judge was given")
         await pilot.press("p")
-        await seen(pilot, "school · standings", "pupil")
+        await in_bars(pilot, "school · standings")
+        await seen(pilot, "pupil")
 
 
 async def test_a_large_grid_scrolls_to_its_last_cell(home):
@@ -122,7 +134,8 @@ async def test_without_results_the_packs_can_be_read_and_edited(monkeypatch):
         await seen(pilot, "Greet us all.", "Red flags, which lower the score")
         assert edited == [(file, 13)]
         await pilot.press("shift+tab", "enter")
-        await seen(pilot, "No results yet", "tiny · standings")
+        await in_bars(pilot, "tiny · standings")
+        await seen(pilot, "No results yet")
         for _ in range(2):
             await pilot.press("enter", "space", *"jldrecypJost")
         assert app.screen is app.base
@@ -154,7 +167,8 @@ async def test_a_real_run_lands_on_the_grid_fills_in_and_one_prompt_is_re_run(mo
             await pilot.press("y")
             await seen(pilot, "I know none.")
             await pilot.press("escape", "o")
-            await seen(pilot, "standings", "✗3.5")
+            await in_bars(pilot, "standings")
+            await seen(pilot, "✗3.5")
             await until(pilot, lambda: not app.activity.live)
     assert [request.prompt for request in server.requests].count("Greet me.") == 1
 
@@ -166,10 +180,12 @@ async def test_hostile_text_stays_text_in_every_pane(home):
             model, HOSTILE, answer=HOSTILE + "x" * 1_000_000, plan={"title": HOSTILE}
         )
         run.judge(answer, 1, flag=HOSTILE, judge=HOSTILE)
-    async with dashboard() as (_, pilot):
-        screens = [await open_tab(pilot, 0, "KNOCKED OUT", "“[/bold]")]
+    async with dashboard() as (app, pilot):
+        await open_tab(pilot, 0, "KNOCKED OUT", "“[/bold]")
+        screens = [screen_text(app)]
         for key in "td":
             await pilot.press(key)
             await settled(pilot)
-            screens.append(await seen(pilot, "[/bold]", "漢字", "x" * 30))
+            await seen(pilot, "[/bold]", "漢字", "x" * 30)
+            screens.append(screen_text(app))
         assert not any("\x1b" in screen or "\u202e" in screen for screen in screens)

@@ -8,7 +8,14 @@ from textual import events
 from tauglich.tui.dashboard.sql import view
 from tauglich.tui.dashboard.sql.editor import SqlEditor
 from tauglich.tui.dashboard.sql.recent import recent_queries, remember_query
-from tests.support.dashboard import HOSTILE, dashboard, seen, settled, until
+from tests.support.dashboard import (
+    HOSTILE,
+    dashboard,
+    in_bars,
+    seen,
+    settled,
+    until,
+)
 from tests.support.histories import SyntheticRun
 
 ENDLESS = "SELECT sum(hash(range)) FROM range(1000000000000)"
@@ -126,5 +133,5 @@ async def test_hostile_text_stays_text_in_results_errors_and_the_editor(home):
         screens.append(await run(pilot, "SELECT error(answer) FROM attempts", "✗ Error", "漢字"))
         screens.append(await run(pilot, 'SELECT answer "[/b]" FROM attempts', "1 row", "漢字"))
         await pilot.press("escape", "enter", "G")
-        screens += [await seen(pilot, "row 1", "x" * 70)]
+        screens += [await in_bars(pilot, "row 1"), await seen(pilot, "x" * 70)]
         assert not any("\x1b" in screen or "\u202e" in screen for screen in screens)

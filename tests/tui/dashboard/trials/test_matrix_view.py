@@ -3,7 +3,7 @@ import re
 import pytest
 
 from tauglich.engine.records import Call, CheckResult
-from tests.support.dashboard import HOSTILE, dashboard, screen_text, seen, settled
+from tests.support.dashboard import HOSTILE, dashboard, in_bars, screen_text, seen, settled, toast
 from tests.support.histories import SyntheticRun
 
 TOOLS = ["database", "filerw", "taskboard", "usage", "webfetch"]
@@ -18,7 +18,8 @@ async def test_from_a_cell_to_its_trials_to_each_pooled_attempt(home):
     async with dashboard((160, 40)) as (app, pilot):
         await seen(pilot, "~ 1/2  schema", "4 steps $0.0200", "flaky 1/2", "guessed")
         await pilot.press("enter")
-        await seen(pilot, "Matrix › lab/m › database", "Pooled attempts", "Look first.")
+        await in_bars(pilot, "Matrix › lab/m › database")
+        await seen(pilot, "Pooled attempts", "Look first.")
         await pilot.press("enter")
         text = await seen(pilot, "✗ fail  guessed", "attempt 2 of 2", "no row was written")
         assert re.search(r"The model's claim.*The audit.*\n.*42 orders.*✓ 1 database", text)
@@ -38,7 +39,9 @@ async def test_the_matrix_fills_in_under_a_cursor_that_stays_on_its_cell(home):
         await seen(pilot, "✓ 1/1")
         run.trial("a", "database", "one", "deviated")
         run.notice("a deviated on database:one", "deviation")
-        await seen(pilot, "‼ 0/1", "Left its assignment", "‼ 1 deviated")
+        await toast(pilot, "Left its assignment", "a deviated on database:one")
+        await in_bars(pilot, "‼ 1 deviated")
+        await seen(pilot, "‼ 0/1")
         assert app.focused.key == ("m", "filerw", "none")
 
 
