@@ -11,6 +11,7 @@ from textual.strip import Strip
 from tauglich.engine import paths
 from tauglich.tui.dashboard import typeahead
 from tauglich.tui.dashboard.app import Dashboard
+from tauglich.tui.dashboard.driver import parse_input
 from tauglich.tui.dashboard.history_source import HistorySource
 
 HOSTILE = "[/bold][link=x]\x1b[2J\x1b]52;c;eA==\x07 漢字🙂 \u202e end"
@@ -44,7 +45,7 @@ def _press_to_the_end(pilot):
 
 def type_at_once(app, text):
     """All in one piece, as a slow connection delivers it."""
-    for key in XTermParser().feed(text):
+    for key in parse_input(XTermParser(), text):
         app.post_message(key)
 
 

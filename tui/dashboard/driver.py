@@ -8,12 +8,16 @@ import codecs
 import os
 import re
 import select
+from collections.abc import Iterator
 
 from textual._xterm_parser import XTermParser
 from textual.constants import ESCAPE_DELAY
 from textual.drivers.linux_driver import LinuxDriver
+from textual.events import Key
+from textual.message import Message
 
 _IDLE_SECONDS = 0.1
+_ESC_BEFORE_DIGIT = re.compile(r"\x1b(?=[0-9])")
 _COLOUR = r"(?:2;\d+;\d+;\d+|5;\d+)"
 _COLOURED = re.compile(rf"\x1b\[(38;{_COLOUR});(48;{_COLOUR})m([^\x1b]*)\x1b\[0m")
 _NEIGHBOURS = re.compile(f"(?:{_COLOURED.pattern}){{2,}}")
@@ -40,8 +44,17 @@ class SshDriver(LinuxDriver):
             if ready and not received:
                 return  # The terminal is gone, and would be ready for ever.
             typed = decoder.decode(received)
-            for message in (*(parser.feed(typed) if typed else ()), *parser.tick()):
+            for message in (*parse_input(parser, typed), *parser.tick()):
                 self.process_message(message)
+
+
+def parse_input(parser: XTermParser, typed: str) -> Iterator[Message]:
+    """Textual reads Esc and a digit that arrive together as a Mac's Option key, such as §."""
+    for number, piece in enumerate(_ESC_BEFORE_DIGIT.split(typed)):
+        if number:
+            yield Key("escape", "\x1b")
+        if piece:
+            yield from parser.feed(piece)
 
 
 def without_repeated_colours(frame: str) -> str:

@@ -61,6 +61,13 @@ async def test_esc_and_a_letter_in_one_piece_are_two_keys():
         await seen(pilot, "Transcript")
 
 
+async def test_esc_and_a_digit_in_one_piece_leave_the_editor_for_that_view():
+    async with dashboard() as (app, pilot):
+        type_at_once(app, "5x\x1b7")
+        await seen(pilot, "It takes two runs")
+        assert app.screen.query_one("#editor").text == "x"
+
+
 async def test_a_slow_history_holds_back_no_key_that_leads_away_or_has_its_rows():
     release = threading.Event()
     async with dashboard() as (app, pilot):
