@@ -17,7 +17,7 @@ from textual.events import Key
 from textual.message import Message
 
 _IDLE_SECONDS = 0.1
-_ESC_BEFORE_DIGIT = re.compile(r"\x1b(?=[0-9])")
+_LONE_ESC = re.compile(r"\x1b(?=[0-9?/:])")  # No key's sequence goes on with one of these.
 _COLOUR = r"(?:2;\d+;\d+;\d+|5;\d+)"
 _COLOURED = re.compile(rf"\x1b\[(38;{_COLOUR});(48;{_COLOUR})m([^\x1b]*)\x1b\[0m")
 _NEIGHBOURS = re.compile(f"(?:{_COLOURED.pattern}){{2,}}")
@@ -49,8 +49,8 @@ class SshDriver(LinuxDriver):
 
 
 def parse_input(parser: XTermParser, typed: str) -> Iterator[Message]:
-    """Textual reads Esc and a digit that arrive together as a Mac's Option key, such as §."""
-    for number, piece in enumerate(_ESC_BEFORE_DIGIT.split(typed)):
+    """Textual reads Esc and a digit that arrive together as a sign, and loses Esc before a `?`."""
+    for number, piece in enumerate(_LONE_ESC.split(typed)):
         if number:
             yield Key("escape", "\x1b")
         if piece:

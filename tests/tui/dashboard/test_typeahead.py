@@ -66,6 +66,8 @@ async def test_esc_and_a_digit_in_one_piece_leave_the_editor_for_that_view():
         type_at_once(app, "5x\x1b7")
         await seen(pilot, "It takes two runs")
         assert app.screen.query_one("#editor").text == "x"
+        type_at_once(app, "5\x1b?")
+        await seen(pilot, "Help · SQL")
 
 
 async def test_a_slow_history_holds_back_no_key_that_leads_away_or_has_its_rows():

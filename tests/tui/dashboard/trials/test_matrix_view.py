@@ -31,6 +31,16 @@ async def test_from_a_cell_to_its_trials_to_each_pooled_attempt(home):
         await seen(pilot, "1 model × 1 tool")
 
 
+async def test_an_open_cell_shows_a_result_that_arrives_later(home):
+    run = SyntheticRun(home)
+    run.trial("m", "database", "early", "pass")
+    async with dashboard() as (_, pilot):
+        await pilot.press("enter")
+        await seen(pilot, "Trials ─", "early")
+        run.trial("m", "database", "late", "fail", reason="overlooked")
+        await seen(pilot, "Trials ─", "late", "overlooked")
+
+
 async def test_the_matrix_fills_in_under_a_cursor_that_stays_on_its_cell(home):
     run = SyntheticRun(home)
     async with dashboard() as (app, pilot):
