@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from tauglich.engine import paths
 from tauglich.engine.errors import InputError
 from tauglich.engine.exports.tables import csv_lines, json_lines
-from tauglich.engine.store.drafts import replacing
+from tauglich.engine.store.whole_files import replacing
 
 if TYPE_CHECKING:
     from tauglich.engine.store.history import History

@@ -14,7 +14,7 @@ from msgspec import Struct
 from tauglich.engine.gate.pools import Pool
 from tauglich.engine.gate.requirements import Requirements
 from tauglich.engine.records import PackUsed
-from tauglich.engine.store import catalog, tables
+from tauglich.engine.store import sql_files, tables
 from tauglich.engine.store.history import History
 from tauglich.engine.store.rows import Scorecard
 
@@ -119,7 +119,7 @@ def score_packs(history: History, requirements: Requirements, pools: list[Pool])
 @cache
 def _steps() -> str:
     def own(step: str) -> str:
-        sql = catalog.sql(f"part.{step}").replace("stored.judgements", "own_given")
+        sql = sql_files.sql(f"part.{step}").replace("stored.judgements", "own_given")
         return re.sub(r"\bpart\.", "own_", sql)
 
     steps = (f"own_{step} AS MATERIALIZED (\n{own(step)}\n)" for step in _STEPS)

@@ -18,8 +18,8 @@ from tauglich.engine.errors import InputError, StorageError
 from tauglich.engine.paths import private_folder
 from tauglich.engine.store import layout
 from tauglich.engine.store.appending import LineFile, whole_lines_length
-from tauglich.engine.store.drafts import replacing
 from tauglich.engine.store.journal import JournalTail
+from tauglich.engine.store.whole_files import replacing
 
 _FORMAT = 1
 _MANIFEST = "manifest.json"

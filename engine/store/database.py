@@ -10,12 +10,12 @@ import msgspec
 
 from tauglich.engine import paths
 from tauglich.engine.errors import InputError, StorageError
-from tauglich.engine.store import catalog, sandbox
-from tauglich.engine.store.drafts import replacing
+from tauglich.engine.store import sandbox, sql_files
 from tauglich.engine.store.index import NOTHING, Index, is_damage
 from tauglich.engine.store.rows import Definition, QueryResult
 from tauglich.engine.store.session import Session
 from tauglich.engine.store.watcher import Runs, RunWatcher
+from tauglich.engine.store.whole_files import replacing
 
 Row = TypeVar("Row")
 Result = TypeVar("Result")
@@ -69,7 +69,7 @@ class Database:
         """Run trusted SQL over the views. Its columns fill a struct's fields by name."""
 
         def fetch(session: Session) -> list[Row]:
-            session.prepare(catalog.mentioned_in(sql))
+            session.prepare(sql_files.mentioned_in(sql))
             result = session.connection.execute(sql, parameters)
             names = [column[0] for column in result.description]
             return [

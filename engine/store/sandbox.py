@@ -10,7 +10,7 @@ import duckdb
 from duckdb import DuckDBPyConnection, StatementType
 
 from tauglich.engine.errors import InputError, StorageError
-from tauglich.engine.store import catalog
+from tauglich.engine.store import sql_files
 from tauglich.engine.store.index import is_damage
 from tauglich.engine.store.rows import QueryResult
 from tauglich.engine.store.session import Session
@@ -70,12 +70,12 @@ def write_parquet(session: Session, sql: str, path: Path) -> None:
 
 
 def write_snapshot(session: Session, path: Path) -> None:
-    session.prepare(catalog.VIEW_NAMES)
+    session.prepare(sql_files.VIEW_NAMES)
     execute = session.connection.execute
     path.unlink(missing_ok=True)
     with _writing(path):
         execute(f"ATTACH {sql_text(path)} AS snapshot (TYPE duckdb, STORAGE_VERSION 'v1.4.0')")
-        for view in catalog.views():
+        for view in sql_files.views():
             table = f"snapshot.{view.name}"
             execute(f"CREATE TABLE {table} AS FROM memory.main.{view.name}")
             execute(f"COMMENT ON TABLE {table} IS {sql_text(view.description)}")
@@ -98,7 +98,7 @@ def _confined(session: Session, sql: str) -> Iterator[None]:
     try:
         _require_one_query(session.connection, sql)
         session.prepare(
-            catalog.VIEW_NAMES if _ASKS_FOR_VIEWS.search(sql) else catalog.mentioned_in(sql)
+            sql_files.VIEW_NAMES if _ASKS_FOR_VIEWS.search(sql) else sql_files.mentioned_in(sql)
         )
         session.connection.execute(
             "SET enable_external_access = false; SET lock_configuration = true"
@@ -131,4 +131,4 @@ def _with_view_names(message: str) -> str:
     """DuckDB's own suggestion would name a private table, or miss a view not made yet."""
     if not message.startswith("Catalog Error: Table"):
         return message
-    return f"{message.splitlines()[0]} The views are: {', '.join(catalog.VIEW_NAMES)}."
+    return f"{message.splitlines()[0]} The views are: {', '.join(sql_files.VIEW_NAMES)}."

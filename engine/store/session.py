@@ -7,7 +7,7 @@ from typing import NamedTuple
 import duckdb
 from msgspec import Struct
 
-from tauglich.engine.store import catalog, tables
+from tauglich.engine.store import sql_files, tables
 from tauglich.engine.store.index import Contents
 from tauglich.engine.store.loading import Loader
 from tauglich.engine.store.rows import Definition
@@ -62,7 +62,7 @@ class Session:
             "SET TimeZone = 'UTC'; SET enable_progress_bar = false;"
             "CREATE SCHEMA overlay; CREATE SCHEMA stored; CREATE SCHEMA part;"
             f"CREATE TABLE stored.runs {tables.columns(_KnownRun)};"
-            f"CREATE TABLE stored.definitions {tables.columns(Definition)};" + catalog.macros()
+            f"CREATE TABLE stored.definitions {tables.columns(Definition)};" + sql_files.macros()
         )
         tables.create_tables(self.connection, "overlay")
         self._stretches: dict[str, _Stretch] = {}
@@ -97,10 +97,10 @@ class Session:
 
     def prepare(self, names: Iterable[str]) -> None:
         """Make these views and parts usable. Making them all would slow every start."""
-        for name in catalog.with_requirements(names):
+        for name in sql_files.with_requirements(names):
             if name not in self._ready:
                 kind = "TABLE" if name.startswith("part.") and name not in _ON_DEMAND else "VIEW"
-                self.connection.execute(f"CREATE OR REPLACE {kind} {name} AS {catalog.sql(name)}")
+                self.connection.execute(f"CREATE OR REPLACE {kind} {name} AS {sql_files.sql(name)}")
                 self._ready.add(name)
 
     def _drop_outdated(self, starts: dict[str, int], runs: Runs) -> list[str]:

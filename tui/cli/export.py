@@ -105,7 +105,7 @@ def _write_results(form: str, run_ids: list[str], path: Path | None) -> None:
 
 
 def _text(history: "History", form: str, run_ids: list[str]) -> Iterable[str]:
-    from tauglich.engine.exports import attempts, junit, outcomes, report, tables
+    from tauglich.engine.exports import attempts, outcomes, report, tables
 
     if form in ("csv", "json"):
         result = history.query(attempts.attempts_query(run_ids))
@@ -120,7 +120,9 @@ def _text(history: "History", form: str, run_ids: list[str]) -> Iterable[str]:
     run_ids = run_ids or [layout.find_run(paths.home(), None)]
     runs = [outcomes.run_outcomes(history, run_id) for run_id in run_ids]
     if form == "junit":
-        return [junit.junit_xml(runs)]
+        from tauglich.tui.display.junit import junit_xml
+
+        return [junit_xml(runs)]
     from tauglich.tui.display.markdown import markdown
 
     return [markdown(report.gather_report(history, run_ids), runs)]

@@ -6,7 +6,7 @@ import click
 
 from tauglich.engine import paths
 from tauglich.engine.analysis.candidates import endpoints_to_list, gather_candidates, read_results
-from tauglich.engine.analysis.cheapest import recommend
+from tauglich.engine.analysis.choosing import recommend
 from tauglich.engine.config.load import load_config
 from tauglich.engine.config.settings import Config
 from tauglich.engine.doctor.setup_checks import known_secrets

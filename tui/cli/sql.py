@@ -72,7 +72,7 @@ def _run(history: "History", query: str) -> "QueryResult":
 
 def _mark_stale(history: "History", query: str) -> None:
     """It loads every tool and trial, which a query that cannot show `stale` need not wait for."""
-    from tauglich.engine.store.catalog import views
+    from tauglich.engine.store.sql_files import views
 
     if not any(view.name in query.lower() for view in views() if "stale" in view.columns):
         return

@@ -6,7 +6,7 @@ import duckdb
 import pytest
 
 from tauglich.engine.errors import InputError
-from tauglich.engine.store import catalog
+from tauglich.engine.store import sql_files
 from tauglich.engine.store.sandbox import Cancel
 from tests.support.histories import SyntheticRun
 
@@ -48,7 +48,7 @@ def test_anything_but_reading_the_history_is_refused(history, sql):
 
 
 def test_views_are_listed_and_named_when_one_is_misspelt(history):
-    assert {name for (name,) in history.query("SHOW TABLES").rows} == set(catalog.VIEW_NAMES)
+    assert {name for (name,) in history.query("SHOW TABLES").rows} == set(sql_files.VIEW_NAMES)
     with pytest.raises(InputError, match="The views are: runs, attempts"):
         history.query("FROM atempts")
 
@@ -77,7 +77,7 @@ def test_a_long_query_holds_up_nothing_and_can_be_cancelled(history):
 def test_a_snapshot_stands_alone_with_every_documented_column(history, tmp_path):
     history.snapshot(tmp_path / "it's.duckdb")
     with duckdb.connect(tmp_path / "it's.duckdb") as copy:
-        for view in catalog.views():
+        for view in sql_files.views():
             assert copy.table(view.name).columns == list(view.columns)
         assert copy.sql("SELECT quote, knocks_out FROM red_flags").fetchall() == [("42", True)]
 
@@ -99,13 +99,13 @@ def test_parquet_replaces_its_file_only_on_success(home, history, tmp_path):
 def test_every_example_runs(history):
     documented = re.findall(r"```sql\n(.*?)```", MANUAL.read_text(), re.DOTALL)
     assert documented
-    for sql in [*catalog.EXAMPLES.values(), *documented]:
+    for sql in [*sql_files.EXAMPLES.values(), *documented]:
         assert history.query(sql).columns
 
 
 def test_the_manual_lists_every_view_and_column():
     manual = MANUAL.read_text()
-    for view in catalog.views():
+    for view in sql_files.views():
         rows = "".join(f"| `{name}` | {text} |\n" for name, text in view.columns.items())
         head = f"### `{view.name}`\n\n{view.description}\n\n| Column | Meaning |\n|---|---|\n"
         assert f"{head}{rows}\n" in manual

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from rich.text import Text
 
-from tauglich.engine.store import catalog
+from tauglich.engine.store import sql_files
 from tauglich.tui.dashboard.widgets.columns import Column
 from tauglich.tui.dashboard.widgets.table import RowTable
 from tauglich.tui.display.marks import ACCENT
@@ -15,7 +15,7 @@ from tauglich.tui.display.safe import safe
 class Item(NamedTuple):
     label: str
     query: str
-    view: catalog.View | None = None
+    view: sql_files.View | None = None
 
     @property
     def searched(self) -> str:
@@ -44,11 +44,11 @@ class SideList(RowTable[Item]):
 
 
 def view_items() -> Sequence[Item]:
-    return [Item(view.name, f"SELECT * FROM {view.name}", view) for view in catalog.views()]
+    return [Item(view.name, f"SELECT * FROM {view.name}", view) for view in sql_files.views()]
 
 
 def example_items() -> Sequence[Item]:
-    return [Item(title, query.strip()) for title, query in catalog.EXAMPLES.items()]
+    return [Item(title, query.strip()) for title, query in sql_files.EXAMPLES.items()]
 
 
 def recent_items(queries: Iterable[str]) -> Sequence[Item]:

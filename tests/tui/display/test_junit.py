@@ -5,9 +5,9 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from tauglich.engine import paths
-from tauglich.engine.exports.junit import junit_xml
 from tauglich.engine.exports.outcomes import run_outcomes
 from tauglich.engine.store.history import History
+from tauglich.tui.display.junit import junit_xml
 from tests.support.histories import SyntheticRun
 from tests.support.scorecards import every_outcome
 

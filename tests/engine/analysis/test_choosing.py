@@ -2,7 +2,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from tauglich.engine.analysis.cheapest import recommend
+from tauglich.engine.analysis.choosing import recommend
 from tauglich.engine.store.rows import TrialRow
 
 WHEN = datetime(2026, 1, 2, tzinfo=UTC)
