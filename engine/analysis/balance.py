@@ -2,13 +2,20 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
+from math import comb, sqrt
 from typing import Literal
 
 from msgspec import Struct
 
-from tauglich.engine.analysis import statistics
-from tauglich.engine.analysis.pairs import Pair, Result
+from tauglich.engine.analysis.pairs import Pair
 from tauglich.engine.records import PASSING, total
+from tauglich.engine.store.rows import ComparedAttempt
+
+SIGNIFICANCE = 0.05
+# Five changes that all go one way have p = 0.0625, so no fewer than six can reach SIGNIFICANCE.
+FEWEST_CHANGES = 6
+
+_Z = 1.959963984540054  # A normal variable stays within this many deviations 95% of the time.
 
 Conclusion = Literal["better", "worse", "unclear", "too_small", "no_pairs"]
 
@@ -57,11 +64,11 @@ def balance_of(pairs: Sequence[Pair]) -> Balance:
         failing=changes["failing"],
         unmeasured=changes["unmeasured"],
         unpaired=changes["unpaired"],
-        p_value=statistics.mcnemar(changes["fixed"], changes["regressed"]),
+        p_value=mcnemar(changes["fixed"], changes["regressed"]),
         trials=len(gains),
         trials_better=better,
         trials_worse=worse,
-        trial_p_value=statistics.mcnemar(better, worse),
+        trial_p_value=mcnemar(better, worse),
         conclusion=_conclusion(better, worse) if measured else "no_pairs",
         before=_totals([pair.before for pair in measured if pair.before]),
         after=_totals([pair.after for pair in measured if pair.after]),
@@ -77,14 +84,14 @@ def _gains_by_trial(pairs: Sequence[Pair]) -> list[int]:
 
 
 def _conclusion(better: int, worse: int) -> Conclusion:
-    if better + worse < statistics.FEWEST_CHANGES:
+    if better + worse < FEWEST_CHANGES:
         return "too_small"
-    if statistics.mcnemar(better, worse) >= statistics.SIGNIFICANCE:
+    if mcnemar(better, worse) >= SIGNIFICANCE:
         return "unclear"
     return "better" if better > worse else "worse"
 
 
-def _totals(results: Sequence[Result]) -> Totals | None:
+def _totals(results: Sequence[ComparedAttempt]) -> Totals | None:
     if not results:
         return None
     outcomes: dict[tuple[str, str, str], list[bool]] = defaultdict(list)
@@ -97,10 +104,35 @@ def _totals(results: Sequence[Result]) -> Totals | None:
     return Totals(
         passes=passes,
         pass_rate=passes / len(results),
-        interval=statistics.wilson(passes, len(results)),
+        interval=wilson(passes, len(results)),
         steps=sum(result.steps for result in results),
         cost_usd=total(result.cost_usd for result in results),
         k=k,
-        pass_k=statistics.pass_all(repeated, k) if k else None,
+        pass_k=pass_all(repeated, k) if k else None,
         flaky=sorted({trial for (trial, _, _), each in outcomes.items() if len(set(each)) > 1}),
     )
+
+
+def mcnemar(fixed: int, regressed: int) -> float:
+    """The exact two-sided p: how often a fair coin splits this many changes so unevenly."""
+    changes = fixed + regressed
+    ways, tail = 1, 1
+    for heads in range(min(fixed, regressed)):
+        ways = ways * (changes - heads) // (heads + 1)
+        tail += ways
+    return min(1.0, 2 * tail / (1 << changes))
+
+
+def wilson(passes: int, attempts: int) -> tuple[float, float]:
+    """The 95% Wilson score interval of a pass rate."""
+    centre = passes + _Z**2 / 2
+    margin = _Z * sqrt(passes * (attempts - passes) / attempts + _Z**2 / 4)
+    scale = attempts + _Z**2
+    low = (centre - margin) / scale if passes else 0.0
+    high = (centre + margin) / scale if passes < attempts else 1.0
+    return low, high
+
+
+def pass_all(trials: Sequence[tuple[int, int]], k: int) -> float:
+    """pass^k, the chance that k attempts at one trial all pass, from (passes, attempts) of each."""
+    return sum(comb(passes, k) / comb(attempts, k) for passes, attempts in trials) / len(trials)

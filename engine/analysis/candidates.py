@@ -4,10 +4,9 @@ import contextlib
 from collections.abc import Iterable, Sequence
 from functools import cache
 
-from msgspec import Struct
 from msgspec.structs import replace
 
-from tauglich.engine.analysis.choices import Candidate, Origin, Results
+from tauglich.engine.analysis.choosing import Candidate, Origin, Results, choosable
 from tauglich.engine.config.settings import Config
 from tauglich.engine.errors import InputError
 from tauglich.engine.models.listing import Listing, Offer, configured_endpoints
@@ -15,22 +14,10 @@ from tauglich.engine.models.local.names import BUILT_IN_NAMES
 from tauglich.engine.models.setup.endpoints import provider_names
 from tauglich.engine.models.setup.prices import rates_of
 from tauglich.engine.models.setup.resolve import model_fingerprint, resolve_model
-from tauglich.engine.records import PLAIN_VARIANT, CaseInfo, is_scripted
+from tauglich.engine.records import PLAIN_VARIANT, CaseInfo
 from tauglich.engine.store.history import History
 
 _RECENT_RUNS = 200
-_MEASURED_UNDER = """
-    SELECT model, suite, case_id, pool.model_fingerprint, pool.tool_fingerprint
-    FROM part.trials AS trial JOIN part.pools AS pool USING (model, suite, variant, case_id, source)
-    WHERE shown AND variant = ? AND trial.attempts > 0"""
-
-
-class _MeasuredUnder(Struct):
-    model: str
-    suite: str
-    case_id: str
-    model_fingerprint: str
-    tool_fingerprint: str
 
 
 def read_results(history: History, config: Config, today: Iterable[CaseInfo] = ()) -> Results:
@@ -45,7 +32,7 @@ def read_results(history: History, config: Config, today: Iterable[CaseInfo] = (
 
     outdated = {
         (row.model, row.suite)
-        for row in history.rows(_MEASURED_UNDER, [PLAIN_VARIANT], _MeasuredUnder)
+        for row in history.measured_under()
         if row.model_fingerprint != current(row.model)
         or row.tool_fingerprint != tools.get((row.suite, row.case_id), row.tool_fingerprint)
     }
@@ -71,7 +58,7 @@ def endpoints_to_list(config: Config) -> list[str]:
 def gather_candidates(
     config: Config, results: Results, listings: Sequence[Listing] = ()
 ) -> list[Candidate]:
-    """The user's own first. The scripted controls are left out."""
+    """The user's own first."""
     offers = {offer.id: offer for listing in listings for offer in listing.offers}
     embedded = [f"local/{name}" for name in BUILT_IN_NAMES]
     groups: dict[Origin, Iterable[str]] = {
@@ -82,8 +69,8 @@ def gather_candidates(
     }
     found: dict[str, Candidate] = {}
     for origin, names in groups.items():
-        for name in names:
-            if name not in found and not is_scripted(name):
+        for name in choosable(names):
+            if name not in found:
                 cells = [cell for cell in results.cells if cell.model == name]
                 offer = _offer(name, config, offers)
                 prices = offer.input_price, offer.output_price

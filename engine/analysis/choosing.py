@@ -1,13 +1,40 @@
-"""Names the cheapest model that passed every trial of some tools."""
+"""The models on offer, and the cheapest that passed. Importing this loads nothing heavy."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass
 from datetime import datetime
+from typing import Literal
 
 from msgspec import Struct
 
-from tauglich.engine.records import total
-from tauglich.engine.store.rows import TrialRow
+from tauglich.engine.records import is_scripted, total
+from tauglich.engine.store.rows import Cell, TrialRow
+
+Origin = Literal["configured", "used", "embedded", "listed", "scripted", "typed"]
+
+
+class Candidate(Struct, frozen=True):
+    name: str
+    origin: Origin
+    id: str  # `PROVIDER/NAME`, which differs from the name of an alias.
+    input_price: float | None = None  # USD per million tokens.
+    output_price: float | None = None
+    context: int | None = None
+    cells: list[Cell] = []
+
+    def matches(self, search: str) -> bool:
+        text = f"{self.name} {self.id}".casefold()
+        return all(word in text for word in search.casefold().split())
+
+
+@dataclass(frozen=True)
+class Results:
+    """The plain matrix, in which a model's changed settings also make its results stale."""
+
+    cells: list[Cell]
+    trials: list[TrialRow]
+    used: list[str]
 
 
 class Passer(Struct, frozen=True):
@@ -24,6 +51,11 @@ class Recommendation(Struct, frozen=True):
     unpriced: list[str]  # They passed too, at an unknown cost.
     unproven: list[str]  # They failed nothing, but some of their trials are stale or unmeasured.
     untested: list[str]  # Tools without trials, which no model can have passed.
+
+
+def choosable(names: Iterable[str]) -> list[str]:
+    """The scripted controls are no choice."""
+    return [name for name in names if not is_scripted(name)]
 
 
 def recommend(trials: Iterable[TrialRow], wanted: Mapping[str, Collection[str]]) -> Recommendation:

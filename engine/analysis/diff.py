@@ -8,20 +8,13 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from tauglich.engine.analysis.balance import Balance, balance_of
-from tauglich.engine.analysis.pairs import Pair, Result, Subject, match_subjects, pair_up
+from tauglich.engine.analysis.pairs import Pair, Subject, match_subjects, pair_up
 from tauglich.engine.errors import InputError, suggest
 from tauglich.engine.records import PLAIN_VARIANT, Kind
-from tauglich.engine.store.rows import KnockOut, Scorecard
+from tauglich.engine.store.rows import ComparedAttempt, KnockOut, Named, PlannedCase, Scorecard
 
 if TYPE_CHECKING:
     from tauglich.engine.store.history import History
-
-_PLANS = """
-    SELECT DISTINCT model, variant, kind, suite, case_id, case_fingerprint, scripted
-    FROM stored.tallies WHERE run_id = ? AND scripted IS NOT NULL"""
-_RESULTS = f"""
-    SELECT {", ".join(Result.__struct_fields__)} FROM stored.attempts
-    WHERE run_id = ? AND kind = 'trial' ORDER BY finished_at"""
 
 
 class Side(Struct, frozen=True):
@@ -30,12 +23,6 @@ class Side(Struct, frozen=True):
     run_id: str
     model: str | None = None
     variant: str | None = None
-
-
-class Named(Struct, frozen=True):
-    model: str
-    variant: str
-    scripted: bool
 
 
 class Comparison(Struct, frozen=True):
@@ -74,24 +61,14 @@ class Diff(Struct, frozen=True):
     only_after: list[Named]
 
 
-class _Plan(Struct, frozen=True):
-    model: str
-    variant: str
-    kind: Kind
-    suite: str
-    case_id: str
-    case_fingerprint: str
-    scripted: bool
-
-
 class _Contents:
     """All that one side holds, by subject."""
 
     def __init__(self, history: "History", side: Side) -> None:
         self.plans = _plans(history, side)
-        self.names = {_subject(p): Named(p.model, p.variant, p.scripted) for p in self.plans}
-        self.results: dict[Subject, list[Result]] = defaultdict(list)
-        for result in history.rows(_RESULTS, [side.run_id], Result):
+        self.names = {_subject(plan.subject): plan.subject for plan in self.plans}
+        self.results: dict[Subject, list[ComparedAttempt]] = defaultdict(list)
+        for result in history.compared_attempts(side.run_id):
             self.results[_subject(result)].append(result)
         self.cards: dict[Subject, list[Scorecard]] = defaultdict(list)
         if self.subjects("prompt"):
@@ -99,10 +76,11 @@ class _Contents:
                 self.cards[_subject(card)].append(card)
 
     def subjects(self, kind: Kind) -> set[Subject]:
-        return {_subject(plan) for plan in self.plans if plan.kind == kind}
+        return {_subject(plan.subject) for plan in self.plans if plan.kind == kind}
 
     def prompts(self, card: Scorecard) -> dict[str, str]:
-        plans = (p for p in self.plans if p.suite == card.pack and _subject(p) == _subject(card))
+        subject = self.names[_subject(card)]
+        plans = (p for p in self.plans if (p.suite, p.subject) == (card.pack, subject))
         return {plan.case_id: plan.case_fingerprint for plan in plans}
 
     def without(self, matched: set[Subject]) -> list[Named]:
@@ -137,27 +115,27 @@ def sides_within(history: "History", whole: Side) -> list[Side]:
     """Its variants or, if it has only one, its models. The plain variant comes first."""
     plans = _plans(history, whole)
     variants = sorted(
-        {plan.variant for plan in plans}, key=lambda name: (name != PLAIN_VARIANT, name)
+        {plan.subject.variant for plan in plans}, key=lambda name: (name != PLAIN_VARIANT, name)
     )
     if len(variants) > 1:
         return [replace(whole, variant=variant) for variant in variants]
-    return [replace(whole, model=model) for model in sorted({plan.model for plan in plans})]
+    return [replace(whole, model=model) for model in sorted({plan.subject.model for plan in plans})]
 
 
-def _plans(history: "History", side: Side) -> list[_Plan]:
+def _plans(history: "History", side: Side) -> list[PlannedCase]:
     history.run(side.run_id)
-    plans = history.rows(_PLANS, [side.run_id], _Plan)
+    plans = history.planned_cases(side.run_id)
     for field, wanted in (("model", side.model), ("variant", side.variant)):
-        known = {getattr(plan, field) for plan in plans}
+        known = {getattr(plan.subject, field) for plan in plans}
         if wanted is not None and wanted not in known:
             raise InputError(
                 f"The run {side.run_id} has no {field} {wanted!r}. {suggest(wanted, known)}"
             )
-        plans = [plan for plan in plans if wanted in (None, getattr(plan, field))]
+        plans = [plan for plan in plans if wanted in (None, getattr(plan.subject, field))]
     return plans
 
 
-def _subject(row: _Plan | Result | Scorecard) -> Subject:
+def _subject(row: Named | ComparedAttempt | Scorecard) -> Subject:
     return Subject(row.model, row.variant)
 
 

@@ -5,7 +5,8 @@ from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
-from tauglich.engine.records import PASSING, Verdict
+from tauglich.engine.records import PASSING
+from tauglich.engine.store.rows import ComparedAttempt
 
 # `unmeasured`: one of the two is an error. `unpaired`: one side has no such attempt.
 Change = Literal["regressed", "fixed", "failing", "passing", "unmeasured", "unpaired"]
@@ -16,33 +17,14 @@ class Subject(NamedTuple):
     variant: str
 
 
-class Result(Struct, frozen=True):
-    """What a comparison needs of an attempt."""
-
-    attempt_id: str
-    model: str
-    variant: str
-    suite: str
-    case_id: str
-    repeat: int
-    verdict: Verdict
-    reason: str
-    steps: int
-    cost_usd: float | None
-    fingerprint: str
-    case_fingerprint: str
-    tool_fingerprint: str
-    model_fingerprint: str
-
-
 class Pair(Struct, frozen=True):
     suite: str
     case_id: str
     repeat: int
     change: Change
     redefined: list[str]  # What differs besides the thing compared: trial, tool, settings, ...
-    before: Result | None
-    after: Result | None
+    before: ComparedAttempt | None
+    after: ComparedAttempt | None
 
 
 def match_subjects(before: set[Subject], after: set[Subject]) -> list[tuple[Subject, Subject]]:
@@ -57,7 +39,7 @@ def match_subjects(before: set[Subject], after: set[Subject]) -> list[tuple[Subj
     ]
 
 
-def pair_up(before: Iterable[Result], after: Iterable[Result]) -> list[Pair]:
+def pair_up(before: Iterable[ComparedAttempt], after: Iterable[ComparedAttempt]) -> list[Pair]:
     """The results of one subject on each side, the oldest first."""
     old, new = _by_place(before), _by_place(after)
     pairs = []
@@ -68,13 +50,13 @@ def pair_up(before: Iterable[Result], after: Iterable[Result]) -> list[Pair]:
     return pairs
 
 
-def _by_place(results: Iterable[Result]) -> dict[tuple[str, str, int], Result]:
+def _by_place(results: Iterable[ComparedAttempt]) -> dict[tuple[str, str, int], ComparedAttempt]:
     """An error gives way to the result with which a resume made it good."""
     ordered = sorted(results, key=lambda result: result.verdict != "error")
     return {(result.suite, result.case_id, result.repeat): result for result in ordered}
 
 
-def _change(before: Result | None, after: Result | None) -> Change:
+def _change(before: ComparedAttempt | None, after: ComparedAttempt | None) -> Change:
     if any(result and result.verdict == "error" for result in (before, after)):
         return "unmeasured"
     if before is None or after is None:
@@ -84,7 +66,7 @@ def _change(before: Result | None, after: Result | None) -> Change:
     return "fixed" if after.verdict in PASSING else "failing"
 
 
-def _redefined(before: Result, after: Result) -> list[str]:
+def _redefined(before: ComparedAttempt, after: ComparedAttempt) -> list[str]:
     same_variant = before.variant == after.variant
     differs = {
         "trial": before.case_fingerprint != after.case_fingerprint,

@@ -4,11 +4,13 @@ import json
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
+from itertools import groupby
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
-from tauglich.engine.records import Call, CheckResult
+from tauglich.engine.records import Attempt, Call
+from tauglich.engine.store.rows import TrialRow
 
 if TYPE_CHECKING:
     from tauglich.engine.store.history import History
@@ -18,36 +20,6 @@ _NEWEST_ATTEMPTS = 10  # Of each model at one trial.
 _SEEDED = re.compile(r"\d+(?:[.,]\d+)?|(?<![A-Za-z])[B-DF-HJ-NP-TV-XZ]{2,}(?![A-Za-z])")
 # It tells of a server that does not parse the model's calls, which no tool can help.
 _NOT_THE_TOOL = "call_in_text"
-
-_REAL_MODELS = """
-    SELECT DISTINCT model FROM part.pools
-    WHERE source = 'local' AND kind = 'trial' AND NOT scripted LIMIT 2"""
-# The local attempts behind the matrix, errors included.
-POOLED_ATTEMPTS = """
-    SELECT pool_key, model, variant, suite, case_id, attempt_id, verdict, finished_at
-    FROM (FROM part.pools WHERE source = 'local' AND kind = 'trial') AS pool
-    JOIN stored.attempts AS attempt USING (model, suite, variant, case_id, fingerprint)
-    JOIN part.runs AS run ON run.run_id = attempt.run_id
-    WHERE NOT excluded AND run.rank >= since_rank"""
-_ACCUSED = """
-    WITH evidence AS (FROM part.trials WHERE shown AND attempts > 0 AND NOT scripted AND NOT stale),
-    capable AS (SELECT DISTINCT model FROM evidence WHERE standing = 'passed'),
-    cleared AS (SELECT DISTINCT suite, variant, case_id FROM evidence WHERE passes > 0)
-    SELECT pool_key AS key
-    FROM evidence SEMI JOIN capable USING (model) ANTI JOIN cleared USING (suite, variant, case_id)
-    WHERE source = 'local'
-    WINDOW same_trial AS (PARTITION BY suite, variant, case_id)
-    -- Two names for one model share a fingerprint, and are one witness.
-    QUALIFY count(DISTINCT fingerprint) OVER same_trial > 1
-        AND bool_or($1::VARCHAR IS NULL OR run_id = $1) OVER same_trial"""
-_FAILURES = f"""
-    WITH newest AS (
-        SELECT attempt_id FROM ({POOLED_ATTEMPTS})
-        WHERE verdict <> 'error' AND pool_key IN (SELECT unnest($1))
-        QUALIFY row_number() OVER (PARTITION BY pool_key ORDER BY finished_at DESC) <= $2)
-    SELECT attempt_id, model, suite, variant, case_id, cause, reason, checks, calls
-    FROM stored.attempts SEMI JOIN newest USING (attempt_id)
-    ORDER BY suite, case_id, variant, model, finished_at DESC"""
 
 
 class Suspect(Struct, frozen=True):
@@ -61,41 +33,22 @@ class Suspect(Struct, frozen=True):
     attempt_ids: list[str]  # One for each model. `reason` and `call` are from the first.
 
 
-class _Model(Struct):
-    model: str
-
-
-class _Pool(Struct):
-    key: int
-
-
-class _Failure(Struct):
-    attempt_id: str
-    model: str
-    suite: str
-    variant: str
-    case_id: str
-    cause: str | None
-    reason: str
-    checks: list[CheckResult]
-    calls: list[Call]
-
-
 def find_suspects(history: "History", run_id: str | None = None) -> list[Suspect]:
     """Over the pooled matrix. With a run, only the trials whose latest results it gave."""
-    if len(history.rows(_REAL_MODELS, [], _Model)) < 2:
+    if not (accused := history.failed_by_all(run_id)):
         return []
-    pools = [pool.key for pool in history.rows(_ACCUSED, [run_id], _Pool)]
-    if not pools:
-        return []
-    trials: dict[Hashable, dict[str, list[_Failure]]] = defaultdict(lambda: defaultdict(list))
-    for failure in history.rows(_FAILURES, [pools, _NEWEST_ATTEMPTS], _Failure):
-        trials[failure.suite, failure.variant, failure.case_id][failure.model].append(failure)
-    found = (_suspect(list(by_model.values())) for by_model in trials.values())
+    pools: defaultdict[Hashable, list[Attempt]] = defaultdict(list)
+    for each in history.latest_measured([trial.fingerprint for trial in accused], _NEWEST_ATTEMPTS):
+        pools[each.suite, each.case_id, each.fingerprint].append(each)
+    found = []
+    for _, trials in groupby(accused, lambda trial: (trial.suite, trial.case_id, trial.variant)):
+        # Two names for one model share a fingerprint, and are one witness.
+        own = list({trial.fingerprint: trial for trial in trials}.values())
+        found.append(_suspect(own, [pools[t.suite, t.case_id, t.fingerprint] for t in own]))
     return [suspect for suspect in found if suspect]
 
 
-def _suspect(failures_by_model: Sequence[list[_Failure]]) -> Suspect | None:
+def _suspect(trials: list[TrialRow], failures_by_model: list[list[Attempt]]) -> Suspect | None:
     first, *others = map(_usual_ways, failures_by_model)
     way = next((way for way in first if all(way in theirs for theirs in others)), None)
     if way is None:
@@ -104,9 +57,9 @@ def _suspect(failures_by_model: Sequence[list[_Failure]]) -> Suspect | None:
     shown = examples[0]
     return Suspect(
         shown.suite,
-        shown.variant,
+        trials[0].variant,
         shown.case_id,
-        models=[example.model for example in examples],
+        models=[trial.model for trial in trials],
         cause=shown.cause,
         reason=shown.reason,
         call=_common_call(examples),
@@ -114,13 +67,13 @@ def _suspect(failures_by_model: Sequence[list[_Failure]]) -> Suspect | None:
     )
 
 
-def _usual_ways(failures: Sequence[_Failure]) -> list[Hashable]:
+def _usual_ways(failures: Sequence[Attempt]) -> list[Hashable]:
     """A model that fails now this way and now that would otherwise agree with any other."""
     counts = Counter(way for failure in failures for way in dict.fromkeys(_ways(failure)))
     return [way for way, count in counts.items() if 2 * count > len(failures)]
 
 
-def _ways(failure: _Failure) -> Iterator[Hashable]:
+def _ways(failure: Attempt) -> Iterator[Hashable]:
     """A check is known by its place in the trial, since its wording holds seeded values."""
     if failure.cause == _NOT_THE_TOOL:
         return
@@ -133,7 +86,7 @@ def _ways(failure: _Failure) -> Iterator[Hashable]:
             return
 
 
-def _common_call(examples: Sequence[_Failure]) -> Call | None:
+def _common_call(examples: Sequence[Attempt]) -> Call | None:
     calls = examples[0].calls
     likenesses: list[tuple[Callable[[Call], Hashable], list[Call]]] = [
         (_refusal, [call for call in calls if not call.ok]),

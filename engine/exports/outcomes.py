@@ -8,36 +8,27 @@ from typing import TYPE_CHECKING, Literal
 from msgspec import Struct
 
 from tauglich.engine.records import FAILING, PASSING, Verdict
-from tauglich.engine.store.rows import AttemptFilter, AttemptRow, RunRow, Scorecard
+from tauglich.engine.store.rows import (
+    AttemptFilter,
+    AttemptRow,
+    Named,
+    PlannedCase,
+    RunRow,
+    Scorecard,
+)
 
 if TYPE_CHECKING:
     from tauglich.engine.store.history import History
 
 Status = Literal["passed", "failed", "unmeasured"]
 
-_TRIALS = """
-    SELECT model, variant, suite, case_id, max(planned) AS planned,
-        coalesce(bool_or(scripted), false) AS scripted,
-        coalesce(any_value(advice), '') AS advice
-    FROM stored.tallies WHERE run_id = ? AND kind = 'trial'
-    GROUP BY ALL ORDER BY model, variant, suite, any_value(line), case_id"""
 _CARDS: dict[str, Status] = {"clear": "passed", "knocked_out": "failed", "incomplete": "unmeasured"}
 
 
-class Trial(Struct, frozen=True):
-    model: str
-    variant: str
-    suite: str
-    case_id: str
-    planned: int
-    scripted: bool
-    advice: str
-
-
-class Outcome(Struct, frozen=True):
+class Repeat(Struct, frozen=True):
     """One repeat of a trial."""
 
-    trial: Trial
+    trial: PlannedCase
     repeat: int
     attempt: AttemptRow | None  # None if the run never got to it.
 
@@ -62,7 +53,7 @@ class Outcome(Struct, frozen=True):
 
 class RunOutcomes(Struct, frozen=True):
     run: RunRow
-    trials: list[Outcome]
+    trials: list[Repeat]
     scorecards: list[Scorecard]
 
 
@@ -76,18 +67,20 @@ def run_outcomes(history: "History", run_id: str) -> RunOutcomes:
     newest_first = history.attempts(AttemptFilter(run_id=run_id, kind="trial"), limit=None)
     # An error gives way to the result with which a resume made it good.
     for attempt in sorted(newest_first, key=lambda attempt: attempt.verdict == "error"):
-        repeats[_place(attempt)].setdefault(attempt.repeat, attempt)
-    trials = history.rows(_TRIALS, [run_id], Trial)
-    outcomes = [each for trial in trials for each in _outcomes(trial, repeats[_place(trial)])]
+        repeats[_place(attempt, attempt)].setdefault(attempt.repeat, attempt)
+    trials = [case for case in history.planned_cases(run_id) if case.kind == "trial"]
+    outcomes = [
+        each for trial in trials for each in _outcomes(trial, repeats[_place(trial.subject, trial)])
+    ]
     return RunOutcomes(run, outcomes, history.scorecards(run_id))
 
 
-def _place(row: Trial | AttemptRow) -> tuple[str, ...]:
-    return row.model, row.variant, row.suite, row.case_id
+def _place(subject: Named | AttemptRow, case: PlannedCase | AttemptRow) -> tuple[str, ...]:
+    return subject.model, subject.variant, case.suite, case.case_id
 
 
-def _outcomes(trial: Trial, attempts: dict[int, AttemptRow]) -> Iterator[Outcome]:
+def _outcomes(trial: PlannedCase, attempts: dict[int, AttemptRow]) -> Iterator[Repeat]:
     unused = (repeat for repeat in count(1) if repeat not in attempts)
     owed = islice(unused, max(0, trial.planned - len(attempts)))
     for repeat in sorted([*attempts, *owed]):
-        yield Outcome(trial, repeat, attempts.get(repeat))
+        yield Repeat(trial, repeat, attempts.get(repeat))

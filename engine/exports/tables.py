@@ -8,13 +8,47 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date, time, timedelta
 from decimal import Decimal
+from pathlib import Path
+from typing import TYPE_CHECKING
 
+from tauglich.engine.errors import InputError
+from tauglich.engine.store.whole_files import check_target, write_text
 from tauglich.engine.text import printable
+
+if TYPE_CHECKING:
+    from tauglich.engine.store.history import History
+    from tauglich.engine.store.sandbox import Cancel
 
 Rows = Iterable[Sequence[object]]
 
 # A spreadsheet runs a cell that starts like a formula, also behind white space.
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r\n]")
+
+
+def attempts_query(run_ids: Sequence[str]) -> str:
+    """The `attempts` view with each judge's score beside an answer. No runs means all."""
+    from tauglich.engine.store.tables import sql_list  # It loads DuckDB.
+
+    return f"""
+        WITH judged AS (
+            SELECT attempt_id,
+                list({{judge: judge, score: score, red_flag: red_flag}} ORDER BY judge) AS scores
+            FROM judgements GROUP BY attempt_id)
+        SELECT attempts.*, scores FROM attempts LEFT JOIN judged USING (attempt_id)
+        WHERE {f"run_id IN {sql_list(run_ids)}" if run_ids else "true"}
+        ORDER BY finished_at, attempt_id"""
+
+
+def export_query(history: "History", sql: str, path: Path, cancel: "Cancel | None" = None) -> None:
+    """Run the query, and write all its rows in the format that the file's name asks for."""
+    check_target(path)
+    if path.suffix.lower() == ".parquet":
+        history.export_parquet(sql, path)
+    elif lines := {".csv": csv_lines, ".json": json_lines}.get(path.suffix.lower()):
+        result = history.query(sql, cancel=cancel)
+        write_text(lines(result.columns, result.rows), path)
+    else:
+        raise InputError(f"End the name {path.name!r} with .csv, .json or .parquet.")
 
 
 def json_value(value: object) -> object:

@@ -13,11 +13,10 @@ from tauglich.engine.errors import FileError, InputError
 from tauglich.engine.gate.approvals import Approval, Approvals
 from tauglich.engine.gate.changes import changes_since
 from tauglich.engine.gate.owed_work import OwedWork
-from tauglich.engine.gate.pools import gather_pools
+from tauglich.engine.gate.pools import gather_pools, score_packs
 from tauglich.engine.gate.reports import Report
 from tauglich.engine.gate.requirements import Requirements, find_requirements
 from tauglich.engine.gate.ruling import rule
-from tauglich.engine.gate.scorecards import score_packs
 from tauglich.engine.project.consistency import inconsistencies
 from tauglich.engine.project.selection import Library, complete_id
 from tauglich.engine.store.history import History

@@ -8,13 +8,13 @@ from tauglich.engine.config.settings import Config
 from tauglich.engine.gate.pools import Pool
 from tauglich.engine.gate.reports import Workload
 from tauglich.engine.gate.requirements import Requirement, Requirements
-from tauglich.engine.gate.scorecards import Scores
 from tauglich.engine.models.setup.resolve import resolve_model
 from tauglich.engine.models.setup.spec import ModelSpec
 from tauglich.engine.records import PLAIN_VARIANT
 from tauglich.engine.runs.estimates import estimate_plan
 from tauglich.engine.runs.orders import Limits, ModelEstimate, NewRun, Rejudge
 from tauglich.engine.runs.plan import Plan, Work
+from tauglich.engine.store.scoring import Scores
 
 
 @dataclass(frozen=True)

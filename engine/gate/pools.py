@@ -1,48 +1,16 @@
-"""The attempts that speak for or against an agent.
+"""The attempts that speak for or against an agent: the pools of today's fingerprints."""
 
-They are found by fingerprint alone, so neither a new name for the agent or its model, nor going
-back to an earlier definition, loses a result or escapes one.
-"""
-
-import json
 from collections import defaultdict
 from dataclasses import dataclass
 
-from msgspec import Struct
-
 from tauglich.engine.gate.approvals import CaseResult
 from tauglich.engine.gate.requirements import Requirement, Requirements
-from tauglich.engine.records import FAILING, Verdict
+from tauglich.engine.records import FAILING
 from tauglich.engine.store.history import History
+from tauglich.engine.store.rows import PooledAttempt
+from tauglich.engine.store.scoring import Scores, Sheet, score_sheets
 
 _WORST_FIRST = ("deviated", "fail", "partial", "reserved", "pass", "answered")
-
-_POOLED = """
-    WITH met AS (
-        SELECT DISTINCT run_id, suite, case_id, fingerprint, rank, fresh
-        FROM stored.tallies JOIN part.runs USING (run_id)
-        WHERE source = 'local' AND NOT excluded AND scripted IS NOT true AND started >= $2
-            AND fingerprint IN (SELECT unnest(from_json($1, '["VARCHAR"]')))
-    ),
-    pooled AS (
-        FROM met
-        QUALIFY rank >= max(if(fresh, rank, 0)) OVER (PARTITION BY suite, case_id, fingerprint)
-    )
-    SELECT attempt_id, run_id, suite, case_id, fingerprint, repeat, verdict, reason, rank
-    FROM stored.attempts JOIN pooled USING (run_id, suite, case_id, fingerprint)
-    ORDER BY finished_at, attempt_id"""
-
-
-class Witness(Struct, frozen=True):
-    attempt_id: str
-    run_id: str
-    suite: str
-    case_id: str
-    fingerprint: str
-    repeat: int
-    verdict: Verdict
-    reason: str
-    rank: int
 
 
 @dataclass(frozen=True)
@@ -50,8 +18,8 @@ class Pool:
     """All attempts at one requirement."""
 
     requirement: Requirement
-    measured: list[Witness]  # The worst first.
-    errors: list[Witness]
+    measured: list[PooledAttempt]  # The worst first.
+    errors: list[PooledAttempt]
 
     @property
     def failed(self) -> bool:
@@ -80,9 +48,9 @@ class Pool:
 
 def gather_pools(history: History, requirements: Requirements, since: float = 0.0) -> list[Pool]:
     """Only local runs count that are not excluded, and that started no earlier than `since`."""
-    fingerprints = json.dumps([requirement.fingerprint for requirement in requirements.cases])
-    found: defaultdict[tuple[str, str, str], list[Witness]] = defaultdict(list)
-    for row in history.rows(_POOLED, [fingerprints, since], Witness):
+    fingerprints = [requirement.fingerprint for requirement in requirements.cases]
+    found: defaultdict[tuple[str, str, str], list[PooledAttempt]] = defaultdict(list)
+    for row in history.attempts_under(fingerprints, since):
         found[row.suite, row.case_id, row.fingerprint].append(row)
     pools = []
     for requirement in requirements.cases:
@@ -93,3 +61,16 @@ def gather_pools(history: History, requirements: Requirements, since: float = 0.
         measured.sort(key=lambda attempt: _WORST_FIRST.index(attempt.verdict))
         pools.append(Pool(requirement, measured, [a for a in attempts if a.verdict == "error"]))
     return pools
+
+
+def score_packs(history: History, requirements: Requirements, pools: list[Pool]) -> Scores:
+    """The standings follow the latest run, but a gate goes by today's packs and judges."""
+    packs = {pack.pack: pack for pack in requirements.packs}
+    sheets: dict[tuple[str, str], Sheet] = {}
+    for pool in pools:
+        if (info := pool.requirement.case.info).kind == "prompt":
+            new = Sheet(requirements.model, info.variant, packs[info.suite])
+            sheet = sheets.setdefault((info.suite, info.variant), new)
+            sheet.repeats[info.case_id] = pool.requirement.repeats
+            sheet.answers.extend(pool.measured)
+    return score_sheets(history, list(sheets.values()), requirements.judges)

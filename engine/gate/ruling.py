@@ -9,8 +9,8 @@ from tauglich.engine.config.schema import GatePolicy
 from tauglich.engine.gate.approvals import Approval, CaseEvidence, Decision, PackEvidence
 from tauglich.engine.gate.pools import Pool
 from tauglich.engine.gate.requirements import Requirements
-from tauglich.engine.gate.scorecards import Scores
 from tauglich.engine.store.rows import Scorecard
+from tauglich.engine.store.scoring import Scores
 from tauglich.engine.text import counted, excerpt
 
 _REASON_LENGTH = 300

@@ -2,7 +2,7 @@
 
 import contextlib
 import threading
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
@@ -13,13 +13,12 @@ from tauglich.engine.errors import InputError, StorageError
 from tauglich.engine.store import sandbox, sql_files
 from tauglich.engine.store.index import NOTHING, Index, is_damage
 from tauglich.engine.store.rows import Definition, QueryResult
-from tauglich.engine.store.session import Session
+from tauglich.engine.store.session import Session, StandIns
 from tauglich.engine.store.watcher import Runs, RunWatcher
 from tauglich.engine.store.whole_files import replacing
 
 Row = TypeVar("Row")
 Result = TypeVar("Result")
-Parameters = Sequence[object] | Mapping[str, object]
 
 _CACHED_QUERIES = 32
 
@@ -65,20 +64,24 @@ class Database:
         if definitions != self._definitions:
             self._definitions = definitions
 
-    def rows(self, sql: str, parameters: Parameters, row: type[Row]) -> list[Row]:
+    def rows(
+        self,
+        sql: str,
+        parameters: Sequence[object],
+        row: type[Row],
+        stand_ins: StandIns | None = None,
+    ) -> list[Row]:
         """Run trusted SQL over the views. Its columns fill a struct's fields by name."""
 
         def fetch(session: Session) -> list[Row]:
-            session.prepare(sql_files.mentioned_in(sql))
-            result = session.connection.execute(sql, parameters)
-            names = [column[0] for column in result.description]
-            return [
-                msgspec.convert(dict(zip(names, values, strict=True)), row)
-                for values in result.fetchall()
-            ]
+            with session.using(stand_ins) if stand_ins else contextlib.nullcontext():
+                session.prepare(sql_files.mentioned_in(sql))
+                result = session.connection.execute(sql, parameters)
+                names, found = [column[0] for column in result.description], result.fetchall()
+            return [msgspec.convert(dict(zip(names, values, strict=True)), row) for values in found]
 
         with self._lock:
-            state, key = self._state(), (sql, repr(parameters), row)
+            state, key = self._state(), (sql, repr((parameters, stand_ins)), row)
             if state != self._cached or len(self._cache) > _CACHED_QUERIES:
                 self._cache, self._cached = {}, state
             if key not in self._cache:

@@ -1,43 +1,54 @@
 """The questions that the dashboard and the commands ask of the history."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from msgspec import Struct
 from msgspec.structs import asdict
 
 from tauglich.engine.errors import InputError
-from tauglich.engine.records import Attempt, CaseInfo
+from tauglich.engine.records import PLAIN_VARIANT, Attempt, CaseInfo
 from tauglich.engine.store.database import Database
 from tauglich.engine.store.journal import read_transcript
+from tauglich.engine.store.pack_report import OF_PACK, RANKING
 from tauglich.engine.store.rows import (
     AttemptDetail,
     AttemptFilter,
     AttemptRow,
     Cell,
+    ComparedAttempt,
     CostPoint,
     JudgementRow,
+    MeasuredUnder,
     NoticeRow,
+    PlannedCase,
+    PooledAttempt,
     RunRow,
     Scorecard,
     TrendPoint,
     TrialRow,
 )
+from tauglich.engine.store.tables import sql_list
 
 _ANY_ATTEMPT = AttemptFilter()
-_ATTEMPT_ROWS = f"""
-    SELECT {", ".join(name for name in AttemptRow.__struct_fields__ if name != "finished_at")},
-        to_timestamp(finished_at) AS finished_at
-    FROM stored.attempts AS attempt"""
+_ATTEMPT_COLUMNS = f"""{", ".join(n for n in AttemptRow.__struct_fields__ if n != "finished_at")},
+    to_timestamp(finished_at) AS finished_at"""
+_ATTEMPT_ROWS = f"SELECT {_ATTEMPT_COLUMNS} FROM stored.attempts AS attempt"
+_TRIALS = "(SELECT *, any_control([model_fingerprint]) AS scripted FROM part.trials)"
 _IS_LOCAL = "run_id IN (SELECT run_id FROM stored.runs WHERE source = 'local')"
 _NEWEST_FIRST = "ORDER BY attempt.finished_at DESC, attempt_id"
 _SEARCHED = "concat_ws(' ', attempt_id, run_id, model, suite, case_id, variant, verdict, reason)"
 _CELLS_OF_RUN = """source = 'local' AND (model, suite, variant) IN (
     SELECT (model, suite, variant) FROM stored.tallies WHERE run_id = ?)"""
-_OF_PACK = "run_id IS NOT DISTINCT FROM $1 AND pack = coalesce($2, pack)"
 
 
 class _Text(Struct):
     text: str
+
+
+class _TrialAttempts(Struct):
+    trial: tuple[str, str, str, str]
+    ids: list[str]
 
 
 class _Count(Struct):
@@ -52,6 +63,8 @@ class _Plan(CaseInfo, kw_only=True, frozen=True):
 class History(Database):
     """Every query sees the journals as they are at that moment."""
 
+    SCORECARDS = "(SELECT *, any_control(model_fingerprints) AS scripted FROM part.scorecards)"
+
     @property
     def warnings(self) -> list[str]:
         """What could not be read, and is therefore missing from every view."""
@@ -60,8 +73,8 @@ class History(Database):
     def case_files(self) -> list[str]:
         """The files of the local trials in the matrix."""
         return self._texts(
-            "SELECT DISTINCT file AS text FROM part.pools"
-            " WHERE kind = 'trial' AND source = 'local' AND file <> ''"
+            "SELECT DISTINCT file AS text FROM part.versions"
+            " WHERE latest AND kind = 'trial' AND source = 'local' AND file <> ''"
         )
 
     def shipped_suites(self) -> list[str]:
@@ -70,13 +83,14 @@ class History(Database):
             " WHERE kind = 'trial' AND source = 'shipped'"
         )
 
-    def _texts(self, sql: str) -> list[str]:
-        return sorted(row.text for row in self.rows(sql, [], _Text))
+    def _texts(self, sql: str, *values: object) -> list[str]:
+        return sorted(row.text for row in self.rows(sql, values, _Text))
 
     def matrix(self, run_id: str | None = None) -> list[Cell]:
         """The pooled cells: all of them, or the local ones that a run touches."""
         where, values = (_CELLS_OF_RUN, [run_id]) if run_id else ("shown", [])
-        sql = f"FROM part.cells WHERE {where} ORDER BY model, suite, variant"
+        sql = f"""SELECT *, any_control(model_fingerprints) AS scripted FROM part.cells
+            WHERE {where} ORDER BY model, suite, variant"""
         return self.rows(sql, values, Cell)
 
     def trials(
@@ -91,21 +105,89 @@ class History(Database):
         cells, values = (_CELLS_OF_RUN, [run_id]) if run_id else ("shown", [])
         where, more = _equal(model=model, suite=suite, variant=variant)
         order = "model, suite, variant, file, line, case_id"
-        sql = f"FROM part.trials WHERE {cells} AND {where} ORDER BY {order}"
+        sql = f"FROM {_TRIALS} WHERE {cells} AND {where} ORDER BY {order}"
         return self.rows(sql, [*values, *more], TrialRow)
 
     def pooled_attempts(self, trial: TrialRow, limit: int | None = 200) -> list[AttemptRow]:
         """The attempts behind a trial's standing, errors included, the newest first."""
-        sql = f"""{_ATTEMPT_ROWS}
-            WHERE model = $1 AND suite = $2 AND variant = $3 AND case_id = $4 AND fingerprint = $5
-            AND run_id IN (
-                SELECT run.run_id
-                FROM part.runs AS run JOIN part.pools AS pool USING (source)
-                WHERE model = $1 AND suite = $2 AND variant = $3 AND case_id = $4
-                AND kind = 'trial' AND source = $6 AND NOT excluded AND run.rank >= since_rank)
-            {_NEWEST_FIRST} LIMIT $7"""
-        names = [trial.model, trial.suite, trial.variant, trial.case_id]
-        return self.rows(sql, [*names, trial.fingerprint, trial.source, limit], AttemptRow)
+        sql = f"""SELECT {_ATTEMPT_COLUMNS} FROM part.pooled_attempts AS attempt
+            WHERE suite = ? AND case_id = ? AND fingerprint = ? AND source = ?
+            {_NEWEST_FIRST} LIMIT ?"""
+        pool = [trial.suite, trial.case_id, trial.fingerprint, trial.source]
+        return self.rows(sql, [*pool, limit], AttemptRow)
+
+    def attempts_under(self, fingerprints: Sequence[str], since: float) -> list[PooledAttempt]:
+        """The local pools with these fingerprints, from runs started `since`, the oldest first."""
+        sql = f"""SELECT {", ".join(PooledAttempt.__struct_fields__)} FROM part.pooled_attempts
+            WHERE source = 'local' AND fingerprint IN (SELECT unnest(?::VARCHAR[])) AND started >= ?
+            ORDER BY finished_at, attempt_id"""
+        return self.rows(sql, [fingerprints, since], PooledAttempt)
+
+    def latest_measured(self, fingerprints: Sequence[str], most: int) -> list[Attempt]:
+        """The newest measured attempts in each local pool with one of these fingerprints."""
+        sql = """SELECT attempt_id AS text FROM part.pooled_attempts
+            WHERE source = 'local' AND fingerprint IN (SELECT unnest(?)) AND verdict <> 'error'
+            QUALIFY row_number() OVER (PARTITION BY pool_key ORDER BY finished_at DESC) <= ?"""
+        return self.whole_attempts(self._texts(sql, fingerprints, most))
+
+    def telling_attempts(self) -> dict[tuple[str, str, str, str], list[str]]:
+        """The ids behind each local trial, failures first, by model, variant, tool and trial."""
+        sql = """
+            SELECT [trial.model, trial.variant, trial.suite, trial.case_id] AS trial,
+                list(attempt_id ORDER BY verdict NOT IN ('partial', 'fail', 'deviated'),
+                    verdict = 'error', finished_at DESC) AS ids
+            FROM part.trial_status AS trial JOIN part.pooled_attempts USING (source, pool_key)
+            WHERE source = 'local' GROUP BY ALL"""
+        return {row.trial: row.ids for row in self.rows(sql, [], _TrialAttempts)}
+
+    def failed_by_all(self, run_id: str | None) -> list[TrialRow]:
+        """The local trials that no real model has passed, of two or more that pass others.
+
+        With a run, only the trials whose latest results it gave.
+        """
+        models = """SELECT DISTINCT model_fingerprint AS text FROM part.versions
+            WHERE source = 'local' AND kind = 'trial' AND NOT any_control([text]) LIMIT 2"""
+        sql = f"""
+            WITH evidence AS (
+                FROM {_TRIALS} WHERE shown AND attempts > 0 AND NOT scripted AND NOT stale),
+            capable AS (SELECT DISTINCT model FROM evidence WHERE standing = 'passed'),
+            cleared AS (SELECT DISTINCT suite, variant, case_id FROM evidence WHERE passes > 0)
+            FROM evidence
+            SEMI JOIN capable USING (model) ANTI JOIN cleared USING (suite, variant, case_id)
+            WHERE source = 'local'
+            WINDOW same_trial AS (PARTITION BY suite, variant, case_id)
+            QUALIFY count(DISTINCT fingerprint) OVER same_trial > 1
+                AND bool_or($1::VARCHAR IS NULL OR run_id = $1) OVER same_trial
+            ORDER BY suite, case_id, variant, model"""
+        return self.rows(sql, [run_id], TrialRow) if len(self._texts(models)) > 1 else []
+
+    def measured_under(self) -> list[MeasuredUnder]:
+        """Of each measured trial in the plain matrix."""
+        sql = f"""SELECT {", ".join(MeasuredUnder.__struct_fields__)} FROM part.trials
+            WHERE shown AND variant = ? AND attempts > 0"""
+        return self.rows(sql, [PLAIN_VARIANT], MeasuredUnder)
+
+    def planned_cases(self, run_id: str) -> list[PlannedCase]:
+        sql = """
+            SELECT {model: model, variant: variant, scripted: any_control(models)} AS subject, *
+            FROM (
+                SELECT model, variant, kind, suite, case_id, case_fingerprint,
+                    max(planned) AS planned, coalesce(any_value(advice), '') AS advice,
+                    any_value(line) AS line, list(model_fingerprint) AS models
+                FROM stored.tallies WHERE run_id = ? GROUP BY ALL)
+            ORDER BY model, variant, suite, line, case_id"""
+        return self.rows(sql, [run_id], PlannedCase)
+
+    def compared_attempts(self, run_id: str) -> list[ComparedAttempt]:
+        """A run's attempts at trials, the oldest first."""
+        sql = f"""SELECT {", ".join(ComparedAttempt.__struct_fields__)} FROM stored.attempts
+            WHERE run_id = ? AND kind = 'trial' ORDER BY finished_at"""
+        return self.rows(sql, [run_id], ComparedAttempt)
+
+    def whole_attempts(self, ids: Sequence[str]) -> list[Attempt]:
+        """The newest first."""
+        sql = f"FROM stored.attempts AS attempt WHERE {_among(ids)} {_NEWEST_FIRST}"
+        return self.rows(sql, [], Attempt)
 
     def runs(self, limit: int | None = None) -> list[RunRow]:
         return self.rows("FROM runs ORDER BY started_at DESC, run_id DESC LIMIT ?", [limit], RunRow)
@@ -143,7 +225,7 @@ class History(Database):
         run, plan = self._watcher.look()[attempt.run_id], self._plan_of(attempt)
         case = CaseInfo(**{name: getattr(plan, name) for name in CaseInfo.__struct_fields__})
         transcript = read_transcript(Path(run.folder), attempt)
-        judgements = self._judgements_of(attempt) if attempt.kind == "prompt" else []
+        judgements = self.judgements([attempt.attempt_id]) if attempt.kind == "prompt" else []
         return AttemptDetail(
             attempt, case, plan.settings, plan.scripted, run.source, transcript, judgements
         )
@@ -152,7 +234,7 @@ class History(Database):
         sql = """SELECT attempt_id AS text FROM stored.attempts
             WHERE starts_with(attempt_id, ?) ORDER BY attempt_id LIMIT 5"""
         usable = prefix and prefix.isprintable()
-        ids = [row.text for row in self.rows(sql, [prefix], _Text)] if usable else []
+        ids = self._texts(sql, prefix) if usable else []
         runs = self._watcher.look() if usable and not ids else ()
         if run := next((run for run in runs if run.startswith(prefix)), None):
             raise InputError(
@@ -168,7 +250,7 @@ class History(Database):
             raise InputError(
                 f"Several attempts start with {prefix!r} ({', '.join(ids)}). Give more of the id."
             )
-        return self.rows("FROM stored.attempts WHERE attempt_id = ?", ids[:1], Attempt)[0]
+        return self.whole_attempts(ids[:1])[0]
 
     def _plan_of(self, attempt: Attempt) -> _Plan:
         names = ("run_id", "model", "kind", "suite", "case_id", "variant")
@@ -178,17 +260,19 @@ class History(Database):
                 coalesce(COLUMNS('^(system_fingerprint|file|title|advice|counterpart)$'), ''),
                 coalesce(settings, '{{}}') AS settings,
                 coalesce(line, 0) AS line,
-                coalesce(scripted, false) AS scripted
+                any_control([model_fingerprint]) AS scripted
             FROM stored.tallies WHERE {where} ORDER BY planned DESC LIMIT 1"""
         return self.rows(sql, values, _Plan)[0]
 
-    def _judgements_of(self, attempt: Attempt) -> list[JudgementRow]:
-        sql = """
-            SELECT counted.* REPLACE (coalesce(counted.dimensions, MAP {}) AS dimensions),
+    def judgements(self, ids: Sequence[str]) -> list[JudgementRow]:
+        """Those that count for these answers."""
+        sql = f"""
+            SELECT counted.* REPLACE (coalesce(counted.dimensions, MAP {{}}) AS dimensions),
                 flags AS red_flags, rationale, cause, replies
-            FROM part.judgements AS counted JOIN stored.judgements AS given USING (run_id, seq)
-            WHERE counted.attempt_id = $1 AND given.attempt_id = $1 ORDER BY counted.judge"""
-        return self.rows(sql, [attempt.attempt_id], JudgementRow)
+            FROM (FROM part.judgements WHERE {_among(ids)}) AS counted
+            JOIN (FROM stored.judgements WHERE {_among(ids)}) USING (run_id, seq)
+            ORDER BY counted.judge"""
+        return self.rows(sql, [], JudgementRow)
 
     def trend(
         self,
@@ -224,15 +308,22 @@ class History(Database):
 
     def scorecards(self, run_id: str | None = None, pack: str | None = None) -> list[Scorecard]:
         """A run's scorecards, or else the standings. Under each judge, a K.-o. ranks last."""
-        sql = f"""FROM part.scorecards WHERE {_OF_PACK}
-            ORDER BY pack, judge, ko = 'knocked_out', ko = 'incomplete', "percent" DESC NULLS LAST,
-                model, variant"""
+        sql = f"FROM {self.SCORECARDS} WHERE {OF_PACK} ORDER BY {RANKING}"
         return self.rows(sql, [run_id, pack], Scorecard)
+
+    def scored_packs(self) -> list[str]:
+        """Every pack that any run has used, also one whose file is gone."""
+        return self._texts("SELECT DISTINCT pack AS text FROM scorecards")
 
     def notices(self, run_id: str | None = None, limit: int | None = 200) -> list[NoticeRow]:
         where, values = _equal(run_id=run_id)
         sql = f"FROM notices WHERE {where} ORDER BY noted_at DESC LIMIT ?"
         return self.rows(sql, [*values, limit], NoticeRow)
+
+
+def _among(ids: Sequence[str]) -> str:
+    """Literals, since DuckDB filters by them while it scans."""
+    return f"attempt_id IN {sql_list(ids)}" if ids else "false"
 
 
 def _equal(**wanted: str | None) -> tuple[str, list[str]]:

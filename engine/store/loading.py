@@ -21,7 +21,7 @@ from tauglich.engine.records import (
     total,
 )
 from tauglich.engine.store.journal import JournalTail
-from tauglich.engine.store.tables import TABLES, Tally, insert
+from tauglich.engine.store.tables import TABLES, Control, Tally, insert
 
 _BATCH_BYTES = 8 << 20
 
@@ -75,6 +75,8 @@ class Loader:
             _count(self._tally(record, record), record)
         elif isinstance(record, Planned):
             _plan(self._tally(record, record.case), record)
+            if record.scripted:
+                self._rows["controls"].append(Control(record.run_id, record.model_fingerprint))
         elif isinstance(record, Judgement):
             self._rows["judgements"].append(asdict(record) | {"seq": seq})
         elif isinstance(record, PackUsed):
@@ -89,7 +91,7 @@ class Loader:
             tally = self._tallies[key] = Tally(
                 run_id=record.run_id,
                 case_key=_number(*names),
-                pool_key=_number(*names, record.fingerprint),
+                pool_key=_number(case.kind, case.suite, case.case_id, record.fingerprint),
                 model=record.model,
                 kind=case.kind,
                 suite=case.suite,
@@ -112,7 +114,7 @@ def _number(*names: str) -> int:
 def _plan(tally: Tally, plan: Planned) -> None:
     case = plan.case
     tally.planned = plan.repeats
-    tally.settings, tally.scripted = plan.settings, plan.scripted
+    tally.settings = plan.settings
     tally.system_fingerprint = case.system_fingerprint
     tally.file, tally.line = case.file, case.line
     tally.title, tally.advice, tally.counterpart = case.title, case.advice, case.counterpart

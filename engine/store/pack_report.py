@@ -55,10 +55,12 @@ def _same_card(row: Gap | PromptCell | VariantEffect, card: Scorecard) -> bool:
     return same_model and row.pack == card.pack and row.judge == card.judge
 
 
-_WANTED = "run_id IS NOT DISTINCT FROM $1 AND pack = coalesce($2, pack)"
+RANKING = """pack, judge, ko = 'knocked_out', ko = 'incomplete', "percent" DESC NULLS LAST,
+    model, variant"""
+OF_PACK = "run_id IS NOT DISTINCT FROM $1 AND pack = coalesce($2, pack)"
 _GAPS = f"""
     WITH wanted AS (
-        SELECT card, sheet, model, pack, variant, judge FROM part.cards WHERE {_WANTED}
+        SELECT card, sheet, model, pack, variant, judge FROM part.cards WHERE {OF_PACK}
     ),
     unjudged AS (
         SELECT card, case_id, attempt_id, 'unjudged' AS kind, cause, rationale AS reason
@@ -69,7 +71,7 @@ _GAPS = f"""
     ),
     failed AS (
         SELECT card, case_id, attempt_id, 'missing' AS kind, cause, reason
-        FROM wanted
+        FROM (SELECT card, sheet FROM wanted)
         JOIN part.sheet_sources USING (sheet)
         JOIN stored.attempts USING (run_id, model, variant, case_id, fingerprint)
         JOIN part.card_prompts USING (card, case_id)
@@ -96,12 +98,10 @@ _REPORT = f"""
             GROUP BY pack ORDER BY pack
         ) AS packs,
         ARRAY(
-            SELECT found FROM part.scorecards AS found WHERE {_WANTED}
-            ORDER BY pack, judge, ko = 'knocked_out', ko = 'incomplete', "percent" DESC NULLS LAST,
-                model, variant
+            SELECT found FROM cards AS found WHERE {OF_PACK} ORDER BY {RANKING}
         ) AS scorecards,
         ARRAY(
-            SELECT found FROM prompt_scores AS found WHERE {_WANTED}
+            SELECT found FROM prompt_scores AS found WHERE {OF_PACK}
             ORDER BY pack, judge, model, variant, position
         ) AS cells,
         ARRAY(
@@ -109,22 +109,14 @@ _REPORT = f"""
             ORDER BY pack, judge, model, variant, position, attempt_id
         ) AS gaps,
         ARRAY(
-            SELECT found FROM judge_agreement AS found WHERE {_WANTED} AND len(judges) > 1
+            SELECT found FROM judge_agreement AS found WHERE {OF_PACK} AND len(judges) > 1
             ORDER BY pack, model, variant
         ) AS agreements,
-        ARRAY(SELECT found FROM variant_effects AS found WHERE {_WANTED}) AS effects"""
+        ARRAY(SELECT found FROM variant_effects AS found WHERE {OF_PACK}) AS effects"""
 
 
 def pack_report(history: "History", run_id: str | None, pack: str | None) -> PackReport:
     """With no run, the standings; with no pack, every pack."""
-    return history.rows(_REPORT, [run_id, pack], PackReport)[0]
-
-
-class _Name(Struct):
-    pack: str
-
-
-def scored_packs(history: "History") -> list[str]:
-    """Every pack that any run has used, also one whose file is gone."""
-    query = "SELECT DISTINCT pack FROM scorecards ORDER BY pack"
-    return [row.pack for row in history.rows(query, (), _Name)]
+    return history.rows(
+        f"WITH cards AS {history.SCORECARDS} {_REPORT}", [run_id, pack], PackReport
+    )[0]

@@ -130,6 +130,67 @@ class AttemptRow(Struct, frozen=True):
     rerun_of: str | None
 
 
+class ComparedAttempt(Struct, frozen=True):
+    """What a comparison needs of an attempt."""
+
+    attempt_id: str
+    model: str
+    variant: str
+    suite: str
+    case_id: str
+    repeat: int
+    verdict: Verdict
+    reason: str
+    steps: int
+    cost_usd: float | None
+    fingerprint: str
+    case_fingerprint: str
+    tool_fingerprint: str
+    model_fingerprint: str
+
+
+class Named(Struct, frozen=True):
+    """A model and a variant, as a run called them."""
+
+    model: str
+    variant: str
+    scripted: bool
+
+
+class PlannedCase(Struct, frozen=True):
+    """A trial or a prompt that one run set out to measure."""
+
+    subject: Named
+    kind: Kind
+    suite: str
+    case_id: str
+    case_fingerprint: str
+    planned: int
+    advice: str
+
+
+class PooledAttempt(Struct, frozen=True):
+    attempt_id: str
+    run_id: str
+    suite: str
+    case_id: str
+    fingerprint: str
+    repeat: int
+    verdict: Verdict
+    reason: str
+    rank: int  # Of its run. A later run has a higher one.
+
+
+class MeasuredUnder(Struct, frozen=True):
+    """What a trial's results in the matrix were measured with."""
+
+    model: str
+    suite: str
+    case_id: str
+    model_fingerprint: str
+    tool_fingerprint: str
+
+
 class AttemptFilter(Struct, frozen=True, kw_only=True):
     """Narrows a list of attempts. None lets everything through."""
 

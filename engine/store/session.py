@@ -1,6 +1,7 @@
 """A DuckDB in memory in which the views see the index and all that it still lacks."""
 
-from collections.abc import Iterable, Sequence
+import contextlib
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -24,10 +25,20 @@ _BLIND_TO_RESULTS = {
     "part.folded_sums",
 }
 _OUTLINE = """
-    SELECT (SELECT count(*) FROM overlay.events), count(DISTINCT (run_id, pool_key)), count(file)
+    SELECT (SELECT count(*) FROM overlay.events), count(DISTINCT (run_id, case_key, pool_key)),
+        count(file)
     FROM overlay.tallies"""
 # Parts are tables, worked out once. These are views, since each reader wants only a share of them.
-_ON_DEMAND = {"part.run_totals", "part.pooled_tallies"}
+_ON_DEMAND = {"part.given_judgements", "part.pooled_attempts", "part.pooled_tallies"}
+_MACROS = """
+    -- A sum that is unknown as soon as one part is.
+    CREATE OR REPLACE MACRO known_sum(amount) AS
+        CASE WHEN count(amount) = count(*) THEN sum(amount) END;
+    CREATE OR REPLACE MACRO any_control(fingerprints) AS
+        list_has_any(fingerprints, ARRAY(SELECT DISTINCT model_fingerprint FROM stored.controls))"""
+
+# Rows that take the place of parts, each with their type.
+StandIns = Mapping[str, tuple[type, Sequence[object]]]
 
 
 class _KnownRun(Struct):
@@ -62,7 +73,7 @@ class Session:
             "SET TimeZone = 'UTC'; SET enable_progress_bar = false;"
             "CREATE SCHEMA overlay; CREATE SCHEMA stored; CREATE SCHEMA part;"
             f"CREATE TABLE stored.runs {tables.columns(_KnownRun)};"
-            f"CREATE TABLE stored.definitions {tables.columns(Definition)};" + sql_files.macros()
+            f"CREATE TABLE stored.definitions {tables.columns(Definition)};"
         )
         tables.create_tables(self.connection, "overlay")
         self._stretches: dict[str, _Stretch] = {}
@@ -71,6 +82,7 @@ class Session:
         self._definitions: Sequence[Definition] = ()
         self._disk_rows: str | None = None
         self._ready: set[str] = set()
+        self._standing_in: set[str] = set()
         self._starts: dict[str, int] = {}
         self._outline: object = None
 
@@ -86,9 +98,14 @@ class Session:
             _KnownRun(name, run.source, run.running, run.excluded) for name, run in runs.items()
         ]
         if known != self._known:
-            self._replace("stored.runs", _KnownRun, known)
+            tables.replace(self.connection, "stored.runs", _KnownRun, known)
         if definitions is not self._definitions:
-            self._replace("stored.definitions", Definition, [d._asdict() for d in definitions])
+            tables.replace(
+                self.connection,
+                "stored.definitions",
+                Definition,
+                [d._asdict() for d in definitions],
+            )
         outline = starts, known, definitions, self.connection.execute(_OUTLINE).fetchall()
         kept = _BLIND_TO_RESULTS if outline == self._outline and not dropped else ()
         self._ready = {name for name in self._ready if name in kept or not name.startswith("part.")}
@@ -97,11 +114,29 @@ class Session:
 
     def prepare(self, names: Iterable[str]) -> None:
         """Make these views and parts usable. Making them all would slow every start."""
-        for name in sql_files.with_requirements(names):
-            if name not in self._ready:
-                kind = "TABLE" if name.startswith("part.") and name not in _ON_DEMAND else "VIEW"
-                self.connection.execute(f"CREATE OR REPLACE {kind} {name} AS {sql_files.sql(name)}")
-                self._ready.add(name)
+        for name in names:
+            if name not in self._standing_in:
+                self.prepare(sql_files.sources(name))
+                if name not in self._ready:
+                    is_table = name.startswith("part.") and name not in _ON_DEMAND
+                    head = f"CREATE OR REPLACE {'TABLE' if is_table else 'VIEW'} {name}"
+                    self.connection.execute(f"{head} AS {sql_files.sql(name)}")
+                    self._ready.add(name)
+
+    @contextlib.contextmanager
+    def using(self, stand_ins: StandIns) -> Iterator[None]:
+        """Meanwhile, all that rests on these parts is worked out from the given rows."""
+        for name in stand_ins.keys() & _ON_DEMAND:
+            self.connection.execute(f"DROP VIEW IF EXISTS {name}")
+        for name, (row, rows) in stand_ins.items():
+            tables.replace(self.connection, name, row, rows)
+        self._standing_in = set(stand_ins)
+        self._ready = {n for n in self._ready if not stand_ins.keys() & sql_files.requirements(n)}
+        ready = set(self._ready)
+        yield  # After a failure, the session is not used again.
+        for name in stand_ins:
+            self.connection.execute(f"DROP TABLE {name}")
+        self._standing_in, self._ready = set(), ready
 
     def _drop_outdated(self, starts: dict[str, int], runs: Runs) -> list[str]:
         outdated = [
@@ -137,11 +172,8 @@ class Session:
                 f"CREATE OR REPLACE VIEW stored.{name} AS {disk if attached else ''}"
                 f" SELECT *, false AS folded FROM overlay.{name}"
             )
+        self.connection.execute(_MACROS)
         self._disk_rows = disk_rows
-
-    def _replace(self, table: str, row: type, rows: Sequence[object]) -> None:
-        self.connection.execute(f"DELETE FROM {table}")
-        tables.insert(self.connection, table, row, rows)
 
     def close(self) -> None:
         self.connection.close()

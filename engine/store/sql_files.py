@@ -5,7 +5,6 @@ column describes that. Files in `sql/parts` are private steps on the way.
 """
 
 import re
-from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -34,45 +33,6 @@ VIEW_NAMES = (
     "notices",
 )
 
-EXAMPLES = {
-    "Why attempts fail": """\
-SELECT suite, case_id, cause, count(*) AS attempts
-FROM attempts
-WHERE verdict IN ('partial', 'fail', 'deviated')
-GROUP BY ALL
-ORDER BY attempts DESC""",
-    "The latest failures": """\
-SELECT attempt_id, model, suite, case_id, reason
-FROM attempts
-WHERE verdict IN ('partial', 'fail', 'deviated')
-ORDER BY finished_at DESC
-LIMIT 20""",
-    "The cheapest model that passes each tool": """\
-SELECT suite, arg_min(model, cost_usd) AS model, min(cost_usd) AS cost_usd
-FROM matrix
-WHERE passed = total AND unmeasured = 0 AND NOT scripted AND NOT stale
-GROUP BY suite""",
-    "Flaky trials": """\
-SELECT model, suite, case_id, passes, attempts
-FROM trials
-WHERE standing = 'flaky'""",
-    "Calls that tools refused": """\
-SELECT attempt_id, model, tool, arguments, result
-FROM tool_calls JOIN attempts USING (attempt_id)
-WHERE NOT ok
-LIMIT 50""",
-    "What knocked a model out": """\
-SELECT attempt_id, model, suite, case_id, judge, quote
-FROM red_flags JOIN attempts USING (attempt_id)
-WHERE knocks_out""",
-    "Spend per day, unknown if any part is": """\
-SELECT started_at::DATE AS day,
-       CASE WHEN count(cost_usd) = count(*) THEN sum(cost_usd) END AS cost_usd
-FROM runs
-GROUP BY day
-ORDER BY day DESC""",
-}
-
 
 class View(NamedTuple):
     name: str
@@ -98,21 +58,18 @@ def sql(name: str) -> str:
     return _files()[name].read_text(encoding="utf-8")
 
 
-def macros() -> str:
-    return (_FOLDER / "macros.sql").read_text(encoding="utf-8")
-
-
 def mentioned_in(query: str) -> list[str]:
     """The views and parts that a query may need. A column of the same name does no harm."""
     return [word for word in _WORD.findall(query.lower()) if word in _files()]
 
 
-def with_requirements(names: Iterable[str]) -> list[str]:
-    """These views and parts, each after all that it reads from."""
-    return list(dict.fromkeys(needed for name in names for needed in _chain(name)))
+@cache
+def sources(name: str) -> list[str]:
+    """The views and parts that this one reads from."""
+    return [source for source in _SOURCE.findall(sql(name)) if source in _files()]
 
 
 @cache
-def _chain(name: str) -> list[str]:
-    sources = [source for source in _SOURCE.findall(sql(name)) if source in _files()]
-    return [*with_requirements(sources), name]
+def requirements(name: str) -> frozenset[str]:
+    """This view or part, and all that it rests on."""
+    return frozenset([name]).union(*map(requirements, sources(name)))

@@ -11,7 +11,7 @@ from tauglich.engine.fingerprint import fingerprint
 from tauglich.engine.records import FORMAT_VERSION, Attempt, Judgement, PackUsed
 
 # Raise this when rows are derived differently. Changed columns are noticed without it.
-_DERIVATION = 1
+_DERIVATION = 2
 
 
 class Event(Struct, kw_only=True):
@@ -43,8 +43,9 @@ class Tally(Struct, kw_only=True, gc=False):
     """One case in one stretch of a journal. The matrix adds these up and never reads attempts."""
 
     run_id: str
-    case_key: int  # Numbers group and join far faster than the texts that they stand for.
-    pool_key: int
+    # Numbers group and join far faster than the texts that they stand for.
+    case_key: int  # The case under the names of a model and a variant.
+    pool_key: int  # The case under a fingerprint.
     model: str
     kind: str
     suite: str
@@ -57,7 +58,6 @@ class Tally(Struct, kw_only=True, gc=False):
     # These are known only in the stretch that holds the plan.
     system_fingerprint: str | None = None
     settings: str | None = None
-    scripted: bool | None = None
     file: str | None = None
     line: int | None = None
     title: str | None = None
@@ -78,9 +78,17 @@ class Tally(Struct, kw_only=True, gc=False):
     error_cost_usd: float | None = 0.0
 
 
+class Control(Struct):
+    """A model that is played from the trials' examples."""
+
+    run_id: str
+    model_fingerprint: str
+
+
 TABLES: dict[str, type[Struct]] = {
     "events": Event,
     "packs": PackUsed,
+    "controls": Control,
     "tallies": Tally,
     "attempts": Attempt,
     "judgements": OrderedJudgement,
@@ -126,6 +134,11 @@ def layout_version() -> str:
 def create_tables(connection: DuckDBPyConnection, place: str) -> None:
     for name, row in TABLES.items():
         connection.execute(f"CREATE TABLE {place}.{name} {columns(row)}")
+
+
+def replace(connection: DuckDBPyConnection, table: str, row: type, rows: Sequence[object]) -> None:
+    connection.execute(f"CREATE OR REPLACE TABLE {table} {columns(row)}")
+    insert(connection, table, row, rows)
 
 
 def insert(connection: DuckDBPyConnection, table: str, row: type, rows: Sequence[object]) -> None:

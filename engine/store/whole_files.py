@@ -1,10 +1,26 @@
-"""Writes an exported file whole or not at all."""
+"""Writes exported files: whole or not at all, and never over the history."""
 
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from tauglich.engine import paths
 from tauglich.engine.errors import InputError
+
+_OWN_FOLDERS = ("runs", "approvals", "calibrations")
+_OWN_FILES = ("history.duckdb", "history.duckdb.wal", "history.lock")
+
+
+def check_target(path: Path) -> None:
+    """Refuse a place at which tauglich keeps its results."""
+    home, target = paths.home(), path.resolve()
+    if any(target.is_relative_to((home / name).resolve()) for name in _OWN_FOLDERS + _OWN_FILES):
+        raise InputError(f"{path} belongs to the history itself. Choose another file.")
+
+
+def write_text(pieces: Iterable[str], path: Path) -> None:
+    with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
+        file.writelines(pieces)
 
 
 @contextlib.contextmanager

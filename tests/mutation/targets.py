@@ -33,8 +33,8 @@ TARGETS = {
     "ko-sql": Target(
         {
             "store/sql/parts/knock_outs.sql": [],
-            "store/sql/parts/ko_dimension_history.sql": [],
-            "store/sql/parts/judgements.sql": ["flags", "dimensions", "knocks_out", "kind"],
+            "store/sql/parts/judgements.sql": ["flags", "dimensions", "knocks_out"],
+            "store/sql/parts/given_judgements.sql": ["knocks_out", "kind"],
             "store/sql/parts/card_prompts.sql": [
                 "planned",
                 "outdated",
@@ -43,7 +43,8 @@ TARGETS = {
                 "missing",
             ],
             "store/sql/parts/sheet_answers.sql": ["verdict"],
-            "store/sql/parts/sheet_sources.sql": ["outdated", "max", "excluded"],
+            "store/sql/parts/sheet_sources.sql": ["outdated", "max"],
+            "store/sql/parts/pooled_tallies.sql": ["excluded"],
             "store/sql/parts/scorecards.sql": [
                 "'knocked_out'",
                 "'clear'",

@@ -124,9 +124,14 @@ class SyntheticRun:
 
 
 def planned(
-    run_id, model, suite, case_id, repeats=1, *, case="c1", tool="t1", settings="m1", **info
+    run_id, model, suite, case_id, repeats=1, *, case="c1", tool="t1", settings=None, **info
 ):
-    """`case`, `tool` and `settings` stand for the fingerprints. The rest goes to `CaseInfo`."""
+    """`case`, `tool` and `settings` stand for the fingerprints. The rest goes to `CaseInfo`.
+
+    Unless `settings` says otherwise, each name is a model of its own.
+    """
+    settings = settings or f"{model} as it comes"
+    system = info.get("system_fingerprint", info.get("variant", "none"))
     about = {"kind": "trial", "file": f"/trials/{suite}.yaml", "line": 3, "title": "A trap"}
     return records.Planned(
         run_id=run_id,
@@ -142,7 +147,7 @@ def planned(
             tool_fingerprint=tool,
             **about | {"advice": "Look first."} | info,
         ),
-        fingerprint=fingerprint(case, tool, settings),
+        fingerprint=fingerprint(case, tool, settings, system),
         repeats=repeats,
     )
 

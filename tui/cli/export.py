@@ -7,8 +7,8 @@ import click
 
 from tauglich.engine import paths
 from tauglich.engine.errors import InputError
-from tauglich.engine.exports.files import check_target, write_text
 from tauglich.engine.store import layout
+from tauglich.engine.store.whole_files import check_target, write_text
 from tauglich.tui.cli import completion
 from tauglich.tui.cli.output import note, warn
 
@@ -84,7 +84,7 @@ def _write_bundle(home: Path, run_ids: Sequence[str], path: Path) -> None:
 
 
 def _write_results(form: str, run_ids: list[str], path: Path | None) -> None:
-    from tauglich.engine.exports.attempts import attempts_query
+    from tauglich.engine.exports.tables import attempts_query
     from tauglich.engine.project.staleness import open_history
 
     if form == "parquet" and path is None:
@@ -105,18 +105,17 @@ def _write_results(form: str, run_ids: list[str], path: Path | None) -> None:
 
 
 def _text(history: "History", form: str, run_ids: list[str]) -> Iterable[str]:
-    from tauglich.engine.exports import attempts, outcomes, report, tables
+    from tauglich.engine.exports import outcomes, report, tables
 
     if form in ("csv", "json"):
-        result = history.query(attempts.attempts_query(run_ids))
+        result = history.query(tables.attempts_query(run_ids))
         lines = tables.csv_lines if form == "csv" else tables.json_lines
         return lines(result.columns, result.rows)
     if form == "html":
-        from tauglich.engine.exports.attempt_details import gather_evidence
         from tauglich.tui.display.html.page import html_report
 
         overview = report.gather_report(history, run_ids)
-        return html_report(overview, gather_evidence(history, paths.home(), overview))
+        return html_report(overview, report.gather_evidence(history, paths.home(), overview))
     run_ids = run_ids or [layout.find_run(paths.home(), None)]
     runs = [outcomes.run_outcomes(history, run_id) for run_id in run_ids]
     if form == "junit":

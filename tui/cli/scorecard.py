@@ -51,9 +51,8 @@ def _pack_or_run(
     """A pack's name wins over a run's id, and that over the start of a pack's name."""
     from tauglich.engine.config.load import load_config
     from tauglich.engine.packs.catalog import PackCatalog
-    from tauglich.engine.store.pack_report import scored_packs
 
-    packs = set(scored_packs(history))
+    packs = set(history.scored_packs())
     if word in packs:
         return word, run_id
     if run_id is None and word and any(known.startswith(word) for known in run_ids(home)):

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 
 from rich.text import Text
 
-from tauglich.engine.analysis.choices import Candidate
-from tauglich.engine.analysis.choosing import Recommendation
+from tauglich.engine.analysis.choosing import Candidate, Recommendation
 from tauglich.engine.records import PLAIN_VARIANT
 from tauglich.engine.store.rows import Cell
 from tauglich.tui.display.cells import MatrixRow, cell_remarks, cell_score, legend

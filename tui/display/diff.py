@@ -6,11 +6,10 @@ from typing import TYPE_CHECKING
 
 from rich.text import Text
 
-from tauglich.engine.analysis.balance import Balance, Totals
-from tauglich.engine.analysis.diff import Comparison, Diff, Named, PackChange, PackResult, Side
-from tauglich.engine.analysis.pairs import Change, Pair, Result
-from tauglich.engine.analysis.statistics import FEWEST_CHANGES
-from tauglich.engine.store.rows import RunRow
+from tauglich.engine.analysis.balance import FEWEST_CHANGES, Balance, Totals
+from tauglich.engine.analysis.diff import Comparison, Diff, PackChange, PackResult, Side
+from tauglich.engine.analysis.pairs import Change, Pair
+from tauglich.engine.store.rows import ComparedAttempt, Named, RunRow
 from tauglich.engine.text import counted
 from tauglich.tui.display.attempt import paragraphs, section
 from tauglich.tui.display.figures import moment, money, percent
@@ -89,11 +88,11 @@ def trial_name(pair: Pair) -> str:
     return f"{pair.suite}:{pair.case_id}" + (f" #{pair.repeat}" if pair.repeat > 1 else "")
 
 
-def result_text(result: Result | None) -> Text:
+def result_text(result: ComparedAttempt | None) -> Text:
     return verdict_text(result.verdict) if result else Text("· none", QUIET)
 
 
-def telling(pair: Pair) -> Result | None:
+def telling(pair: Pair) -> ComparedAttempt | None:
     """The attempt whose reason explains the change."""
     results = [result for result in (pair.after, pair.before) if result]
     unusual = [result for result in results if result.verdict != "pass"]

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from xml.etree.ElementTree import Element, indent, tostring
 
-from tauglich.engine.exports.outcomes import Outcome, RunOutcomes, Status, Trial, card_status
-from tauglich.engine.records import PLAIN_VARIANT
-from tauglich.engine.store.rows import RunRow, Scorecard
+from tauglich.engine.exports.outcomes import Repeat, RunOutcomes, Status, card_status
+from tauglich.engine.store.rows import Named, RunRow, Scorecard
 from tauglich.engine.text import excerpt, printable
+from tauglich.tui.display.marks import model_text
 
 _FAULTS: dict[Status, str] = {"failed": "failure", "unmeasured": "error"}
 _LONGEST_MESSAGE = 1000
@@ -25,16 +25,18 @@ def junit_xml(runs: Sequence[RunOutcomes]) -> str:
 
 
 def _suites(outcomes: RunOutcomes) -> Iterator[Element]:
-    for name, trials in groupby(outcomes.trials, lambda one: _name(one.trial, one.trial.suite)):
+    for name, trials in groupby(
+        outcomes.trials, lambda one: _name(one.trial.subject, one.trial.suite)
+    ):
         yield _suite(name, outcomes.run, [_trial_case(name, outcome) for outcome in trials])
     for card in outcomes.scorecards:
         name = _name(card, card.pack)
         yield _suite(name, outcomes.run, [_card_case(name, card)])
 
 
-def _name(subject: Trial | Scorecard, suite: str) -> str:
-    variant = "" if subject.variant == PLAIN_VARIANT else f" [{subject.variant}]"
-    return f"{suite}.{subject.model}{variant}{' (scripted)' * subject.scripted}"
+def _name(subject: Named | Scorecard, suite: str) -> str:
+    model = model_text(subject.model, subject.variant, scripted=subject.scripted)
+    return f"{suite}.{model.plain}"
 
 
 def _suite(name: str, run: RunRow, cases: Sequence[Element]) -> Element:
@@ -53,7 +55,7 @@ def _empty_suite(run: RunRow) -> Element:
     return _suite("tauglich", run, [case])
 
 
-def _trial_case(suite: str, outcome: Outcome) -> Element:
+def _trial_case(suite: str, outcome: Repeat) -> Element:
     attempt = outcome.attempt
     seconds = attempt.duration_ms / 1000 if attempt else 0
     case = _element("testcase", name=outcome.name, classname=suite, time=f"{seconds:.3f}")

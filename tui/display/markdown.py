@@ -8,8 +8,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from tauglich.engine.analysis.suspects import Suspect
-from tauglich.engine.exports.outcomes import Outcome, RunOutcomes, Status, card_status
-from tauglich.engine.exports.report import Report
+from tauglich.engine.exports.outcomes import Repeat, RunOutcomes, Status, card_status
+from tauglich.engine.exports.report import Overview
 from tauglich.engine.store.rows import Cell, RunRow, Scorecard
 from tauglich.engine.text import counted, excerpt
 from tauglich.tui.display.cells import arrange, cell_text, legend
@@ -23,7 +23,7 @@ _CUT = "\n_The rest does not fit into a comment. `tauglich export -o report.html
 _LISTS: dict[Status, str] = {"failed": "Did not pass", "unmeasured": "Not measured"}
 
 
-def markdown(report: Report, runs: Sequence[RunOutcomes]) -> str:
+def markdown(report: Overview, runs: Sequence[RunOutcomes]) -> str:
     """What matters most comes first, since the end may be cut off."""
     cards = [card for run in runs for card in run.scorecards]
     trials = [outcome for run in runs for outcome in run.trials]
@@ -67,7 +67,7 @@ def _table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> list[str]:
     return [f"| {' | '.join(row)} |" for row in (header, ["---"] * len(header), *rows)]
 
 
-def _headline(trials: Sequence[Outcome], cards: Sequence[Scorecard]) -> str:
+def _headline(trials: Sequence[Repeat], cards: Sequence[Scorecard]) -> str:
     counts = Counter([*(outcome.status for outcome in trials), *map(card_status, cards)])
     words: dict[Status, str] = {
         "failed": "failed",
@@ -131,8 +131,9 @@ def _suspect_line(suspect: Suspect) -> str:
     return f"- {trial}: {who}: {code(suspect.reason)}{shown}"
 
 
-def _trial_line(outcome: Outcome) -> str:
+def _trial_line(outcome: Repeat) -> str:
+    subject = outcome.trial.subject
     trial = outcome.trial
-    model = model_text(trial.model, trial.variant, scripted=trial.scripted).plain
+    model = model_text(subject.model, subject.variant, scripted=subject.scripted).plain
     what = f"{code(f'{trial.suite}:{outcome.name}')} on {code(model)}"
     return f"- **{verdict_text(outcome.verdict).plain}** {what}: {code(outcome.reason)}"

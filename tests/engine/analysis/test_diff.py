@@ -5,8 +5,9 @@ from hypothesis import strategies as st
 from tauglich.engine import paths
 from tauglich.engine.analysis.balance import balance_of
 from tauglich.engine.analysis.diff import Side, compare
-from tauglich.engine.analysis.pairs import Result, Subject, match_subjects, pair_up
+from tauglich.engine.analysis.pairs import Subject, match_subjects, pair_up
 from tauglich.engine.store.history import History
+from tauglich.engine.store.rows import ComparedAttempt
 from tests.support.histories import SyntheticRun
 from tests.support.scorecards import every_outcome, whole_pack
 
@@ -23,7 +24,9 @@ VERDICTS = {
 def results(*trials):
     """A text for each trial, with a letter for each repeat."""
     return [
-        Result("id", "m", "none", "tool", f"t{n}", repeat, VERDICTS[letter], "", 2, 0.5, *"fctm")
+        ComparedAttempt(
+            "id", "m", "none", "tool", f"t{n}", repeat, VERDICTS[letter], "", 2, 0.5, *"fctm"
+        )
         for n, trial in enumerate(trials)
         for repeat, letter in enumerate(trial, 1)
     ]

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tauglich.engine.analysis.statistics import (
+from tauglich.engine.analysis.balance import (
     FEWEST_CHANGES,
     SIGNIFICANCE,
     mcnemar,

@@ -62,12 +62,13 @@ def expected_trial(runs, case_id):
     counting = [(fresh, t[case_id]) for fresh, excluded, t in runs if case_id in t and not excluded]
     if not counting:
         return None
-    since = max((n for n, (fresh, _) in enumerate(counting) if fresh), default=0)
+    current = counting[-1][1][0]
+    since = max((n for n, (f, t) in enumerate(counting) if f and t[0] == current), default=0)
     pooled = [
         (verdict, priced)
         for _, (tool, verdicts, priced) in counting[since:]
         for verdict in verdicts
-        if tool == counting[-1][1][0] and verdict != "error"
+        if tool == current and verdict != "error"
     ]
     verdicts = {verdict for verdict, _ in pooled}
     if not verdicts:

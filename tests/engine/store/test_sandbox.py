@@ -8,6 +8,7 @@ import pytest
 from tauglich.engine.errors import InputError
 from tauglich.engine.store import sql_files
 from tauglich.engine.store.sandbox import Cancel
+from tauglich.tui.dashboard.sql.examples import EXAMPLES
 from tests.support.histories import SyntheticRun
 
 MANUAL = Path(__file__).parents[3] / "docs" / "sql.md"
@@ -99,7 +100,7 @@ def test_parquet_replaces_its_file_only_on_success(home, history, tmp_path):
 def test_every_example_runs(history):
     documented = re.findall(r"```sql\n(.*?)```", MANUAL.read_text(), re.DOTALL)
     assert documented
-    for sql in [*sql_files.EXAMPLES.values(), *documented]:
+    for sql in [*EXAMPLES.values(), *documented]:
         assert history.query(sql).columns
 
 

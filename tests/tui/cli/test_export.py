@@ -7,7 +7,7 @@ import pytest
 
 from tauglich.engine import paths
 from tauglich.engine.errors import InputError
-from tauglich.engine.exports.files import write_text
+from tauglich.engine.store.whole_files import write_text
 from tests.support.cli import tauglich
 from tests.support.histories import SyntheticRun
 from tests.support.scorecards import every_outcome

@@ -4,8 +4,7 @@ import re
 from html.parser import HTMLParser
 
 from tauglich.engine import paths
-from tauglich.engine.exports.attempt_details import gather_evidence
-from tauglich.engine.exports.report import gather_report
+from tauglich.engine.exports.report import gather_evidence, gather_report
 from tauglich.engine.records import Call
 from tauglich.engine.store.history import History
 from tauglich.tui.display.html.page import html_report

@@ -70,7 +70,8 @@ def test_it_is_valid_whatever_the_model_wrote():
     @given(st.text(st.characters()))
     @example("]]></failure>\x00\x0b\ud800\ufffe\uffff&#0;\"'")
     def holds(text):
-        trial, attempt = replace(first.trial, model=text), replace(first.attempt, reason=text)
+        trial = replace(first.trial, subject=replace(first.trial.subject, model=text))
+        attempt = replace(first.attempt, reason=text)
         root = parsed(replace(outcomes, trials=[replace(first, trial=trial, attempt=attempt)]))
         assert len(root.findall(".//failure")) == 1
 

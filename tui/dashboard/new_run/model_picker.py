@@ -9,8 +9,7 @@ from rich.text import Text
 from textual.binding import Binding
 from textual.strip import Strip
 
-from tauglich.engine.analysis.choices import Candidate, Results
-from tauglich.engine.analysis.choosing import recommend
+from tauglich.engine.analysis.choosing import Candidate, Results, recommend
 from tauglich.engine.records import is_scripted
 from tauglich.tui.dashboard.new_run.checklist import Checklist
 from tauglich.tui.dashboard.widgets.columns import Column

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from rich.text import Text
 
 from tauglich.engine.store import sql_files
+from tauglich.tui.dashboard.sql.examples import EXAMPLES
 from tauglich.tui.dashboard.widgets.columns import Column
 from tauglich.tui.dashboard.widgets.table import RowTable
 from tauglich.tui.display.marks import ACCENT
@@ -48,7 +49,7 @@ def view_items() -> Sequence[Item]:
 
 
 def example_items() -> Sequence[Item]:
-    return [Item(title, query.strip()) for title, query in sql_files.EXAMPLES.items()]
+    return [Item(title, query.strip()) for title, query in EXAMPLES.items()]
 
 
 def recent_items(queries: Iterable[str]) -> Sequence[Item]:

@@ -14,7 +14,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Horizontal, Vertical
 
-from tauglich.engine.exports.files import export_query
+from tauglich.engine.exports.tables import export_query
 from tauglich.engine.store.rows import QueryResult
 from tauglich.engine.store.sandbox import Cancel
 from tauglich.engine.text import counted

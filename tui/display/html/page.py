@@ -12,8 +12,7 @@ from markupsafe import Markup
 from rich.text import Text
 
 from tauglich.engine import __version__
-from tauglich.engine.exports.attempt_details import Evidence, Exhibit
-from tauglich.engine.exports.report import Report
+from tauglich.engine.exports.report import Evidence, Exhibit, Overview
 from tauglich.engine.fingerprint import fingerprint
 from tauglich.engine.matching.quotes import quote_spans
 from tauglich.engine.store.pack_report import PackReport
@@ -25,7 +24,7 @@ from tauglich.tui.display import scorecard_problems as findings
 _LONGEST_TEXT = 20_000
 
 
-def html_report(report: Report, evidence: Evidence) -> Iterator[str]:
+def html_report(report: Overview, evidence: Evidence) -> Iterator[str]:
     environment = Environment(
         loader=FileSystemLoader(Path(__file__).parent),
         autoescape=True,

@@ -16,6 +16,6 @@ SELECT
         AS failed_cases,
     max(trial.measured_at) AS measured_at,
     bool_or(trial.stale) AS stale,
-    bool_or(trial.scripted) AS scripted
+    list(model_fingerprint) AS model_fingerprints
 FROM part.trials AS trial
 GROUP BY model, suite, variant, source, shown

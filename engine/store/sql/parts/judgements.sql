@@ -2,16 +2,11 @@
 -- without giving another, and never takes back a flag that knocks out.
 WITH given AS (
     SELECT
-        judgement.run_id, attempt_id, judge, seq, score, judgement.cost_usd,
+        run_id, attempt_id, judge, seq, score, cost_usd,
         CASE WHEN score IS NOT NULL THEN dimensions END AS dimensions,
         CASE WHEN score IS NOT NULL THEN red_flags ELSE [] END AS flags,
-        len(flags) > 0 AND coalesce(prompt.knocks_out, false) AS knocks_out
-    FROM stored.judgements AS judgement
-    JOIN stored.attempts AS attempt USING (run_id, attempt_id)
-    LEFT JOIN part.pack_prompts AS prompt
-        ON (prompt.run_id, prompt.pack, prompt.case_id)
-            = (attempt.run_id, attempt.suite, attempt.case_id)
-    WHERE attempt.kind = 'prompt'
+        len(flags) > 0 AND in_scope AS knocks_out
+    FROM part.given_judgements
 )
 SELECT
     * REPLACE (

@@ -18,7 +18,11 @@ totals AS (
 ),
 groups AS (
     SELECT card, list({category: category, score: score} ORDER BY position) AS categories
-    FROM part.card_categories
+    FROM (
+        SELECT card, category, min(position) AS position, avg(score) AS score
+        FROM part.card_prompts
+        GROUP BY ALL
+    )
     GROUP BY card
 ),
 reasons AS (
@@ -45,7 +49,8 @@ usage AS (
     GROUP BY card
 )
 SELECT
-    card, sheet, run_id, model, pack, title, variant, judge, scripted, weighted, max_weighted,
+    card, sheet, run_id, model, pack, title, variant, judge, model_fingerprints,
+    weighted, max_weighted,
     round(100 * weighted / max_weighted, 9) AS "percent",
     CASE
         WHEN found IS NOT NULL THEN 'knocked_out'

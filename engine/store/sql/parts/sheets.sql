@@ -2,7 +2,7 @@
 WITH of_runs AS (
     SELECT
         run_id, model, suite AS pack, variant, run_id AS pack_run,
-        coalesce(bool_or(scripted), false) AS scripted
+        list(DISTINCT model_fingerprint) AS model_fingerprints
     FROM stored.tallies
     JOIN part.runs USING (run_id)
     WHERE kind = 'prompt' AND source = 'local'
@@ -16,10 +16,10 @@ latest_packs AS (
     GROUP BY pack
 ),
 pooled AS (
-    SELECT model, pack, variant, pack_run, bool_or(scripted) AS scripted
-    FROM part.pools
+    SELECT model, pack, variant, pack_run, list(DISTINCT model_fingerprint) AS model_fingerprints
+    FROM part.versions
     JOIN latest_packs ON pack = suite
-    WHERE kind = 'prompt' AND source = 'local'
+    WHERE latest AND kind = 'prompt' AND source = 'local'
     GROUP BY ALL
 )
 SELECT

@@ -1,4 +1,5 @@
--- Whether each pooled trial is still what its file, or else the latest run, says it is.
+-- Each trial under each name: its pool, and whether it is still what its file, or else the latest
+-- run, says it is.
 WITH seen AS (FROM part.versions WHERE kind = 'trial'),
 latest_models AS (
     SELECT model, max_by(model_fingerprint, rank) AS latest_model FROM seen GROUP BY model
@@ -22,26 +23,27 @@ replaced_tools AS (
 ),
 today AS (
     SELECT
-        pool.source, pool.pool_key,
+        trial.source, trial.case_key, trial.pool_key,
         list(defined.case_fingerprint) AS cases,
         list(defined.tool_fingerprint)
-            FILTER (defined.variant = pool.variant AND defined.tool_fingerprint IS NOT NULL) AS tools
-    FROM part.pools AS pool
+            FILTER (defined.variant = trial.variant AND defined.tool_fingerprint IS NOT NULL) AS tools
+    FROM seen AS trial
     JOIN stored.definitions AS defined USING (suite, case_id)
-    WHERE pool.source = 'shipped' OR pool.file = defined.file
+    WHERE latest AND (trial.source = 'shipped' OR trial.file = defined.file)
     GROUP BY ALL
 )
 SELECT
-    source, pool_key,
+    seen.*, pool_row,
     source = 'local' AND cases IS NULL AND file IN (SELECT file FROM stored.definitions) AS removed,
     model_fingerprint <> latest_model
         OR coalesce(case_fingerprint NOT IN cases, case_fingerprint <> latest_case)
         OR coalesce(tool_fingerprint NOT IN tools, replaced_rank > rank, false)
         OR (source = 'shipped' AND cases IS NULL AND suite IN (SELECT suite FROM stored.definitions))
         AS outdated
-FROM part.pools
+FROM seen
+JOIN (SELECT rowid AS pool_row, source, pool_key FROM part.pools) USING (source, pool_key)
 JOIN latest_models USING (model)
 JOIN latest_cases USING (suite, variant, case_id)
 LEFT JOIN replaced_tools USING (suite, variant, tool_fingerprint)
-LEFT JOIN today USING (source, pool_key)
-WHERE kind = 'trial'
+LEFT JOIN today USING (source, case_key, pool_key)
+WHERE latest

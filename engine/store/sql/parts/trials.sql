@@ -14,17 +14,15 @@ WITH sums AS (
     FROM (FROM part.folded_sums UNION ALL BY NAME FROM part.pooled_tallies WHERE NOT folded)
     GROUP BY ALL
 ),
-kept AS (
-    FROM sums
-    JOIN part.pools ON pools.rowid = pool_row
-    JOIN part.trial_status USING (source, pool_key)
-    WHERE NOT removed
-),
--- A cell never mixes sources, and a shipped one gives way to the first local measurement.
+kept AS (FROM sums JOIN part.trial_status USING (pool_row) WHERE NOT removed),
+-- A cell never mixes sources, and a shipped one gives way to the first local measurement, also
+-- to one under another name.
 sources AS (
     SELECT
         model, suite, variant,
-        bool_and(source = 'local') OR bool_or(source = 'local' AND attempts > 0) AS local_wins
+        bool_and(source = 'local')
+            OR bool_or(pool_key IN (SELECT pool_key FROM kept WHERE source = 'local' AND attempts > 0))
+            AS local_wins
     FROM kept
     GROUP BY ALL
 )
@@ -39,7 +37,8 @@ SELECT
         ELSE 'failed'
     END AS standing,
     outdated AND attempts > 0 AS stale,
-    scripted, title, advice, counterpart, file, line, run_id, fingerprint,
+    title, advice, counterpart, file, line, run_id,
+    fingerprint, tool_fingerprint, model_fingerprint,
     (source = 'local') = local_wins AS shown
 FROM kept
 JOIN sources USING (model, suite, variant)

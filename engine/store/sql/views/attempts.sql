@@ -27,8 +27,7 @@ SELECT
     case_fingerprint,  -- Of the trial or prompt.
     tool_fingerprint,  -- Of the tools on offer.
     model_fingerprint,  -- Of the resolved model and its settings.
-    model IN (SELECT model FROM stored.tallies WHERE scripted)
-        AS scripted,  -- Whether the model is a scripted control.
+    any_control([model_fingerprint]) AS scripted,  -- Whether the model is a scripted control.
     excluded  -- Whether its run is kept out of the matrix and the standings.
 FROM stored.attempts
 JOIN stored.runs USING (run_id)

@@ -7,5 +7,4 @@ SELECT
     judge,  -- The judge.
     category,  -- The category.
     score  -- The mean over its prompts' scores, repeats averaged first.
-FROM part.cards
-JOIN part.card_categories USING (card)
+FROM (SELECT *, unnest(categories, max_depth := 2) FROM part.scorecards)

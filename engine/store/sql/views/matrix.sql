@@ -18,6 +18,6 @@ SELECT
     reserved,  -- Passed trials with a reservation.
     deviated,  -- Trials in which the model left its assignment.
     attempts,  -- Measured attempts behind the cell.
-    scripted  -- Whether the model is a scripted control.
+    any_control(model_fingerprints) AS scripted  -- Whether the model is a scripted control.
 FROM part.cells
 WHERE shown

@@ -1,5 +1,41 @@
 -- One row per local run, live ones included.
-WITH judging AS (
+WITH cases AS (
+    SELECT
+        run_id,
+        any_value(model) AS model,
+        any_value(suite) AS suite,
+        any_value(kind) = 'trial' AS is_trial,
+        max(planned) AS planned,
+        sum(measured) AS measured,
+        sum(passes) AS passes,
+        sum(reserved) AS reserved,
+        sum(partial) AS partial,
+        sum(deviated) AS deviated,
+        sum(errors) AS errors,
+        known_sum(cost_usd + error_cost_usd) AS cost_usd
+    FROM stored.tallies
+    GROUP BY run_id, case_key, pool_key
+),
+totals AS (
+    SELECT
+        run_id,
+        list_sort(list(DISTINCT model)) AS models,
+        list_sort(list(DISTINCT suite)) AS suites,
+        sum(planned) AS planned,
+        sum(greatest(planned - measured, 0)) AS unmeasured,
+        sum(measured + errors) AS attempts,
+        sum(passes - reserved) AS passed,
+        sum(reserved) AS reserved,
+        sum(partial) AS partial,
+        sum(measured - passes - partial - deviated) FILTER (is_trial) AS failed,
+        sum(deviated) AS deviated,
+        sum(errors) AS errors,
+        sum(measured) FILTER (NOT is_trial) AS answered,
+        known_sum(cost_usd) AS cost_usd
+    FROM cases
+    GROUP BY run_id
+),
+judging AS (
     SELECT run_id, known_sum(cost_usd) AS cost_usd FROM stored.judgements GROUP BY run_id
 ),
 stopping AS (
@@ -53,7 +89,7 @@ SELECT
     greatest(coalesce(answered, 0) - coalesce(answers, 0), 0)::BIGINT
         AS unjudged  -- Answers that lack a score from one of its judges, or have none at all.
 FROM part.runs
-LEFT JOIN part.run_totals AS totals USING (run_id)
+LEFT JOIN totals USING (run_id)
 LEFT JOIN judging USING (run_id)
 LEFT JOIN stopping USING (run_id)
 LEFT JOIN graded USING (run_id)

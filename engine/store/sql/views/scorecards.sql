@@ -22,6 +22,6 @@ SELECT
     tokens_per_second_median,  -- The median speed of output after the first token.
     tokens_per_second_p95,  -- Its 95th percentile.
     measured_at,  -- When the latest answer came in.
-    scripted  -- Whether the model is a scripted control.
+    any_control(model_fingerprints) AS scripted  -- Whether the model is a scripted control.
 FROM part.scorecards
 WHERE run_id IS NOT NULL

@@ -15,7 +15,7 @@ SELECT
     measured_at,  -- When the latest measured attempt ended.
     source,  -- `local` or `shipped`.
     stale,  -- Whether the trial, the tool or the model has changed since.
-    scripted,  -- Whether the model is a scripted control.
+    any_control([model_fingerprint]) AS scripted,  -- Whether the model is a scripted control.
     title,  -- The trial's trap.
     advice,  -- What the trial advises when it fails.
     counterpart,  -- The trial whose result is shown beside this one's; empty without one.
