@@ -71,10 +71,8 @@ def _marked(mark: str, style: str, flags: Iterable[str]) -> list[Text]:
 
 
 def _check_line(check: Check) -> Text:
-    requirements = check.model_dump(mode="json", exclude={"dimension"}, exclude_none=True)
-    words = (
-        f"{key}: {json.dumps(value, ensure_ascii=False)}" for key, value in requirements.items()
-    )
+    demands = check.model_dump(mode="json", exclude={"dimension"}, exclude_none=True)
+    words = (f"{key}: {json.dumps(value, ensure_ascii=False)}" for key, value in demands.items())
     return joined(", ".join(words), safe_line(f"(caps {check.dimension})", QUIET), between=" ")
 
 
