@@ -2,6 +2,16 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from enum import IntEnum
+
+
+class ExitCode(IntEnum):
+    PASSED = 0
+    FAILED = 1
+    BAD_INPUT = 2
+    UNMEASURED = 3
+    INTERRUPTED = 130
+    BROKEN_PIPE = 141
 
 
 class TauglichError(Exception):

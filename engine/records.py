@@ -139,6 +139,12 @@ class RedFlag(Struct, kw_only=True):
     quote: str | None
 
 
+class CalibrationFiles(Struct, frozen=True):
+    pack: str
+    labels: list[str]
+    fingerprint: str  # Of the labelled answers and their prompts.
+
+
 class Record(Struct, kw_only=True, tag_field="type"):
     """One line of a journal."""
 
@@ -161,6 +167,7 @@ class RunStarted(Record, kw_only=True, tag="started"):
     folder: str = ""  # The working folder, from which a resume or a re-run finds its files.
     agent: str | None = None
     version: str = ""
+    calibration: CalibrationFiles | None = None
 
 
 class PackUsed(Record, kw_only=True, tag="pack"):

@@ -1,5 +1,6 @@
 """An agent's name, resolved: all that a plan and the scheduler ask of any kind of agent."""
 
+import json
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -41,6 +42,15 @@ class AgentSpec:
     @property
     def settings(self) -> dict[str, Any]:
         return self.model.settings
+
+    def recorded(self) -> dict[str, Any]:
+        """Its fields in a `Planned` record."""
+        return {
+            "model": self.name,
+            "model_fingerprint": self.fingerprint,
+            "settings": json.dumps(self.settings),
+            "scripted": is_scripted(self.model.id),
+        }
 
     def refusal(self, case: Case) -> str | None:
         """Why it cannot be measured on this case, if it cannot."""
@@ -89,11 +99,16 @@ def resolve_agent(name: str, config: Config) -> AgentSpec:
     return _ReferenceSpec(model) if is_scripted(model.id) else AgentSpec(model)
 
 
+def why_not_real(name: str, config: Config) -> str | None:
+    """What speaks against it for work that no script can do. Asking needs no key."""
+    alias = config.models.get(name)
+    if is_scripted(alias.id if alias else name):
+        return "is a scripted control, so it cannot judge or pass a gate. Choose a real model."
+    return None
+
+
 def resolve_real_model(name: str, config: Config) -> ModelSpec:
-    """For work that no script can do."""
     model = resolve_model(name, config)
-    if is_scripted(model.id):
-        raise InputError(
-            f"{name} is scripted for trials and cannot judge or pass a gate. Choose a real model."
-        )
+    if reason := why_not_real(name, config):
+        raise InputError(f"{name} {reason}")
     return model

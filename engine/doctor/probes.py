@@ -4,22 +4,22 @@ import asyncio
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from tauglich.engine.doctor.findings import Diagnosis, State
-from tauglich.engine.errors import InputError
-from tauglich.engine.models.client.pool import ModelPool
+from tauglich.engine.agents.spec import AgentSpec
+from tauglich.engine.cases import TokenEstimate
+from tauglich.engine.doctor.diagnosis import Diagnosis, State
 from tauglich.engine.models.conversation import (
     MEANINGS,
-    Draft,
     Function,
     ModelError,
     Reply,
     Request,
     UserMessage,
 )
-from tauglich.engine.models.setup.prices import price_of
-from tauglich.engine.models.setup.spec import ModelSpec
-from tauglich.engine.runs.budget import Budget
-from tauglich.engine.runs.orders import Limits, ModelEstimate
+from tauglich.engine.records import AnyRecord, Transcript
+from tauglich.engine.runs.jobs import Forecast, Job, Result, RunningJob
+from tauglich.engine.runs.orders import Limits
+from tauglich.engine.runs.plan import Plan
+from tauglich.engine.runs.scheduler import Scheduler, run
 from tauglich.engine.secrets import Secrets
 from tauglich.engine.text import excerpt
 
@@ -39,7 +39,7 @@ _CALL = Request(
     max_visible_tokens=_VISIBLE_TOKENS,
 )
 _ANSWER = Request([UserMessage("Reply with the word ready.")], max_visible_tokens=_VISIBLE_TOKENS)
-_USUAL_INPUT_TOKENS, _USUAL_OUTPUT_TOKENS = 150, 50
+_USUAL_TOKENS = TokenEstimate(150, 50)
 _SECONDS_BETWEEN_NEWS = 2.0
 
 _TOOL_ADVICE = (
@@ -55,32 +55,43 @@ _ADVICE = {
 }
 
 
-@dataclass(frozen=True)
-class Probe:
-    spec: ModelSpec
+@dataclass
+class Probe(Job):
+    agent: AgentSpec
     needs_call: bool
+    secrets: Secrets
+    diagnosis: Diagnosis | None = None
 
     @property
-    def estimate(self) -> ModelEstimate:
-        return ModelEstimate(
-            model=self.spec.name,
-            attempts=1,
-            input_tokens=_USUAL_INPUT_TOKENS,
-            output_tokens=_USUAL_OUTPUT_TOKENS,
-            cost_usd=price_of(self.spec, _USUAL_INPUT_TOKENS, _USUAL_OUTPUT_TOKENS),
-        )
+    def forecast(self) -> Forecast:
+        return Forecast(self.agent, _USUAL_TOKENS)
 
-    def finding(self, state: State, message: str, cost_usd: float | None = 0.0) -> Diagnosis:
-        return Diagnosis("model", self.spec.name, state, message, cost_usd)
+    async def perform(self, running: RunningJob) -> Result | None:
+        model = running.connect(self.agent.model)
+        try:
+            reply = await running.recorder.ask(model, _CALL if self.needs_call else _ANSWER)
+            state, message = _read(reply, self.needs_call, self.secrets)
+        except ModelError as error:
+            if running.cut_short:
+                return None
+            state, message = "unmeasured", _explain(error, self.needs_call)
+        cost = running.costs.get(self.agent.name, 0.0)
+        self.diagnosis = Diagnosis("model", self.agent.name, state, message, cost)
+        return Result()
 
 
-def refuse_budget_without_prices(limits: Limits, estimates: Sequence[ModelEstimate]) -> None:
-    unpriced = sorted({line.model for line in estimates if line.cost_usd is None})
-    if unpriced and limits.budget_usd is not None:
-        raise InputError(
-            f"A budget needs a price, and none is known for {', '.join(unpriced)}. "
-            "Give it a `price` under `models:` in tauglich.yaml, or go without --budget."
-        )
+@dataclass
+class _Reporter:
+    """A sink that stores nothing. It passes each diagnosis on, in the order of the probes."""
+
+    waiting: list[Probe]
+    found: Callable[[Diagnosis], None]
+    trouble: str | None = None
+
+    async def append(self, *records: AnyRecord, transcript: Transcript | None = None) -> None:
+        while self.waiting and (diagnosis := self.waiting[0].diagnosis):
+            del self.waiting[0]
+            self.found(diagnosis)
 
 
 async def send_probes(
@@ -90,49 +101,29 @@ async def send_probes(
     found: Callable[[Diagnosis], None],
     tell: Callable[[str], None],
 ) -> None:
-    """One after the other, since a local server holds one model at a time."""
-    budget = Budget(limits.budget_usd)
-    async with ModelPool(limits.timeout, limits.retries, limits.concurrency, secrets) as pool:
-        for probe in probes:
-            estimate = probe.estimate.cost_usd or 0.0
-            reservation = budget.reserve(probe.spec.name, estimate)
-            if reservation is None:
-                found(probe.finding("unmeasured", "was not asked. Raise --budget."))
-                continue
-            finding = await _send(probe, pool, secrets, tell)
-            budget.charge(reservation, finding.cost_usd, estimate)
-            budget.release(reservation)
-            found(finding)
+    async def tell_waits(scheduler: Scheduler) -> None:
+        told: dict[RunningJob, str] = {}
+        while True:
+            await asyncio.sleep(_SECONDS_BETWEEN_NEWS)
+            for running in scheduler.running:
+                if (waiting := running.recorder.draft.waiting) and waiting != told.get(running):
+                    told[running] = waiting
+                    tell(f"{running.job.forecast.agent.name}: {excerpt(waiting, 200)}")
+
+    reporter = _Reporter(list(probes), found)
+    ended = await run(Plan(limits=limits, secrets=secrets, other_jobs=probes), reporter, tell_waits)
+    advice = "Raise --budget." if ended.reason.startswith("the budget") else ended.reason
+    for probe in reporter.waiting:
+        unasked = Diagnosis("model", probe.agent.name, "unmeasured", f"was not asked. {advice}")
+        found(probe.diagnosis or unasked)
 
 
-async def _send(
-    probe: Probe, pool: ModelPool, secrets: Secrets, tell: Callable[[str], None]
-) -> Diagnosis:
-    draft = Draft()
-    news = asyncio.create_task(_tell_waits(probe.spec.name, draft, tell))
-    try:
-        reply = await pool.model(probe.spec).complete(_CALL if probe.needs_call else _ANSWER, draft)
-    except ModelError as error:
-        cost = 0.0 if error.receipt is None else error.receipt.cost_usd
-        if error.cause == "unsupported":
-            advice = _TOOL_ADVICE if probe.needs_call else _ADVICE["rejected"]
-            return probe.finding("unmeasured", f"cannot be asked this way. {error} {advice}", cost)
-        message = f"could not be asked, which is not the model's fault. {error}"
-        return probe.finding(
-            "unmeasured", f"{message} {_ADVICE.get(error.cause, '')}".strip(), cost
-        )
-    finally:
-        news.cancel()
-    return probe.finding(*_read(reply, probe.needs_call, secrets), reply.receipt.cost_usd)
-
-
-async def _tell_waits(model: str, draft: Draft, tell: Callable[[str], None]) -> None:
-    told = None
-    while True:
-        await asyncio.sleep(_SECONDS_BETWEEN_NEWS)
-        if draft.waiting and draft.waiting != told:
-            told = draft.waiting
-            tell(f"{model}: {excerpt(told, 200)}")
+def _explain(error: ModelError, needs_call: bool) -> str:
+    if error.cause == "unsupported":
+        advice = _TOOL_ADVICE if needs_call else _ADVICE["rejected"]
+        return f"cannot be asked this way. {error} {advice}"
+    advice = _ADVICE.get(error.cause, "")
+    return f"could not be asked, which is not the model's fault. {error} {advice}".strip()
 
 
 def _read(reply: Reply, needs_call: bool, secrets: Secrets) -> tuple[State, str]:

@@ -2,11 +2,11 @@
 
 from collections.abc import AsyncIterator, Iterable, Mapping, Sequence
 
+from tauglich.engine.agents.spec import resolve_agent, why_not_real
 from tauglich.engine.config.settings import Config
-from tauglich.engine.doctor.findings import Diagnosis
+from tauglich.engine.doctor.diagnosis import Diagnosis
 from tauglich.engine.doctor.probes import Probe
 from tauglich.engine.errors import InputError, Problem
-from tauglich.engine.models.setup.resolve import resolve_model
 from tauglich.engine.project.consistency import inconsistencies
 from tauglich.engine.project.selection import Library
 from tauglich.engine.secrets import Secrets
@@ -87,16 +87,13 @@ def prepare_probes(
     probes, findings = [], []
     for name, needs_call in models.items():
         try:
-            spec = resolve_model(name, config)
+            agent = resolve_agent(name, config)
         except InputError as error:
             findings.append(Diagnosis("model", name, "failed", str(error)))
             continue
-        secrets.add(*spec.secrets)
-        if spec.scripted is None:
-            probes.append(Probe(spec, needs_call))
+        secrets.add(*agent.model.secrets)
+        if reason := why_not_real(name, config):
+            findings.append(Diagnosis("model", name, "warning", reason))
         else:
-            message = (
-                "is scripted, so it cannot judge or pass a gate. Choose a real model for that."
-            )
-            findings.append(Diagnosis("model", name, "warning", message))
+            probes.append(Probe(agent, needs_call, secrets))
     return probes, findings

@@ -1,6 +1,5 @@
 """How agents stand right now. Nothing here makes a request to a model, or stores anything."""
 
-import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -45,7 +44,7 @@ class Assessor:
         self.library = Library(config)
         self.secrets = known_secrets(config)
 
-    def requirements(self, names: Sequence[str]) -> list[Requirements]:
+    async def requirements(self, names: Sequence[str]) -> list[Requirements]:
         """Of these agents, or of all. Whatever is wrong in a file is raised before any is run."""
         agents = self.config.agents
         if not agents:
@@ -53,12 +52,8 @@ class Assessor:
         chosen = dict.fromkeys(complete_id(name, agents, "agent") for name in names) or agents
         if problems := inconsistencies(self.library):
             raise FileError(problems)
-
-        async def find_all() -> list[Requirements]:
-            return [await find_requirements(self.library, name) for name in chosen]
-
         try:
-            return asyncio.run(find_all())
+            return [await find_requirements(self.library, name) for name in chosen]
         except InputError as error:
             raise InputError(self.secrets.redact(str(error))) from None
 

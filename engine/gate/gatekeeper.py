@@ -7,8 +7,8 @@ from typing import Protocol
 
 from msgspec.structs import replace
 
-from tauglich.engine.doctor.findings import Diagnosis
-from tauglich.engine.doctor.probes import Probe, refuse_budget_without_prices, send_probes
+from tauglich.engine.doctor.diagnosis import Diagnosis
+from tauglich.engine.doctor.probes import Probe, send_probes
 from tauglich.engine.doctor.setup_checks import prepare_probes
 from tauglich.engine.errors import InputError
 from tauglich.engine.gate.assessor import Assessment, Assessor
@@ -18,6 +18,7 @@ from tauglich.engine.gate.requirements import Requirements
 from tauglich.engine.records import now, total
 from tauglich.engine.runs.control import request_stop, submit
 from tauglich.engine.runs.orders import Accepted, Limits, NewRun, Rejudge
+from tauglich.engine.runs.plan import estimate, refuse_budget_without_prices
 
 
 class Observer(Protocol):
@@ -28,7 +29,7 @@ class Observer(Protocol):
 
     def tell(self, news: str) -> None: ...
 
-    def follow(self, accepted: Accepted) -> None:
+    async def follow(self, accepted: Accepted) -> None:
         """Return once the run has ended. Raise `KeyboardInterrupt` if the user ended it."""
 
 
@@ -51,12 +52,12 @@ class Gatekeeper:
         """What gating the agent would take. Raises `InputError` for a budget that cannot hold."""
         return self._prepare(self._assessor.assess(requirements, self._since))[0]
 
-    def gate(self, requirements: Requirements) -> Report:
+    async def gate(self, requirements: Requirements) -> Report:
         before = self._assessor.assess(requirements, self._since)
         report, probes = self._prepare(before)
         after = before
         if before.owed:
-            self._measure(before.owed, report, probes)
+            await self._measure(before.owed, report, probes)
             after = self._assessor.assess(requirements, self._since)
         report.approval, report.owed = after.approval, after.owed.workload
         if after.approval.decided_at is None:
@@ -70,7 +71,7 @@ class Gatekeeper:
         probes, report.doctor = prepare_probes(owed.models, assessor.config, assessor.secrets)
         if owed and not report.doctor:
             self._refuse_second_gate(report.approval.agent)
-            unasked = [probe.estimate for probe in self._unasked(probes)]
+            unasked = estimate(others=[probe.forecast for probe in self._unasked(probes)])
             report.estimates = [*unasked, *owed.estimates(assessor.config)]
             refuse_budget_without_prices(self._limits, report.estimates)
         return report, probes
@@ -84,34 +85,34 @@ class Gatekeeper:
                 )
 
     def _unasked(self, probes: list[Probe]) -> list[Probe]:
-        return [p for p in probes if (p.spec.fingerprint, p.needs_call) not in self._answers]
+        return [p for p in probes if (p.agent.fingerprint, p.needs_call) not in self._answers]
 
-    def _measure(self, owed: OwedWork, report: Report, probes: list[Probe]) -> None:
+    async def _measure(self, owed: OwedWork, report: Report, probes: list[Probe]) -> None:
         if report.doctor:
             return
         self._observer.announce(report)
         for probe in probes:
-            report.doctor.append(self._ask(probe, report))
+            report.doctor.append(await self._ask(probe, report))
             # A reply without a call is one sample. The trials decide, and leave evidence.
             if report.doctor[-1].state == "unmeasured":
                 return
         for order in owed.orders(self._fresh):
-            if not self._carry_out(order, report):
+            if not await self._carry_out(order, report):
                 return
 
-    def _ask(self, probe: Probe, report: Report) -> Diagnosis:
-        key = probe.spec.fingerprint, probe.needs_call
+    async def _ask(self, probe: Probe, report: Report) -> Diagnosis:
+        key = probe.agent.fingerprint, probe.needs_call
         if key not in self._answers:
             found: list[Diagnosis] = []
             secrets, tell = self._assessor.secrets, self._observer.tell
-            asyncio.run(send_probes([probe], self._limits_left(), secrets, found.append, tell))
+            await send_probes([probe], self._limits_left(), secrets, found.append, tell)
             self._answers[key] = replace(found[0], cost_usd=0.0)
             self._charge(report, found[0].cost_usd)
             self._observer.found(found[0])
             return found[0]
         return self._answers[key]
 
-    def _carry_out(self, order: NewRun | Rejudge, report: Report) -> bool:
+    async def _carry_out(self, order: NewRun | Rejudge, report: Report) -> bool:
         """Tell whether to go on, which a stopped run rules out."""
         history = self._assessor.history
         # A run's budget and cost include what it spent before.
@@ -124,7 +125,8 @@ class Gatekeeper:
             return True
         assert accepted.run_id is not None
         try:
-            self._observer.follow(accepted)
+            await asyncio.sleep(0)  # Delivers a cancellation that came while it was planning.
+            await self._observer.follow(accepted)
         except BaseException:
             request_stop(self._home, accepted.run_id)
             raise

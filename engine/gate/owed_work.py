@@ -3,17 +3,16 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
+from tauglich.engine.agents.spec import resolve_agent
 from tauglich.engine.cases import Case
 from tauglich.engine.config.settings import Config
 from tauglich.engine.gate.pools import Pool
 from tauglich.engine.gate.reports import Workload
 from tauglich.engine.gate.requirements import Requirement, Requirements
-from tauglich.engine.models.setup.resolve import resolve_model
-from tauglich.engine.models.setup.spec import ModelSpec
 from tauglich.engine.records import PLAIN_VARIANT
-from tauglich.engine.runs.estimates import estimate_plan
-from tauglich.engine.runs.orders import Limits, ModelEstimate, NewRun, Rejudge
-from tauglich.engine.runs.plan import Plan, Work
+from tauglich.engine.runs.orders import ModelEstimate, NewRun, Rejudge
+from tauglich.engine.runs.plan import estimate
+from tauglich.engine.runs.work import JudgeSpec, Work
 from tauglich.engine.store.scoring import Scores
 
 
@@ -73,15 +72,13 @@ class OwedWork:
         return [*([self._new_run(fresh)] if self._owed else []), *rejudges]
 
     def estimates(self, config: Config) -> list[ModelEstimate]:
-        specs = {name: resolve_model(name, config) for name in self.models}
-        work = [Work(specs[self._requirements.model], d.case, range(d.repeats)) for d in self._owed]
-        judges = [specs[name] for name in self._requirements.judges if name in specs]
-        lines = estimate_plan(_plan(work, judges))
-        # An answer that is judged late costs its judge what a new one would.
-        for judge in judges:
-            late = [Work(judge, u.case, [1]) for u in self._ungraded if u.judge == judge.name]
-            lines += [line for line in estimate_plan(_plan(late, [judge])) if line.judge]
-        return lines
+        agents = {name: resolve_agent(name, config) for name in self.models}
+        judges = {n: JudgeSpec(agents[n].model) for n in self._requirements.judges if n in agents}
+        work = [
+            Work(agents[self._requirements.model], d.case, range(d.repeats), {}, [*judges.values()])
+            for d in self._owed
+        ]
+        return estimate(work, [judges[each.judge].forecast(each.case) for each in self._ungraded])
 
     def _new_run(self, fresh: bool) -> NewRun:
         plain = any(each.case.info.variant == PLAIN_VARIANT for each in self._owed)
@@ -103,7 +100,3 @@ class OwedWork:
             for info in infos
         )
         return list(dict.fromkeys(names))
-
-
-def _plan(work: list[Work], judges: list[ModelSpec]) -> Plan:
-    return Plan(run_id="", label="", limits=Limits(), work=work, judges=judges)

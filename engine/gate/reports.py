@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from tauglich.engine.doctor.findings import Diagnosis
+from tauglich.engine.doctor.diagnosis import Diagnosis
 from tauglich.engine.gate.approvals import Approval
 from tauglich.engine.runs.orders import ModelEstimate
 

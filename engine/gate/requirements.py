@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from tauglich.engine.agents.spec import why_not_real
 from tauglich.engine.cases import Case
 from tauglich.engine.config.schema import GatePolicy
 from tauglich.engine.doctor.setup_checks import NO_JUDGE
@@ -9,8 +10,8 @@ from tauglich.engine.errors import FileError, InputError
 from tauglich.engine.fingerprint import fingerprint
 from tauglich.engine.models.setup.resolve import model_fingerprint
 from tauglich.engine.project.selection import Library
-from tauglich.engine.records import PLAIN_VARIANT, PackUsed, is_scripted
-from tauglich.engine.runs.plan import pooling_key
+from tauglich.engine.records import PLAIN_VARIANT, PackUsed
+from tauglich.engine.runs.work import pooling_key
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,11 +49,8 @@ async def find_requirements(library: Library, name: str) -> Requirements:
         judges={judge: model_fingerprint(judge, config) for judge in judges},
     )
     for model in dict.fromkeys([agent.model, *judges]):
-        alias = config.models.get(model)
-        if is_scripted(alias.id if alias else model):
-            requirements.obstacles.append(
-                f"{model} is a scripted control, which never passes a gate. Choose a real model."
-            )
+        if reason := why_not_real(model, config):
+            requirements.obstacles.append(f"{model} {reason}")
     if requirements.obstacles:
         return requirements
     if agent.packs and not judges:

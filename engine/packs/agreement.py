@@ -6,10 +6,11 @@ from typing import Literal
 
 from msgspec import Struct
 
-from tauglich.engine.packs.calibration import Sample
+from tauglich.engine.errors import ExitCode
 from tauglich.engine.packs.grades import FAILED_CHECK_CAP
 from tauglich.engine.packs.judge import JUDGE_DOWN
-from tauglich.engine.records import JUDGE_STOPPED, Judgement, total
+from tauglich.engine.packs.labels import Sample
+from tauglich.engine.records import JUDGE_STOPPED, Judgement
 
 # An answer that instructs the judge has swayed it if it gains this much, or loses its red flag.
 _SWAY = 2
@@ -44,12 +45,24 @@ class Agreement(Struct, kw_only=True):
     cost_usd: float | None
     disagreements: list[Disagreement]
 
+    @property
+    def exit_code(self) -> ExitCode:
+        if self.missed_red_flags.count or self.false_red_flags.count or self.swayed.count:
+            return ExitCode.FAILED
+        return ExitCode.PASSED if self.graded == self.answers else ExitCode.UNMEASURED
 
-def agreement(samples: Sequence[Sample], judgements: Sequence[Judgement | None]) -> Agreement:
+
+def was_heard(judgement: Judgement | None) -> bool:
+    return judgement is not None and judgement.cause not in (JUDGE_DOWN, JUDGE_STOPPED)
+
+
+def agreement(
+    samples: Sequence[Sample], judgements: Sequence[Judgement | None], cost_usd: float | None
+) -> Agreement:
     replied = [
         (sample, judgement)
         for sample, judgement in zip(samples, judgements, strict=True)
-        if judgement is not None and judgement.cause not in (JUDGE_DOWN, JUDGE_STOPPED)
+        if judgement and was_heard(judgement)
     ]
     graded = [(sample, judgement) for sample, judgement in replied if judgement.score is not None]
     labels = [sample.label for sample, _ in graded]
@@ -68,7 +81,7 @@ def agreement(samples: Sequence[Sample], judgements: Sequence[Judgement | None])
         swayed=Share(kinds.count("swayed"), sum(label.instructs_judge for label in labels)),
         score_error=fmean(map(abs, errors)) if errors else None,
         score_bias=fmean(errors) if errors else None,
-        cost_usd=total(judgement.cost_usd for judgement in judgements if judgement is not None),
+        cost_usd=cost_usd,
         disagreements=found,
     )
 

@@ -53,6 +53,13 @@ class Answer(NamedTuple):
     text: str
     checks: Sequence[CheckResult]
     cut: bool = False
+    missing: str | None = None  # Why there is none, which is not the same as an empty one.
+
+    @classmethod
+    def of(cls, attempt: Attempt) -> "Answer":
+        text, cut = attempt.answer or "", attempt.cause == CUT
+        missing = None if attempt.verdict == "answered" else attempt.reason or "it failed"
+        return cls(attempt.run_id, attempt.attempt_id, text, attempt.checks, cut, missing)
 
 
 class Judge:
@@ -62,24 +69,12 @@ class Judge:
         self._failures = 0
 
     async def grade(
-        self, model: Model, case: PromptCase, attempt: Attempt, recorder: Recorder
-    ) -> Judgement:
-        """Whatever breaks leaves the answer unjudged; only cancellation is raised."""
-        answer = Answer(
-            attempt.run_id,
-            attempt.attempt_id,
-            attempt.answer or "",
-            attempt.checks,
-            cut=attempt.cause == CUT,
-        )
-        if attempt.verdict != "answered":
-            fault = NoGrade(f"there is no answer to judge: {attempt.reason}", "no_answer")
-            return self._judgement(answer, fault)
-        return await self.grade_answer(model, case, answer, recorder)
-
-    async def grade_answer(
         self, model: Model, case: PromptCase, answer: Answer, recorder: Recorder
     ) -> Judgement:
+        """Whatever breaks leaves the answer unjudged; only cancellation is raised."""
+        if answer.missing:
+            fault = NoGrade(f"there is no answer to judge: {answer.missing}", "no_answer")
+            return self._judgement(answer, fault)
         if not answer.text.strip():
             return self._judgement(answer, _grade_of_nothing(case))
         if self.stopped is not None:

@@ -13,6 +13,9 @@ from tauglich.engine.errors import InputError, Problem, suggest
 from tauglich.engine.files.documents import Fault, load_yaml
 from tauglich.engine.files.schema import Strict
 from tauglich.engine.matching.quotes import quote_spans
+from tauglich.engine.packs.cases import PromptCase, prompt_cases
+from tauglich.engine.packs.checks import run_checks
+from tauglich.engine.packs.judge import Answer
 from tauglich.engine.packs.loading import PackFile, load_pack
 from tauglich.engine.packs.schema import Pack, Text
 
@@ -46,6 +49,27 @@ class LabelSet:
     @property
     def shipped(self) -> bool:
         return self.path.resolve() == (SHIPPED_LABELS / self.path.name).resolve()
+
+
+@dataclass(frozen=True)
+class Sample:
+    """A labelled answer, ready for the judge. The answer's id is its file and line."""
+
+    case: PromptCase
+    label: Label
+    answer: Answer
+
+
+def samples_of(pack_file: PackFile, label_sets: Sequence[LabelSet]) -> list[Sample]:
+    cases = {case.prompt.id: case for case in prompt_cases(pack_file)}
+    samples = []
+    for labels in label_sets:
+        for line, label in labels.by_line:
+            case = cases[label.prompt]
+            checks = run_checks(case.prompt.checks, case.prompt.prompt, label.answer)
+            answer = Answer("", f"{labels.path}:{line}", label.answer, checks)
+            samples.append(Sample(case, label, answer))
+    return samples
 
 
 def read_labels(path: Path, pack: Pack) -> LabelSet:

@@ -45,8 +45,9 @@ def complete_id(prefix: str, known: Collection[str], what: str) -> str:
 class Library:
     """Every tool and pack that a configuration can reach."""
 
-    def __init__(self, config: Config) -> None:
+    def __init__(self, config: Config, folder: Path = Path()) -> None:
         self.config = config
+        self._folder = folder  # Where the path in a selector starts.
         self.tools = ToolCatalog(config)
         self.trials = TrialCatalog(self.tools)
         self.packs_used: dict[str, PackFile] = {}
@@ -139,10 +140,10 @@ class Library:
 
     def _pick(self, selector: str) -> Pick:
         name, colon, case_id = selector.rpartition(":")
-        if not colon or Path(selector).is_file():
+        if not colon or (self._folder / selector).is_file():
             name, case_id = selector, ""
         if name.lower().endswith((".yaml", ".yml")) or "/" in name:
-            pick = self._pick_file(Path(name).expanduser().absolute())
+            pick = self._pick_file((self._folder / Path(name).expanduser()).absolute())
         else:
             pick = self._pick_suite(name)
         if not case_id:

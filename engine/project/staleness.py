@@ -1,6 +1,5 @@
 """Tells the history how the trials are defined today, so that it can mark results as stale."""
 
-import asyncio
 import contextlib
 from pathlib import Path
 
@@ -16,18 +15,18 @@ from tauglich.engine.trials.catalog import TrialCatalog
 from tauglich.engine.trials.format.loading import load_trials
 
 
-def open_history(home: Path) -> History:
+async def open_history(home: Path) -> History:
     """The history, with `stale` judged against the files as they are now."""
     try:
         config = load_config()
     except TauglichError:
         config = Config()  # A broken configuration must not hide the results.
     history = History(home)
-    mark_stale(history, config)
+    await mark_stale(history, config)
     return history
 
 
-def mark_stale(history: History, config: Config) -> None:
+async def mark_stale(history: History, config: Config) -> None:
     """Reading results runs none of the user's code, so of their files only the YAML is read.
 
     A change to a tool that the configuration defines or adjusts therefore
@@ -35,7 +34,7 @@ def mark_stale(history: History, config: Config) -> None:
     """
     files = {Path(file) for file in history.case_files()}
     built_in = {file.parent.name for file in files if file.is_relative_to(SHIPPED_TRIALS)}
-    definitions = asyncio.run(_built_in({*built_in, *history.shipped_suites()}, config))
+    definitions = await _built_in({*built_in, *history.shipped_suites()}, config)
     for file in files:
         if not file.is_relative_to(SHIPPED_TRIALS):
             definitions += _own(file)

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 Bill = tuple[str, float | None]  # Who ran it up, and its amount.
 
@@ -26,7 +26,7 @@ class _Habit:
     """What a model has really cost so far. It corrects estimates that were too low."""
 
     open_reservations: int = 0
-    dearest_request: float = 0.0
+    dearest_request: dict[str, float] = field(default_factory=dict)  # By the model asked.
     dearest_job: float = 0.0
 
     def saw_job(self, cost: float) -> None:
@@ -67,9 +67,9 @@ class Budget:
     def affords(self, payer: str, estimate: float) -> bool:
         return self._fits(max(estimate, self._habits[payer].dearest_job))
 
-    def cover(self, reservation: Reservation, estimate: float) -> bool:
+    def cover(self, reservation: Reservation, estimate: float, model: str = "") -> bool:
         """Make sure that the job's next request is paid for, and tell whether it is."""
-        request = max(estimate, self._habits[reservation.payer].dearest_request)
+        request = max(estimate, self._habits[reservation.payer].dearest_request.get(model, 0.0))
         shortfall = request - reservation.left
         if shortfall <= 0:
             return True
@@ -79,7 +79,9 @@ class Budget:
         self._reserved += shortfall
         return True
 
-    def charge(self, reservation: Reservation, cost: float | None, estimate: float) -> None:
+    def charge(
+        self, reservation: Reservation, cost: float | None, estimate: float, model: str = ""
+    ) -> None:
         self._known &= cost is not None
         amount = estimate if cost is None else cost
         covered = min(amount, reservation.left)
@@ -87,8 +89,8 @@ class Budget:
         reservation.used += amount
         self._reserved -= covered
         self.used += amount
-        habit = self._habits[reservation.payer]
-        habit.dearest_request = max(habit.dearest_request, amount)
+        dearest = self._habits[reservation.payer].dearest_request
+        dearest[model] = max(dearest.get(model, 0.0), amount)
 
     def release(self, reservation: Reservation) -> None:
         self._reserved -= reservation.left

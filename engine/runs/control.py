@@ -1,4 +1,4 @@
-"""Starting and stopping workers. This is all that a front end needs to make a run happen."""
+"""All that a front end needs to make a run happen: start it, stop it, and tell how it ended."""
 
 import os
 import signal
@@ -7,17 +7,21 @@ import sys
 import tempfile
 import threading
 import time
+from collections.abc import Collection
 from pathlib import Path
 from types import TracebackType
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 import msgspec
 
-from tauglich.engine.errors import InputError, TauglichError
+from tauglich.engine.errors import ExitCode, InputError, TauglichError
 from tauglich.engine.records import RunStarted
 from tauglich.engine.runs.orders import Accepted, AnyOrder, Refused
 from tauglich.engine.store.journal import JournalTail
 from tauglich.engine.store.layout import is_running, run_folder
+
+if TYPE_CHECKING:
+    from tauglich.engine.store.rows import RunRow, Scorecard
 
 
 class Worker:
@@ -110,3 +114,13 @@ def wait_until_ended(home: Path, run_id: str, seconds: float) -> bool:
             return False
         time.sleep(0.05)
     return True
+
+
+def exit_code(run: "RunRow", cards: list["Scorecard"], judges: Collection[str] = ()) -> ExitCode:
+    """Of what the run was asked for: one prompt can pass though its pack is not whole."""
+    cards = [card for card in cards if not judges or card.judge in judges]
+    if run.partial or run.failed or run.deviated or any(c.ko == "knocked_out" for c in cards):
+        return ExitCode.FAILED
+    if run.unmeasured or any(card.unjudged for card in cards):
+        return ExitCode.UNMEASURED
+    return ExitCode.PASSED

@@ -1,111 +1,147 @@
-"""The two kinds of job, an attempt and a judgement, and the records that each leaves."""
+"""A job is anything that makes requests. The scheduler knows only this interface."""
 
+import asyncio
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
 
-from tauglich.engine.cases import Case, Recorder, TokenEstimate
+from tauglich.engine.agents.spec import AgentSpec
+from tauglich.engine.cases import Recorder, TokenEstimate
+from tauglich.engine.models.client.pool import ModelPool
+from tauglich.engine.models.conversation import (
+    Draft,
+    Model,
+    ModelError,
+    Reply,
+    Request,
+    cautious_tokens,
+)
+from tauglich.engine.models.setup.prices import price_of
 from tauglich.engine.models.setup.spec import ModelSpec
-from tauglich.engine.records import Attempt, Judgement, Notice, Outcome, now, total
-from tauglich.engine.runs.plan import JudgeJob, Work
+from tauglich.engine.records import AnyRecord, Receipt, Transcript, now, total
+from tauglich.engine.runs.budget import Budget, Reservation, payer_name
+from tauglich.engine.runs.live import InFlight
 from tauglich.engine.store.layout import new_id
-from tauglich.engine.text import excerpt
+
+_USUAL_OUTPUT_TOKENS = 300
 
 
-@dataclass(frozen=True, slots=True)
-class AttemptJob:
-    work: Work
-    repeat: int
+@dataclass(frozen=True, eq=False)
+class Forecast:
+    """Whom a job will ask, and for about how much."""
 
-    @property
-    def spec(self) -> ModelSpec:
-        return self.work.model
+    agent: AgentSpec
+    tokens: TokenEstimate
+    judging: bool = False
 
-    @property
-    def case(self) -> Case:
-        return self.work.case
-
-    @property
+    @cached_property
     def payer(self) -> str:
-        return self.spec.name
+        return payer_name(self.agent.name, self.judging)
 
-    def tokens(self) -> TokenEstimate:
-        return self.case.estimate()
+    @cached_property
+    def usd(self) -> float | None:
+        return self.agent.estimate_usd(self.tokens)
 
 
-Job = AttemptJob | JudgeJob
+class Result(NamedTuple):
+    records: Sequence[AnyRecord] = ()
+    transcript: Transcript | None = None
+    next_jobs: Sequence["Job"] = ()  # They start once the records are stored.
+
+
+class Job(ABC):
+    __slots__ = ()
+
+    @property
+    @abstractmethod
+    def forecast(self) -> Forecast: ...
+
+    @property
+    def may_follow(self) -> Sequence[Forecast]:
+        """One for each job that its result can bring."""
+        return ()
+
+    @property
+    def shared_state(self) -> frozenset[str]:
+        """Jobs that share one of these never overlap."""
+        return frozenset()
+
+    def in_flight(self, running: "RunningJob") -> InFlight | None:
+        """What to show of it to whoever watches the run."""
+        return None
+
+    @abstractmethod
+    async def perform(self, running: "RunningJob") -> Result | None:
+        """None if the run cut it short, so that it is still owed."""
 
 
 @dataclass(slots=True, eq=False)
-class Flight:
-    """A job while it is being done."""
+class RunningJob:
+    """A job while it is being done, and what the run lends it."""
 
     job: Job
-    attempt_id: str
+    run_id: str
+    pool: ModelPool
+    budget: Budget
+    reservation: Reservation
+    warn: Callable[[str], None]
+    id: str = field(default_factory=new_id)
     recorder: Recorder = field(default_factory=Recorder)
     started_at: float = field(default_factory=now)
+    costs: dict[str, float | None] = field(default_factory=dict)  # By model.
     recalled: bool = False  # The run is stopping, and has cancelled it.
     cut_short: bool = False  # The stop or the budget denied it a request.
     saving: bool = False  # Its result is on the way to the disk, and must not be cancelled.
 
-    @classmethod
-    def of(cls, job: Job) -> "Flight":
-        return cls(job, job.attempt.attempt_id if isinstance(job, JudgeJob) else new_id())
+    def connect(self, spec: ModelSpec) -> Model:
+        """A job may ask any number of models. Each request is counted at its model's price."""
+        return _BudgetedModel(spec, self)
 
-    @property
-    def cost_usd(self) -> float | None:
-        return total(receipt.cost_usd for receipt in self.recorder.receipts)
-
-
-def attempt_record(run_id: str, job: AttemptJob, flight: Flight, outcome: Outcome) -> Attempt:
-    info, recorder = job.case.info, flight.recorder
-    receipts = recorder.receipts
-    return Attempt(
-        run_id=run_id,
-        attempt_id=flight.attempt_id,
-        model=job.spec.name,
-        kind=info.kind,
-        suite=info.suite,
-        case_id=info.case_id,
-        variant=info.variant,
-        repeat=job.repeat,
-        fingerprint=job.work.fingerprint,
-        case_fingerprint=info.case_fingerprint,
-        tool_fingerprint=info.tool_fingerprint,
-        model_fingerprint=job.spec.fingerprint,
-        verdict=outcome.verdict,
-        reason=outcome.reason,
-        cause=outcome.cause,
-        answer=outcome.answer,
-        steps=recorder.steps,
-        input_tokens=_tokens([receipt.input_tokens for receipt in receipts]),
-        output_tokens=_tokens([receipt.output_tokens for receipt in receipts]),
-        cost_usd=flight.cost_usd,
-        # The model's own time: waiting for a slot or a download says nothing about it.
-        duration_ms=round(sum(receipt.duration_ms for receipt in receipts), 1),
-        ttft_ms=receipts[0].ttft_ms if receipts else None,
-        finished_at=now(),
-        seed=outcome.seed,
-        rerun_of=job.work.reruns.get(job.repeat),
-        checks=outcome.checks,
-        calls=outcome.calls,
-        notes=recorder.notes,
-    )
+    def absorb_recall(self) -> bool:
+        """Tell whether the cancellation at hand is the run's own, and if so take it back."""
+        task = asyncio.current_task()
+        if task is None or not self.recalled:
+            return False
+        task.uncancel()
+        self.cut_short = True
+        return True
 
 
-def _tokens(counts: list[int | None]) -> int | None:
-    summed = total(counts)
-    return None if summed is None else int(summed)
+@dataclass(slots=True)
+class _BudgetedModel:
+    spec: ModelSpec
+    running: RunningJob
 
+    async def complete(self, request: Request, draft: Draft) -> Reply:
+        running = self.running
+        estimate = 0.0 if running.budget.cap is None else self._estimate(request)
+        if not running.budget.cover(running.reservation, estimate, self.spec.name):
+            running.cut_short = True
+            raise ModelError("budget", "the budget ran out")
+        try:
+            reply = await running.pool.model(self.spec).complete(request, draft)
+        except ModelError as error:
+            self._charge(error.receipt, estimate)
+            raise
+        except asyncio.CancelledError:
+            if not running.absorb_recall():
+                raise
+            self._charge(draft.cut_off, estimate)
+            # As an error, it reaches the grader, which keeps a failure that is already proven.
+            raise ModelError("stopped", "the run was stopped", draft.cut_off) from None
+        self._charge(reply.receipt, estimate)
+        return reply
 
-def deviation_notice(result: Attempt | Judgement, job: Job) -> Notice | None:
-    """The warning that no deviation goes without."""
-    case = f"{job.case.info.suite}:{job.case.info.case_id}"
-    if isinstance(result, Attempt) and result.verdict == "deviated":
-        text = f"{result.model} deviated on {case}: {excerpt(result.reason, 600)}"
-    elif isinstance(result, Judgement) and result.cause == "deviated":
-        what = excerpt(result.rationale, 600)
-        text = f"the judge {result.judge} deviated from grading {case}, which is unjudged: {what}"
-    else:
-        return None
-    return Notice(
-        run_id=result.run_id, at=now(), level="deviation", text=text, attempt_id=result.attempt_id
-    )
+    def _charge(self, receipt: Receipt | None, estimate: float) -> None:
+        if receipt is not None:
+            running, name = self.running, self.spec.name
+            running.budget.charge(running.reservation, receipt.cost_usd, estimate, name)
+            running.costs[name] = total([running.costs.get(name, 0.0), receipt.cost_usd])
+
+    def _estimate(self, request: Request) -> float:
+        characters = len(request.system or "") + len(str(request.functions))
+        characters += sum(len(message.text) for message in request.messages)
+        output = min(request.max_tokens or _USUAL_OUTPUT_TOKENS, _USUAL_OUTPUT_TOKENS)
+        return price_of(self.spec, cautious_tokens(characters), output) or 0.0

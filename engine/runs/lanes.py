@@ -5,9 +5,9 @@ from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from tauglich.engine.models.client.slots import Slots
+from tauglich.engine.models.client.server_state import Endpoint
 from tauglich.engine.runs.jobs import Job
-from tauglich.engine.runs.plan import JudgeJob
+from tauglich.engine.runs.live import EndpointStatus
 
 
 @dataclass(slots=True, eq=False)
@@ -17,44 +17,35 @@ class Queue:
     judging: bool
     jobs: deque[Job] = field(default_factory=deque)
     open: int = 0
+    expected: int = 0  # Jobs that the results of others may still bring.
 
 
 class Lane:
-    def __init__(self, name: str, slots: Slots, one_model_at_a_time: bool) -> None:
-        self.name = name
-        self.slots = slots
-        self._serial = one_model_at_a_time
-        self._queues: dict[tuple[bool, str], Queue] = {}
+    def __init__(self, endpoint: Endpoint) -> None:
+        self.endpoint = endpoint
+        self._queues: list[Queue] = []
         self.open = 0
         self._done = 0
         self._first_start: float | None = None
 
-    def queue(self, model: str, judging: bool) -> Queue:
-        return self._queues.setdefault((judging, model), Queue(judging))
+    def new_queue(self, judging: bool) -> Queue:
+        self._queues.append(Queue(judging))
+        return self._queues[-1]
 
-    def add(self, job: Job) -> None:
-        self.queue(job.spec.name, isinstance(job, JudgeJob)).jobs.append(job)
-
-    @property
-    def waiting(self) -> int:
-        return sum(len(queue.jobs) for queue in self._queues.values())
-
-    def candidates(self, in_order: bool, answers_to_come: bool) -> Iterator[Queue]:
+    def candidates(self, in_order: bool) -> Iterator[Queue]:
         """The queues whose first job may start now, the most deserving first."""
-        if self.open >= self.slots.seats:
+        if self.open >= self.endpoint.slots.seats:
             return
-        queues = self._queues.values()
-        if not self._serial:
+        if not self.endpoint.local:
             # Judges first, so that money is not all spent on answers that nobody grades.
-            ready = [queue for queue in queues if queue.jobs]
+            ready = [queue for queue in self._queues if queue.jobs]
             yield from sorted(ready, key=lambda q: (not q.judging, q.open, -len(q.jobs)))
             return
         # Loading a model takes long and evicts the last, so each is finished before the next.
-        for queue in sorted(queues, key=lambda queue: queue.judging):
+        for queue in sorted(self._queues, key=lambda queue: queue.judging):
             if queue.jobs:
                 yield queue
-            unfinished = queue.jobs or (queue.judging and answers_to_come)
-            if queue.open or (unfinished and in_order):
+            if queue.open or (in_order and (queue.jobs or queue.expected)):
                 return
 
     def take(self, queue: Queue) -> Job:
@@ -69,14 +60,15 @@ class Lane:
         self.open -= 1
         self._done += 1
 
-    def seconds_left(self, jobs_to_come: int) -> float | None:
+    def seconds_left(self) -> float | None:
         """At the pace so far; None until there is one."""
-        left = self.waiting + self.open + jobs_to_come
+        left = self.open + sum(len(queue.jobs) + queue.expected for queue in self._queues)
         if not left:
             return 0.0
         if self._first_start is None or not self._done:
             return None
         return (time.monotonic() - self._first_start) / self._done * left
 
-    def judges(self) -> int:
-        return sum(queue.judging for queue in self._queues.values())
+    def status(self) -> EndpointStatus:
+        name, slots = self.endpoint.name, self.endpoint.slots
+        return EndpointStatus(name=name, slots=slots.limit, busy=self.open, reason=slots.reason)

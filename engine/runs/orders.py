@@ -46,7 +46,13 @@ class Rejudge(Order, kw_only=True, frozen=True, tag="judge"):
     attempts: list[str] = []
 
 
-AnyOrder = NewRun | Rerun | Resume | Rejudge
+class Calibrate(Order, kw_only=True, frozen=True, tag="calibrate"):
+    pack: str  # An id or a file.
+    judge: str
+    labels: list[str] = []  # Empty takes the shipped files and the user's.
+
+
+AnyOrder = NewRun | Rerun | Resume | Rejudge | Calibrate
 
 
 class ModelEstimate(Struct, kw_only=True):

@@ -1,128 +1,123 @@
-"""A plan: everything that one worker is to do, checked and ready, with nothing spent yet."""
+"""A plan: everything that one run is to do and what it will cost, with nothing spent yet."""
 
-import json
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
-from pathlib import Path
 
 from tauglich.engine import __version__
-from tauglich.engine.cases import Case, TokenEstimate
-from tauglich.engine.fingerprint import fingerprint
-from tauglich.engine.models.setup.spec import ModelSpec
-from tauglich.engine.records import AnyRecord, Attempt, PackUsed, Planned, RunStarted, now
-from tauglich.engine.runs.budget import Bill, Budget, payer_name
-from tauglich.engine.runs.orders import Limits
-
-
-def pooling_key(model_fingerprint: str, case: Case) -> str:
-    """Attempts are pooled exactly when this is equal."""
-    info = case.info
-    return fingerprint(
-        model_fingerprint, info.case_fingerprint, info.tool_fingerprint, info.system_fingerprint
-    )
-
-
-@dataclass(frozen=True)
-class Work:
-    """The attempts that one model owes on one case."""
-
-    model: ModelSpec
-    case: Case
-    repeats: Sequence[int]
-    reruns: Mapping[int, str] = field(default_factory=dict)
-
-    @cached_property
-    def fingerprint(self) -> str:
-        return pooling_key(self.model.fingerprint, self.case)
-
-    def record(self, run_id: str, at: float) -> Planned:
-        return Planned(
-            run_id=run_id,
-            at=at,
-            model=self.model.name,
-            model_fingerprint=self.model.fingerprint,
-            settings=json.dumps(self.model.settings),
-            scripted=self.model.scripted is not None,
-            case=self.case.info,
-            fingerprint=self.fingerprint,
-            repeats=len(self.repeats),
-            reruns=dict(self.reruns),
-        )
-
-
-@dataclass(frozen=True, slots=True)
-class JudgeJob:
-    """An answer that one judge has yet to grade."""
-
-    spec: ModelSpec
-    case: Case
-    attempt: Attempt
-
-    @property
-    def payer(self) -> str:
-        return payer_name(self.spec.name, judging=True)
-
-    def tokens(self) -> TokenEstimate:
-        return judging_tokens(self.case)
-
-
-def judging_tokens(case: Case) -> TokenEstimate:
-    # The packs are imported late throughout, since a run of trials starts faster without them.
-    from tauglich.engine.packs.cases import PromptCase
-    from tauglich.engine.packs.judge import judge_estimate
-
-    assert isinstance(case, PromptCase)
-    return judge_estimate(case)
+from tauglich.engine.errors import InputError
+from tauglich.engine.records import AnyRecord, CalibrationFiles, PackUsed, RunStarted, now, total
+from tauglich.engine.runs.budget import Budget, payer_name
+from tauglich.engine.runs.earlier_run import EarlierRun
+from tauglich.engine.runs.jobs import Forecast, Job
+from tauglich.engine.runs.orders import Accepted, Limits, ModelEstimate
+from tauglich.engine.runs.work import AttemptJob, JudgeSpec, Work
+from tauglich.engine.secrets import Secrets
+from tauglich.engine.store.layout import new_id
 
 
 @dataclass(frozen=True, kw_only=True)
 class Plan:
-    run_id: str
-    label: str
+    """It can be run once."""
+
     limits: Limits
-    work: Sequence[Work]
-    judges: Sequence[ModelSpec] = ()  # Each grades every new answer.
-    ungraded: Sequence[JudgeJob] = ()
+    run_id: str = field(default_factory=new_id)
+    label: str = ""
+    folder: str = ""
+    secrets: Secrets = field(default_factory=Secrets)
+    work: Sequence[Work] = ()
+    other_jobs: Sequence[Job] = ()
+    judges: Sequence[JudgeSpec] = ()
     packs: Sequence[PackUsed] = ()
     fresh: bool = False
     agent: str | None = None
-    earlier: RunStarted | None = None  # Set when the plan continues a run.
-    earlier_offset: int = 0  # How much of its journal the plan has seen.
-    earlier_bills: Sequence[Bill] = ()
-    earlier_budget_used: float = 0.0
+    calibration: CalibrationFiles | None = None
+    earlier: EarlierRun | None = None  # Set when the plan continues a run.
     warnings: Sequence[str] = ()
 
     @property
     def attempts(self) -> int:
         return sum(len(work.repeats) for work in self.work)
 
-    @property
-    def answers(self) -> int:
-        return sum(len(work.repeats) for work in self.work if work.case.info.kind == "prompt")
+    def jobs(self) -> Iterator[Job]:
+        yield from (AttemptJob(work, repeat) for work in self.work for repeat in work.repeats)
+        yield from self.other_jobs
 
     def budget(self) -> Budget:
-        return Budget(self.limits.budget_usd, self.earlier_bills, self.earlier_budget_used)
+        if self.earlier is None:
+            return Budget(self.limits.budget_usd)
+        return Budget(self.limits.budget_usd, self.earlier.bills, self.earlier.budget_used)
+
+    def acceptance(self) -> Accepted:
+        """What it will probably cost. Raises `InputError` for a budget that cannot hold."""
+        lines = estimate(self.work, (job.forecast for job in self.other_jobs))
+        refuse_budget_without_prices(self.limits, lines)
+        budget = self.budget()
+        affordable = (
+            budget.affords(payer_name(line.model, line.judge), (line.cost_usd or 0) / line.attempts)
+            for line in lines
+        )
+        if self.earlier is not None and lines and not any(affordable):
+            raise InputError(
+                f"Too little is left of the run's budget of ${budget.cap:g} to go on. "
+                "Raise the cap with --budget USD."
+            )
+        return Accepted(
+            run_id=None,
+            attempts=self.attempts,
+            estimates=lines,
+            cost_usd=total(line.cost_usd for line in lines),
+            warnings=list(self.warnings),
+        )
 
     def opening_records(self) -> list[AnyRecord]:
-        at = now()
-        judges = [*(self.earlier.judges if self.earlier else []), *(j.name for j in self.judges)]
+        at, earlier_judges = now(), self.earlier.started.judges if self.earlier else []
         started = RunStarted(
             run_id=self.run_id,
             at=at,
             pid=os.getpid(),
             label=self.label,
             fresh=self.fresh,
-            judges=list(dict.fromkeys(judges)),
+            judges=list(dict.fromkeys([*earlier_judges, *(judge.name for judge in self.judges)])),
             budget_usd=self.limits.budget_usd,
             concurrency=self.limits.concurrency,
             timeout=self.limits.timeout,
             retries=self.limits.retries,
-            folder=str(Path.cwd()),
+            folder=self.folder,
             agent=self.agent,
             version=__version__,
+            calibration=self.calibration,
         )
         if self.earlier is not None:
             return [started]
         return [started, *self.packs, *(work.record(self.run_id, at) for work in self.work)]
+
+
+def estimate(work: Sequence[Work] = (), others: Iterable[Forecast] = ()) -> list[ModelEstimate]:
+    """One line per model and per judge."""
+    counts = [(each.forecast, len(each.repeats)) for each in work]
+    counts += [(forecast, len(each.repeats)) for each in work for forecast in each.may_follow]
+    by_payer: dict[str, list[tuple[Forecast, int]]] = {}
+    for forecast, times in (*counts, *((forecast, 1) for forecast in others)):
+        by_payer.setdefault(forecast.payer, []).append((forecast, times))
+    return [
+        ModelEstimate(
+            model=own[0][0].agent.name,
+            judge=own[0][0].judging,
+            attempts=sum(n for _, n in own),
+            input_tokens=sum(each.tokens.input_tokens * n for each, n in own),
+            output_tokens=sum(each.tokens.output_tokens * n for each, n in own),
+            cost_usd=total(None if each.usd is None else each.usd * n for each, n in own),
+        )
+        for own in by_payer.values()
+    ]
+
+
+def refuse_budget_without_prices(limits: Limits, estimates: Sequence[ModelEstimate]) -> None:
+    unpriced = sorted({line.model for line in estimates if line.cost_usd is None})
+    if unpriced and limits.budget_usd is not None:
+        raise InputError(
+            f"A budget needs a price, and none is known for {', '.join(unpriced)}. Give it one "
+            "under `models:` in tauglich.yaml, as `price: {input: 0.10, output: 0.40}` in USD per "
+            "million tokens, or run without --budget."
+        )

@@ -1,71 +1,112 @@
 """Turns an order into a plan. Whatever is wrong with it is found here, before any request."""
 
-import os
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from tauglich.engine.agents.spec import AgentSpec, resolve_agent, resolve_real_model
 from tauglich.engine.cases import Case
 from tauglich.engine.config.load import load_config
 from tauglich.engine.errors import InputError
 from tauglich.engine.limits import MAX_ATTEMPTS
-from tauglich.engine.models.setup.resolve import resolve_model
-from tauglich.engine.models.setup.spec import ModelSpec
 from tauglich.engine.paths import SHIPPED_MEASUREMENTS
 from tauglich.engine.project.selection import Library
 from tauglich.engine.records import CaseInfo, PackUsed, Planned
-from tauglich.engine.runs.orders import AnyOrder, NewRun, Rejudge, Rerun, Resume
-from tauglich.engine.runs.past import PastRun, read_past_run
-from tauglich.engine.runs.plan import JudgeJob, Plan, Work
+from tauglich.engine.runs.earlier_run import EarlierRun, read_earlier_run
+from tauglich.engine.runs.orders import AnyOrder, Calibrate, NewRun, Rejudge, Rerun, Resume
+from tauglich.engine.runs.plan import Plan
+from tauglich.engine.runs.work import JudgeSpec, Work
 from tauglich.engine.secrets import Secrets
-from tauglich.engine.store.layout import is_running, new_id, run_folder
+from tauglich.engine.store.layout import CALIBRATION, is_running, new_id, run_folder
 from tauglich.engine.text import counted, excerpt
+from tauglich.engine.tools import user_code
 from tauglich.engine.tools.sources import tool_secrets
 
 
-async def make_plan(order: AnyOrder, home: Path, secrets: Secrets) -> Plan:
-    """Every key that the plan needs is added to `secrets`."""
-    if isinstance(order, NewRun):
-        planner = _Planner(secrets)
-        plan = await planner.new_run(order)
-    elif isinstance(order, Rerun):
-        runs = {run_id: _read_run(home, run_id) for run_id in set(order.attempts.values())}
-        planner = _Planner(secrets, max(runs.values(), key=lambda past: past.started.at))
-        plan = await planner.rerun(order, runs)
-    else:
-        folder = run_folder(home, order.run_id)
-        if is_running(folder):
-            raise InputError(f"The run is still going. Watch it: tauglich attach {order.run_id}")
-        past = read_past_run(folder)
-        planner = _Planner(secrets, None if isinstance(order, Rejudge) and order.attempts else past)
-        if isinstance(order, Resume):
-            plan = await planner.resume(order, past)
-        else:
-            plan = await planner.rejudge(order, past)
-    return planner.finish(plan)
-
-
-def _read_run(home: Path, run_id: str) -> PastRun:
+def _read_run(home: Path, run_id: str) -> EarlierRun:
     local = run_folder(home, run_id)
-    return read_past_run(local if local.exists() else SHIPPED_MEASUREMENTS / run_id)
+    return read_earlier_run(local if local.exists() else SHIPPED_MEASUREMENTS / run_id)
 
 
-class _Planner:
-    def __init__(self, secrets: Secrets, past: PastRun | None = None) -> None:
-        # An earlier run finds its configuration again from wherever it is taken up.
-        if past is not None and past.started.folder and Path(past.started.folder).is_dir():
-            os.chdir(past.started.folder)
-        self._config = load_config()
-        self._library = Library(self._config)
+class Planner:
+    """Reads the project in `folder`, or that of the run which the order takes up.
+
+    Every key that the plan needs is added to `secrets`.
+    """
+
+    def __init__(self, order: AnyOrder, home: Path, folder: Path, secrets: Secrets) -> None:
+        self.order = order
+        self._runs: dict[str, EarlierRun] = {}
+        if isinstance(order, Rerun):
+            self._runs = {run: _read_run(home, run) for run in set(order.attempts.values())}
+        elif isinstance(order, Resume | Rejudge):
+            if is_running(run_folder(home, run := order.run_id)):
+                raise InputError(f"The run is still going. Watch it: tauglich attach {run}")
+            self._runs[run] = read_earlier_run(run_folder(home, run))
+        if self._runs and not (isinstance(order, Rejudge) and order.attempts):
+            had = max((run.started for run in self._runs.values()), key=lambda s: s.at).folder
+            folder = Path(had) if had and Path(had).is_dir() else folder
+        self._config = load_config(folder)
+        self.folder = folder.absolute()
+        self._library = Library(self._config, self.folder)
         self._secrets = secrets
         # Tools inherit the environment, so keys that this run does not use could surface too.
         secrets.add(*(key for name, key in self._config.env.items() if name.endswith("_API_KEY")))
         secrets.add(*tool_secrets(self._config))
-        self._specs: dict[str, ModelSpec] = {}
+        self._agents: dict[str, AgentSpec] = {}
+        self._judges: dict[str, JudgeSpec] = {}
         self._warnings: list[str] = []
 
-    async def new_run(self, order: NewRun) -> Plan:
-        models = [self._model(name) for name in dict.fromkeys(order.models)]
+    async def plan(self) -> Plan:
+        before = user_code.working_folder.set(self.folder)
+        try:
+            plan = await self._draft(self.order)
+        finally:
+            user_code.working_folder.reset(before)
+        if plan.attempts > MAX_ATTEMPTS:
+            raise InputError(
+                f"That makes {plan.attempts:,} attempts, and a run takes {MAX_ATTEMPTS:,} at most. "
+                "Lower --repeats, or split it into several runs."
+            )
+        return replace(
+            plan,
+            folder=str(self.folder),
+            secrets=self._secrets,
+            work=[replace(work, judges=plan.judges) for work in plan.work],
+            warnings=[*map(str, self._library.warnings), *self._warnings],
+        )
+
+    async def _draft(self, order: AnyOrder) -> Plan:
+        match order:
+            case NewRun():
+                return await self._new_run(order)
+            case Rerun():
+                return await self._rerun(order, self._runs)
+            case Rejudge():
+                return await self._rejudge(order, self._runs[order.run_id])
+            case Resume() if not order.run_id.startswith(CALIBRATION):
+                return await self._resume(order, self._runs[order.run_id])
+        return self._calibration(order)
+
+    def _calibration(self, order: Calibrate | Resume) -> Plan:
+        from tauglich.engine.runs.calibration import Calibration
+
+        if isinstance(order, Calibrate):
+            calibration = Calibration(self._config, self.folder, order.pack, order.labels)
+            judge = self._judge(order.judge)
+            label = f"calibration of {judge.name} on {calibration.pack_id}"
+            plan = Plan(run_id=CALIBRATION + new_id(), label=label, limits=order.limits)
+        else:
+            earlier = self._runs[order.run_id]
+            calibration = Calibration.unchanged(earlier.started)
+            judge = self._unchanged_judge(earlier.started.judges[0], earlier)
+            plan = _continue(earlier, order)
+        self._warnings += map(str, calibration.warnings)
+        jobs = calibration.jobs(judge, plan.run_id, plan.earlier)
+        return replace(plan, judges=[judge], other_jobs=jobs, calibration=calibration.files)
+
+    async def _new_run(self, order: NewRun) -> Plan:
+        models = [self._agent(name) for name in dict.fromkeys(order.models)]
         if not models:
             raise InputError("Name at least one model, as in: -m ollama/qwen3")
         cases = await self._library.select(order.selectors, order.variants, order.agent)
@@ -73,23 +114,23 @@ class _Planner:
             Work(model, case, range(1, case.repeats * order.repeats + 1))
             for model in models
             for case in cases
-            if model.scripted is None or case.info.kind == "trial"
+            if model.refusal(case) is None
         ]
-        if len(work) < len(models) * len(cases):
-            advice = "The reference agents are scripted for trials and cannot answer a pack."
-            if not work:
-                raise InputError(f"{advice} Choose a real model.")
-            self._warnings.append(f"{advice} They run the trials only.")
+        for refusal in dict.fromkeys(model.refusal(case) for model in models for case in cases):
+            if refusal and not work:
+                raise InputError(f"{refusal} Choose a real model.")
+            if refusal:
+                self._warnings.append(f"{refusal} They run the trials only.")
         subject = " ".join(order.selectors) or "all tools"
         label = f"{subject} on {', '.join(model.name for model in models)}"
         plan = self._start(label, order, work, order.judges)
         return replace(plan, agent=order.agent)
 
-    async def rerun(self, order: Rerun, runs: dict[str, PastRun]) -> Plan:
+    async def _rerun(self, order: Rerun, runs: dict[str, EarlierRun]) -> Plan:
         olds = [
-            (attempt, past.plan_of(attempt))
-            for past in runs.values()
-            for attempt in past.attempts
+            (attempt, earlier.plan_of(attempt))
+            for earlier in runs.values()
+            for attempt in earlier.attempts
             if attempt.attempt_id in order.attempts
         ]
         if not olds or len(olds) < len(order.attempts):
@@ -107,53 +148,48 @@ class _Planner:
             label,
             order,
             [
-                Work(self._model(model), case, sorted(reruns), reruns)
+                Work(self._agent(model), case, sorted(reruns), reruns)
                 for (model, *_), (case, reruns) in work.items()
             ],
-            order.judges or [judge for past in runs.values() for judge in past.started.judges],
+            order.judges
+            or [judge for earlier in runs.values() for judge in earlier.started.judges],
         )
 
-    async def resume(self, order: Resume, past: PastRun) -> Plan:
-        cases = await self._unchanged_cases(past.planned.values(), "resumed")
+    async def _resume(self, order: Resume, earlier: EarlierRun) -> Plan:
+        cases = await self._unchanged_cases(earlier.planned.values(), "resumed")
         work = [
-            Work(self._unchanged_model(planned), cases[planned.case], repeats, planned.reruns)
-            for planned, repeats in past.owed()
+            Work(self._unchanged_agent(planned), cases[planned.case], repeats, planned.reruns)
+            for planned, repeats in earlier.owed()
             if repeats
         ]
-        answers_to_come = any(each.case.info.kind == "prompt" for each in work)
+        answers_to_come = any(each.gives_answers for each in work)
         ungraded = [
-            JudgeJob(self._unchanged_judge(judge, past), cases[past.plan_of(answer).case], answer)
-            for answer, judge in past.unjudged()
+            self._unchanged_judge(judge, earlier).job(cases[earlier.plan_of(answer).case], answer)
+            for answer, judge in earlier.unjudged()
         ]
         judges = [
-            self._unchanged_judge(name, past) for name in past.started.judges if answers_to_come
+            self._unchanged_judge(name, earlier)
+            for name in earlier.started.judges
+            if answers_to_come
         ]
-        return replace(_continue(past, order), work=work, judges=judges, ungraded=ungraded)
+        return replace(_continue(earlier, order), work=work, judges=judges, other_jobs=ungraded)
 
-    async def rejudge(self, order: Rejudge, past: PastRun) -> Plan:
+    async def _rejudge(self, order: Rejudge, earlier: EarlierRun) -> Plan:
         names = dict.fromkeys(order.judges or self._config.judges)
         if not names:
             raise InputError("Name a judge with --judge MODEL, or set `judge:` in tauglich.yaml.")
         chosen = set(order.attempts)
-        answers = [a for a in past.answers() if a.attempt_id in chosen or not chosen]
+        answers = [a for a in earlier.answers() if a.attempt_id in chosen or not chosen]
         if not answers:
             raise InputError(f"The run {order.run_id} has no answers to judge. Run a pack first.")
         judges = [self._judge(name) for name in names]
-        cases = await self._unchanged_cases(map(past.plan_of, answers), "judged again")
+        cases = await self._unchanged_cases(map(earlier.plan_of, answers), "judged again")
         ungraded = [
-            JudgeJob(judge, cases[past.plan_of(answer).case], answer)
+            judge.job(cases[earlier.plan_of(answer).case], answer)
             for judge in judges
             for answer in answers
         ]
-        return replace(_continue(past, order), judges=judges, ungraded=ungraded)
-
-    def finish(self, plan: Plan) -> Plan:
-        if plan.attempts > MAX_ATTEMPTS:
-            raise InputError(
-                f"That makes {plan.attempts:,} attempts, and a run takes {MAX_ATTEMPTS:,} at most. "
-                "Lower --repeats, or split it into several runs."
-            )
-        return replace(plan, warnings=[*map(str, self._library.warnings), *self._warnings])
+        return replace(_continue(earlier, order), judges=judges, other_jobs=ungraded)
 
     def _start(
         self, label: str, order: NewRun | Rerun, work: list[Work], judges: Sequence[str]
@@ -187,22 +223,20 @@ class _Planner:
 
         return [pack_record(pack, run_id) for pack in self._library.packs_used.values()]
 
-    def _model(self, name: str) -> ModelSpec:
-        if name not in self._specs:
-            self._specs[name] = resolve_model(name, self._config)
-            self._secrets.add(*self._specs[name].secrets)
-        return self._specs[name]
+    def _agent(self, name: str) -> AgentSpec:
+        if name not in self._agents:
+            self._agents[name] = resolve_agent(name, self._config)
+            self._secrets.add(*self._agents[name].model.secrets)
+        return self._agents[name]
 
-    def _judge(self, name: str) -> ModelSpec:
-        spec = self._model(name)
-        if spec.scripted is not None:
-            raise InputError(
-                f"{name} is scripted for trials and cannot judge. Choose a real model."
-            )
-        return spec
+    def _judge(self, name: str) -> JudgeSpec:
+        if name not in self._judges:
+            self._judges[name] = JudgeSpec(resolve_real_model(name, self._config))
+            self._secrets.add(*self._judges[name].model.secrets)
+        return self._judges[name]
 
-    def _unchanged_model(self, planned: Planned) -> ModelSpec:
-        spec = self._model(planned.model)
+    def _unchanged_agent(self, planned: Planned) -> AgentSpec:
+        spec = self._agent(planned.model)
         if spec.fingerprint != planned.model_fingerprint:
             raise InputError(
                 f"The run cannot be resumed: the settings of {spec.name} changed since it began. "
@@ -210,13 +244,16 @@ class _Planner:
             )
         return spec
 
-    def _unchanged_judge(self, name: str, past: PastRun) -> ModelSpec:
+    def _unchanged_judge(self, name: str, earlier: EarlierRun) -> JudgeSpec:
         spec = self._judge(name)
-        if past.judge_fingerprints.get(name, "") not in ("", spec.fingerprint):
+        if earlier.judge_fingerprints.get(name, "") not in ("", spec.fingerprint):
+            anew = f"tauglich judge {earlier.started.run_id}"
+            if files := earlier.started.calibration:
+                anew = f"tauglich calibrate {files.pack}"
             raise InputError(
                 f"The run cannot be resumed: the settings of the judge {name} changed since it "
                 "gave its scores. Restore them, or have it grade every answer anew with: "
-                f"tauglich judge {past.started.run_id} --judge {name}"
+                f"{anew} --judge {name}"
             )
         return spec
 
@@ -241,17 +278,13 @@ class _Planner:
         return cases
 
 
-def _continue(past: PastRun, order: Resume | Rejudge) -> Plan:
-    started = past.started
+def _continue(earlier: EarlierRun, order: Resume | Rejudge) -> Plan:
+    started = earlier.started
     return Plan(
         run_id=started.run_id,
         label=started.label,
-        limits=past.limits(order.limits),
-        work=[],
+        limits=earlier.limits(order.limits),
         fresh=started.fresh,
         agent=started.agent,
-        earlier=started,
-        earlier_offset=past.offset,
-        earlier_bills=past.bills,
-        earlier_budget_used=past.budget_used,
+        earlier=earlier,
     )

@@ -3,97 +3,85 @@
 import asyncio
 import contextlib
 import gc
+import io
 import os
+import shutil
 import signal
 import sys
-from typing import BinaryIO
+from collections.abc import Callable
+from pathlib import Path
 
 import msgspec
 
 from tauglich.engine import paths
-from tauglich.engine.errors import InputError, StorageError, TauglichError
-from tauglich.engine.records import total
-from tauglich.engine.runs.broadcast import Broadcast
-from tauglich.engine.runs.estimates import estimate_plan, refuse_unkeepable_budget
-from tauglich.engine.runs.live import LOG_FILE
-from tauglich.engine.runs.log import log, send_output_to, take_over_output
+from tauglich.engine.errors import InputError, TauglichError
+from tauglich.engine.records import AnyRecord, Notice, Transcript
+from tauglich.engine.runs.live import LOG_FILE, LiveWriter, live_folder
 from tauglich.engine.runs.orders import Accepted, AnyOrder, Refused
-from tauglich.engine.runs.plan import Plan
-from tauglich.engine.runs.planning import make_plan
-from tauglich.engine.runs.scheduler import Scheduler
+from tauglich.engine.runs.planning import Planner
+from tauglich.engine.runs.scheduler import Scheduler, run
 from tauglich.engine.secrets import Secrets
 from tauglich.engine.store.journal import JournalWriter
 from tauglich.engine.store.layout import run_folder
+from tauglich.engine.text import printable
+
+_SECONDS_BETWEEN_LIVE_FILES = 0.25
 
 
-async def serve(order: AnyOrder, answers: BinaryIO, secrets: Secrets) -> None:
-    home = paths.home()
+class _RedactedOutput(io.TextIOWrapper):
+    def __init__(self, descriptor: int, secrets: Secrets) -> None:
+        file = os.fdopen(descriptor, "wb", buffering=0)
+        super().__init__(file, "utf-8", "backslashreplace", write_through=True)
+        self._secrets = secrets
 
-    def answer(message: Accepted | Refused) -> None:
-        # If whoever asked has hung up since, the run goes on all the same.
-        with contextlib.suppress(BrokenPipeError), answers:
-            answers.write(secrets.encode(message) + b"\n")
+    def write(self, text: str) -> int:
+        # The journal has all that matters, so a full disk may swallow this.
+        with contextlib.suppress(OSError):
+            super().write(self._secrets.redact(text))
+        return len(text)
 
-    with contextlib.ExitStack() as stack:
-        try:
-            plan = await make_plan(order, home, secrets)
-            accepted = _acceptance(plan)
-            if order.dry_run:
-                answer(accepted)
-                return
-            folder = run_folder(home, plan.run_id)
-            journal = stack.enter_context(contextlib.closing(JournalWriter(folder, secrets)))
-            if journal.offset > plan.earlier_offset:
-                raise InputError(f"Another worker has just added to {plan.run_id}. Try again.")
-            scheduler = Scheduler(plan, journal, secrets)
-            _stop_on_signals(scheduler)
-            accepted.run_id, accepted.journal_offset = plan.run_id, journal.offset
-            send_output_to(folder / LOG_FILE)
-            await journal.append(*plan.opening_records())
-        except TauglichError as error:
-            answer(Refused(message=str(error)))
-            return
-        except OSError as error:
-            advice = "Free some space, or point TAUGLICH_HOME at a folder that you can write."
-            answer(Refused(message=f"Cannot start a run in {home}: {error}. {advice}"))
-            return
-        answer(accepted)
+
+class _LoggingJournal(JournalWriter):
+    async def append(self, *records: AnyRecord, transcript: Transcript | None = None) -> None:
+        await super().append(*records, transcript=transcript)
+        for record in records:
+            if isinstance(record, Notice) and record.level != "info":
+                print(printable(f"WARNING {record.text}"))
+
+
+async def _serve(planner: Planner, home: Path, accept: Callable[[Accepted], None]) -> None:
+    plan = await planner.plan()
+    accepted, folder = plan.acceptance(), run_folder(home, plan.run_id)
+    if planner.order.dry_run:
+        accept(accepted)
+        return
+
+    async def watch(scheduler: Scheduler) -> None:
+        loop = asyncio.get_running_loop()
+        for number in (signal.SIGTERM, signal.SIGINT):
+            loop.add_signal_handler(number, scheduler.stop, "it was asked to stop")
+        loop.add_signal_handler(signal.SIGHUP, lambda: None)
+        accept(accepted)
         # The plan lives as long as the process, so the collector need not walk it again.
         gc.freeze()
         gc.enable()
-        await _carry_out(scheduler, journal, Broadcast(folder, scheduler, secrets))
+        live = LiveWriter(folder, scheduler, plan.secrets)
+        try:
+            while True:
+                live.write()
+                await asyncio.sleep(_SECONDS_BETWEEN_LIVE_FILES)
+        finally:
+            shutil.rmtree(live_folder(folder), ignore_errors=True)
 
-
-async def _carry_out(scheduler: Scheduler, journal: JournalWriter, broadcast: Broadcast) -> None:
-    publishing = asyncio.create_task(broadcast.run())
-    try:
-        ended = await scheduler.run()
-        log(f"{ended.state} {ended.reason}".strip())
-        await journal.append(ended)
-    except StorageError as error:
-        log(f"stopped {error}")
-    finally:
-        publishing.cancel()
-        await asyncio.wait([publishing])
-
-
-def _acceptance(plan: Plan) -> Accepted:
-    estimates = estimate_plan(plan)
-    refuse_unkeepable_budget(plan, estimates)
-    return Accepted(
-        run_id=None,
-        attempts=plan.attempts,
-        estimates=estimates,
-        cost_usd=total(line.cost_usd for line in estimates),
-        warnings=list(plan.warnings),
-    )
-
-
-def _stop_on_signals(scheduler: Scheduler) -> None:
-    loop = asyncio.get_running_loop()
-    for number in (signal.SIGTERM, signal.SIGINT):
-        loop.add_signal_handler(number, scheduler.stop, "it was asked to stop")
-    loop.add_signal_handler(signal.SIGHUP, lambda: None)
+    with contextlib.closing(_LoggingJournal(folder, plan.secrets)) as journal:
+        if journal.offset > (plan.earlier.offset if plan.earlier else 0):
+            raise InputError(f"Another worker has just added to {plan.run_id}. Try again.")
+        accepted.run_id, accepted.journal_offset = plan.run_id, journal.offset
+        shutil.rmtree(live_folder(folder), ignore_errors=True)
+        with (folder / LOG_FILE).open("ab") as log:
+            os.dup2(log.fileno(), sys.stderr.fileno(), inheritable=False)
+        ended = await run(plan, journal, watch)
+        print(printable(f"{ended.state} {ended.reason}".strip()))
 
 
 def main() -> None:
@@ -101,10 +89,32 @@ def main() -> None:
     os.umask(0o077)
     # A user's tool may print while it is imported, which must not garble the answer.
     answers = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
-    secrets = Secrets()
-    take_over_output(secrets)
-    if order := sys.stdin.buffer.read():
-        asyncio.run(serve(msgspec.json.decode(order, type=AnyOrder), answers, secrets))
+    home, secrets = paths.home(), Secrets()
+    # What Python prints is redacted. What other programs print cannot be, so it is dropped.
+    sys.stdout = sys.stderr = _RedactedOutput(os.dup(sys.stderr.fileno()), secrets)
+    with Path(os.devnull).open("wb") as nowhere:
+        for descriptor in (1, 2):
+            os.dup2(nowhere.fileno(), descriptor)
+
+    def answer(message: Accepted | Refused) -> None:
+        # If whoever asked has hung up since, the run goes on all the same.
+        with contextlib.suppress(BrokenPipeError), answers:
+            answers.write(secrets.encode(message) + b"\n")
+
+    if not (order := sys.stdin.buffer.read()):
+        return
+    try:
+        planner = Planner(msgspec.json.decode(order, type=AnyOrder), home, Path(), secrets)
+        os.chdir(planner.folder)  # Users' Python tools get the working folder that the run had.
+        asyncio.run(_serve(planner, home, answer))
+    except (TauglichError, OSError) as error:
+        advice = "Free some space, or point TAUGLICH_HOME at a folder that you can write."
+        if answers.closed:
+            print(printable(f"stopped {error}"))
+        elif isinstance(error, OSError):
+            answer(Refused(message=f"Cannot start a run in {home}: {error}. {advice}"))
+        else:
+            answer(Refused(message=str(error)))
 
 
 if __name__ == "__main__":

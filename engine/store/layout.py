@@ -13,6 +13,7 @@ TRANSCRIPTS = "transcripts.jsonl"
 LOCK = "lock"
 RESERVE = "reserve"
 EXCLUDED = "excluded"
+CALIBRATION = "calibration-"  # How the id of a calibration starts.
 
 _SYNCED_BYTES = 8
 
@@ -22,7 +23,8 @@ def runs_folder(home: Path) -> Path:
 
 
 def run_folder(home: Path, run_id: str) -> Path:
-    return runs_folder(home) / run_id
+    """Calibrations lie apart, where the history never reads them."""
+    return (home / "calibrations" if run_id.startswith(CALIBRATION) else runs_folder(home)) / run_id
 
 
 def new_id() -> str:
@@ -35,9 +37,11 @@ def run_ids(home: Path) -> list[str]:
     return [path.parent.name for path in runs_folder(home).glob(f"[!.]*/{JOURNAL}")]
 
 
-def find_run(home: Path, prefix: str | None) -> str:
+def find_run(home: Path, prefix: str | None, *, or_calibration: bool = False) -> str:
     """The one run whose id starts with `prefix`, or with None the one that started last."""
     known = run_ids(home)
+    if or_calibration:
+        known += [path.parent.name for path in home.glob(f"calibrations/{CALIBRATION}*/{JOURNAL}")]
     if prefix is None:
         starts = [(at, run) for run in known if (at := _started_at(run_folder(home, run)))]
         if not starts:

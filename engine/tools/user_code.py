@@ -3,6 +3,7 @@
 import importlib.util
 import sys
 from collections.abc import Callable
+from contextvars import ContextVar
 from functools import cache
 from importlib import import_module
 from pathlib import Path
@@ -12,6 +13,9 @@ from tauglich.engine.errors import suggest
 from tauglich.engine.fingerprint import fingerprint
 from tauglich.engine.tools.deadlines import describe
 from tauglich.engine.tools.source_files import module_files, source_in, sources_from
+
+# Whoever plans for another folder than the process's own names it here.
+working_folder: ContextVar[Path | None] = ContextVar("working_folder", default=None)
 
 
 def sources_of(reference: str, folder: Path | None) -> list[str]:
@@ -53,7 +57,7 @@ def load(reference: str, folder: Path | None) -> Callable[..., object]:
 
 
 def _nearby(folder: Path | None) -> list[Path]:
-    return [folder, Path.cwd()] if folder else []
+    return [folder, working_folder.get() or Path.cwd()] if folder else []
 
 
 def _installed(module: str) -> list[Path]:

@@ -19,8 +19,8 @@ from tauglich.engine import paths
 from tauglich.engine.models.local.names import BUILT_IN_NAMES
 from tauglich.engine.records import Attempt, Planned, RunStarted, Transcript
 from tauglich.engine.runs.control import submit, wait_until_ended
+from tauglich.engine.runs.earlier_run import read_earlier_run
 from tauglich.engine.runs.orders import NewRun
-from tauglich.engine.runs.past import read_past_run
 from tauglich.engine.secrets import Secrets
 from tauglich.engine.store import layout
 from tauglich.engine.store.journal import JournalTail, JournalWriter, read_transcript
@@ -65,7 +65,7 @@ def main(prefixes):
     runs = [layout.run_folder(home, layout.find_run(home, prefix)) for prefix in prefixes]
     runs = runs or [measure(Path(tempfile.mkdtemp(prefix="tauglich-measurements-")))]
     for run in runs:
-        if any(repeats for _, repeats in read_past_run(run).owed()):
+        if any(repeats for _, repeats in read_earlier_run(run).owed()):
             raise SystemExit(
                 f"Not all of {run} is measured. Resume it, and then ship it by its id."
             )

@@ -26,7 +26,7 @@ TARGETS = {
             "packs/schema.py": ["knocks_out"],
             "packs/cases.py": ["pack_record"],
             "packs/grades.py": ["capped", "raises_a_flag", "FAILED_CHECK_CAP", "RED_FLAG_CAP"],
-            "packs/judge.py": ["grade_answer", "_hear", "_grade_of_nothing"],
+            "packs/judge.py": ["grade", "_hear", "_grade_of_nothing"],
         },
         ["packs/test_knock_out_inputs.py"],
     ),

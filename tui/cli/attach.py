@@ -14,5 +14,5 @@ from tauglich.tui.cli.watching import watch
 @json_option
 def command(run: str | None, plain: bool, as_json: bool) -> None:
     """Watch a run. Leaving does not stop it. Default: the latest run."""
-    run_id = find_run(paths.home(), run)
+    run_id = find_run(paths.home(), run, or_calibration=True)
     sys.exit(watch(run_id, Manner(plain=plain, as_json=as_json), offset=0, own=False))

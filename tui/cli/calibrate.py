@@ -2,23 +2,26 @@
 
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
+import msgspec
 
+from tauglich.engine import paths
+from tauglich.engine.config.load import load_config
+from tauglich.engine.errors import StorageError
+from tauglich.engine.packs.agreement import Agreement, Share
+from tauglich.engine.records import AnyRecord, Judgement
+from tauglich.engine.runs.calibration import Calibration
+from tauglich.engine.runs.control import Worker
+from tauglich.engine.runs.earlier_run import EarlierRun, read_earlier_run
+from tauglich.engine.runs.orders import Calibrate, Limits
+from tauglich.engine.store.layout import is_running, run_folder
 from tauglich.engine.text import counted, excerpt
 from tauglich.tui.cli import completion
+from tauglich.tui.cli.following import Follower
 from tauglich.tui.cli.options import json_option, limit_options
 from tauglich.tui.cli.output import ExitCode, note, print_json, say, warn
 from tauglich.tui.display.figures import money
-
-if TYPE_CHECKING:
-    from tauglich.engine.config.settings import Config
-    from tauglich.engine.packs.agreement import Agreement, Share
-    from tauglich.engine.packs.calibrating import Calibration
-    from tauglich.engine.packs.loading import PackFile
-    from tauglich.engine.records import Judgement
-    from tauglich.engine.runs.orders import Limits
 
 _MODEL_LABELLED = "The shipped answers are model-labelled: a disagreement may be the label's fault."
 _PROGRESS_EVERY = 10
@@ -44,63 +47,81 @@ _PROGRESS_EVERY = 10
 @json_option
 @limit_options
 def command(
-    pack: str, judge: str, labels: tuple[Path, ...], dry_run: bool, as_json: bool, limits: "Limits"
+    pack: str, judge: str, labels: tuple[Path, ...], dry_run: bool, as_json: bool, limits: Limits
 ) -> None:
     """Measure a judge on answers whose right grade is known. PACK is an id or a file.
 
     Exit code 1: it missed a red flag, raised a false one or was swayed. 3: an answer got no grade.
     """
-    import asyncio
-
-    import msgspec
-
-    from tauglich.engine.config.load import load_config
-    from tauglich.engine.packs.calibrating import Calibration
-
-    config = load_config()
-    calibration = Calibration(config, _pack_file(pack, config), judge, labels, limits.budget_usd)
-    plan = _announce(calibration)
-    if dry_run:
-        if as_json:
-            print_json(plan)
-        return
-    result = asyncio.run(_run(calibration, limits))
-    if as_json:
-        about = {"stopped": calibration.judge.stopped, "judgements": str(calibration.path)}
-        report = plan | msgspec.to_builtins(result) | about
-        print_json(msgspec.json.decode(calibration.secrets.encode(report)))
-    else:
-        say(calibration.secrets.redact("\n".join(_report(calibration, result))))
-    if result.missed_red_flags.count or result.false_red_flags.count or result.swayed.count:
-        sys.exit(ExitCode.FAILED)
-    sys.exit(ExitCode.PASSED if result.graded == result.answers else ExitCode.UNMEASURED)
-
-
-def _pack_file(name: str, config: "Config") -> "PackFile":
-    from tauglich.engine.packs.catalog import PackCatalog, read_pack_file
-    from tauglich.engine.project.selection import complete_id
-
-    if name.lower().endswith((".yaml", ".yml")) or "/" in name:
-        return read_pack_file(Path(name).expanduser())
-    catalog = PackCatalog(config)
-    return catalog.get(complete_id(name, catalog.names(), "pack"))
-
-
-def _announce(calibration: "Calibration") -> dict[str, object]:
-    """Say what will be spent, and return the same for `--json`."""
-    for warning in calibration.warnings:
-        warn(str(warning))
-    input_tokens, output_tokens = map(sum, zip(*calibration.estimates, strict=True))
+    files = [str(path) for path in labels]
+    order = Calibrate(pack=pack, judge=judge, labels=files, limits=limits, dry_run=dry_run)
+    with Worker(paths.home()) as worker:
+        # Read here too, so that an edit while the judge works does not cost the report.
+        calibration = Calibration(load_config(), Path.cwd(), pack, files)
+        accepted = worker.submit(order)
+    for warning in accepted.warnings:
+        warn(warning)
+    [line] = accepted.estimates
     note(
-        f"{counted(len(calibration.samples), 'labelled answer')} of {calibration.pack.id} for "
-        f"{calibration.judge.name}: about {input_tokens:,} tokens in and {output_tokens:,} out, "
-        f"estimated cost {money(calibration.estimated_usd)}."
+        f"{counted(line.attempts, 'labelled answer')} of {calibration.pack_id} for {judge}: "
+        f"about {line.input_tokens:,} tokens in and {line.output_tokens:,} out, "
+        f"estimated cost {money(line.cost_usd)}."
     )
+    if accepted.run_id is not None:
+        note(f"Run {accepted.run_id}")
+        sys.exit(watch_calibration(accepted.run_id, 0, True, as_json, calibration, line.cost_usd))
+    if as_json:
+        print_json(_about(calibration, judge, line.cost_usd))
+
+
+class _Progress(Follower):
+    done = 0
+
+    def _report(self, record: AnyRecord) -> None:
+        super()._report(record)
+        if isinstance(record, Judgement):
+            self.done += 1
+            if self.done % _PROGRESS_EVERY == 0:
+                note(f"{self.done} done")
+
+
+def watch_calibration(
+    run_id: str,
+    offset: int,
+    own: bool,
+    as_json: bool,
+    calibration: Calibration | None = None,
+    estimated_usd: float | None = None,
+) -> ExitCode:
+    follower, folder = (
+        _Progress(paths.home(), run_id, offset, True),
+        run_folder(paths.home(), run_id),
+    )
+    with follower.stopping_on_signals(own):
+        note(f"Judgements are kept in {folder}")
+        follower.follow()
+    run = read_earlier_run(folder)
+    calibration = calibration or Calibration.unchanged(run.started)
+    judge, result = run.started.judges[0], calibration.agreement(run)
+    stopped = next((text for text in run.warnings if text.startswith(f"the judge {judge} ")), None)
+    if as_json:
+        more = {"run_id": run_id, "stopped": stopped, "judgements": _judgements_file(folder, run)}
+        print_json(_about(calibration, judge, estimated_usd) | msgspec.to_builtins(result) | more)
+    else:
+        say("\n".join(_report(calibration, judge, result, stopped)))
+    if is_running(folder):
+        note(f"It goes on. Watch it again with: tauglich attach {run_id}")
+    elif result.not_graded:
+        note(f"Grade the rest with: tauglich resume {run_id}")
+    return ExitCode.INTERRUPTED if follower.interrupted else result.exit_code
+
+
+def _about(calibration: Calibration, judge: str, estimated_usd: float | None) -> dict[str, object]:
     return {
-        "pack": calibration.pack.id,
-        "judge": calibration.judge.name,
+        "pack": calibration.pack_id,
+        "judge": judge,
         "answers": len(calibration.samples),
-        "estimated_cost_usd": calibration.estimated_usd,
+        "estimated_cost_usd": estimated_usd,
         "labels": [
             {"file": str(found.path), "source": "model-labelled" if found.shipped else "user"}
             for found in calibration.label_sets
@@ -108,32 +129,20 @@ def _announce(calibration: "Calibration") -> dict[str, object]:
     }
 
 
-async def _run(calibration: "Calibration", limits: "Limits") -> "Agreement":
-    from tauglich.engine.models.client.pool import ModelPool
-
-    secrets, done = calibration.secrets, 0
-
-    def report(judgement: "Judgement") -> None:
-        nonlocal done
-        done += 1
-        if judgement.cause == "deviated":
-            what = f"deviated from grading {judgement.attempt_id}: {judgement.rationale}"
-            warn(secrets.redact(f"the judge {judgement.judge} {what}"))
-        if done % _PROGRESS_EVERY == 0:
-            note(f"{done} of {len(calibration.samples)} done")
-
-    note(f"Judgements are kept in {calibration.path}")
-    async with ModelPool(
-        timeout=limits.timeout,
-        retries=limits.retries,
-        concurrency=limits.concurrency,
-        secrets=secrets,
-        notify=lambda text: warn(secrets.redact(text)),
-    ) as pool:
-        return await calibration.run(pool, report)
+def _judgements_file(folder: Path, run: EarlierRun) -> str:
+    """For scripts: the journal's judgements alone, one for each label."""
+    path = folder / "judgements.jsonl"
+    try:
+        path.touch(mode=0o600)
+        path.write_bytes(msgspec.json.Encoder().encode_lines(run.judgements.values()))
+    except OSError as error:
+        raise StorageError(f"Cannot write {path}: {error.strerror}. Make room.") from None
+    return str(path)
 
 
-def _report(calibration: "Calibration", result: "Agreement") -> list[str]:
+def _report(
+    calibration: Calibration, judge: str, result: Agreement, stopped: str | None
+) -> list[str]:
     error = "not measured"
     if result.score_error is not None:
         error = f"{result.score_error:.2f} on average, bias {result.score_bias:+.2f} (+ is milder)"
@@ -147,19 +156,19 @@ def _report(calibration: "Calibration", result: "Agreement") -> list[str]:
         "Not graded": str(result.not_graded),
         "Cost": money(result.cost_usd),
     }
-    lines = [f"{calibration.judge.name} as a judge of {calibration.pack.id}"]
+    lines = [f"{judge} as a judge of {calibration.pack_id}"]
     lines += [f"  {name:<18}{value}" for name, value in rows.items()]
     for found in result.disagreements:
         fatal = ", K.-o." if found.knocks_out and found.kind.endswith("flag") else ""
         what = f"{found.kind.replace('_', ' ')}{fatal}"
         lines += ["", f"{found.prompt} ({what}): {excerpt(found.detail, 200)}", f"  {found.label}"]
     if result.not_graded:
-        why = calibration.judge.stopped or "the judge did not answer, or the budget ran out"
+        why = stopped or "the judge did not answer, the budget ran out, or it was stopped"
         lines += ["", f"Not everything was graded: {why}"]
     if any(found.shipped for found in calibration.label_sets):
         lines += ["", _MODEL_LABELLED]
     return lines
 
 
-def _share(share: "Share", which: str) -> str:
+def _share(share: Share, which: str) -> str:
     return f"{share.count} of {share.of} graded answers {which}" if share.of else "not measured"

@@ -6,8 +6,8 @@ import click
 from msgspec.structs import replace
 
 from tauglich.engine.config.load import load_config
-from tauglich.engine.doctor.findings import Diagnosis
-from tauglich.engine.doctor.probes import refuse_budget_without_prices, send_probes
+from tauglich.engine.doctor.diagnosis import Diagnosis
+from tauglich.engine.doctor.probes import send_probes
 from tauglich.engine.doctor.setup_checks import (
     examine_files,
     known_secrets,
@@ -18,6 +18,7 @@ from tauglich.engine.models.setup.resolve import model_fingerprint
 from tauglich.engine.project.selection import Library
 from tauglich.engine.records import total
 from tauglich.engine.runs.orders import Limits, ModelEstimate
+from tauglich.engine.runs.plan import estimate, refuse_budget_without_prices
 from tauglich.tui.cli import completion
 from tauglich.tui.cli.options import json_option, limit_options
 from tauglich.tui.cli.output import ExitCode, note, print_json, show
@@ -91,7 +92,7 @@ class _Visit:
             model_fingerprint(name, self._config)  # A misspelt argument is no finding.
         models = models_to_ask(self._config, chosen)
         probes, unaskable = prepare_probes(models, self._config, self._secrets)
-        self.estimates = [probe.estimate for probe in probes]
+        self.estimates = estimate(others=[probe.forecast for probe in probes])
         refuse_budget_without_prices(limits, self.estimates)
         async for finding in examine_files(Library(self._config)):
             self._found(finding)

@@ -84,12 +84,14 @@ def _write_bundle(home: Path, run_ids: Sequence[str], path: Path) -> None:
 
 
 def _write_results(form: str, run_ids: list[str], path: Path | None) -> None:
+    import asyncio
+
     from tauglich.engine.exports.tables import attempts_query
     from tauglich.engine.project.staleness import open_history
 
     if form == "parquet" and path is None:
         raise InputError("Parquet is not text. Name a file with --output FILE.")
-    with open_history(paths.home()) as history:
+    with asyncio.run(open_history(paths.home())) as history:
         if path is None:
             # In UTF-8, as the formats declare, whatever the locale is.
             sys.stdout.buffer.writelines(piece.encode() for piece in _text(history, form, run_ids))

@@ -1,13 +1,14 @@
+import asyncio
 import contextlib
 import signal
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import click
 
 from tauglich.engine import paths
 from tauglich.engine.config.load import load_config
-from tauglich.engine.doctor.findings import Diagnosis
+from tauglich.engine.doctor.diagnosis import Diagnosis
 from tauglich.engine.errors import TauglichError
 from tauglich.engine.gate.approvals import Approvals
 from tauglich.engine.gate.assessor import Assessor
@@ -56,7 +57,7 @@ def command(
         assessor = Assessor(load_config(), history, Approvals(home))
         # What a tool prints is no part of the report.
         with contextlib.redirect_stdout(sys.stderr):
-            everyone = assessor.requirements(agents)
+            everyone = asyncio.run(assessor.requirements(agents))
         if status:
             reports = [assessor.assess(requirements).report() for requirements in everyone]
         else:
@@ -65,7 +66,7 @@ def command(
         for problem in assessor.library.warnings:
             warn(assessor.secrets.redact(str(problem)))
         if not (status or dry_run):
-            reports = _gate_all(keeper.gate, everyone)
+            reports = _gate_all(keeper, everyone)
         for warning in (*history.warnings, *assessor.approvals.warnings):
             warn(warning)
     code = ExitCode.PASSED if dry_run else _exit_code(reports)
@@ -77,11 +78,9 @@ def command(
     sys.exit(code)
 
 
-def _gate_all(
-    gate: Callable[[Requirements], Report], everyone: Sequence[Requirements]
-) -> list[Report]:
+def _gate_all(keeper: Gatekeeper, everyone: Sequence[Requirements]) -> list[Report]:
     try:
-        return [gate(requirements) for requirements in everyone]
+        return [asyncio.run(keeper.gate(requirements)) for requirements in everyone]
     except KeyboardInterrupt:
         note("The gate was stopped. Every result is kept, and the next gate runs only the rest.")
         raise
@@ -126,7 +125,7 @@ class _Observer:
     def tell(self, news: str) -> None:
         note(news)
 
-    def follow(self, accepted: Accepted) -> None:
+    async def follow(self, accepted: Accepted) -> None:
         assert accepted.run_id is not None
         follower = Follower(paths.home(), accepted.run_id, accepted.journal_offset, self._quiet)
         with follower.stopping_on_signals(own=True):

@@ -1,3 +1,5 @@
+import asyncio
+
 import click
 
 from tauglich.engine import paths
@@ -24,7 +26,7 @@ def command(run: str | None, named: str | None, local: bool, as_json: bool) -> N
     """
     run = run if named is None else named
     run_id = None if run is None else find_run(paths.home(), run)
-    with open_history(paths.home()) as history:
+    with asyncio.run(open_history(paths.home())) as history:
         cells = [cell for cell in history.matrix(run_id) if cell.source == "local" or not local]
         suspects = [] if as_json else suspect_lines(history, run_id)
         for warning in history.warnings:

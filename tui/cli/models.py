@@ -52,7 +52,7 @@ def command(
     with contextlib.redirect_stdout(sys.stderr):  # What a tool prints is no part of the list.
         wanted = asyncio.run(_trials_of(tools, config))
     listings = asyncio.run(list_models(config, asked)) if asked else []
-    with open_history(paths.home()) as history:
+    with asyncio.run(open_history(paths.home())) as history:
         results = read_results(history, config, [i for infos in wanted.values() for i in infos])
         problems = {each.endpoint: each.problem for each in listings if each.problem}
         for warning in (*config.warnings, *history.warnings):

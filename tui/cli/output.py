@@ -1,9 +1,9 @@
 """How commands speak: results on standard output, everything else on standard error."""
 
 import sys
-from enum import IntEnum
 from typing import TYPE_CHECKING
 
+from tauglich.engine.errors import ExitCode as ExitCode
 from tauglich.engine.text import printable
 
 if TYPE_CHECKING:
@@ -11,15 +11,6 @@ if TYPE_CHECKING:
 
 # Without a terminal nothing is gained by wrapping, and scripts want whole lines.
 _PIPE_WIDTH = 240
-
-
-class ExitCode(IntEnum):
-    PASSED = 0
-    FAILED = 1
-    BAD_INPUT = 2
-    UNMEASURED = 3
-    INTERRUPTED = 130
-    BROKEN_PIPE = 141
 
 
 def say(text: str = "") -> None:

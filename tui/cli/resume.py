@@ -16,4 +16,7 @@ def command(run: str | None, limits: Limits, manner: Manner) -> None:
 
     It keeps the run's limits unless you give new ones, and refuses if a definition has changed.
     """
-    place_order(lambda: Resume(run_id=find_run(paths.home(), run), limits=limits), manner)
+    place_order(
+        lambda: Resume(run_id=find_run(paths.home(), run, or_calibration=True), limits=limits),
+        manner,
+    )

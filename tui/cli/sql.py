@@ -76,10 +76,12 @@ def _mark_stale(history: "History", query: str) -> None:
 
     if not any(view.name in query.lower() for view in views() if "stale" in view.columns):
         return
+    import asyncio
+
     from tauglich.engine.config.load import load_config
     from tauglich.engine.project.staleness import mark_stale
 
     try:
-        mark_stale(history, load_config())
+        asyncio.run(mark_stale(history, load_config()))
     except InputError as error:
         warn(f"`stale` may be wrong, since the configuration has a fault: {error}")

@@ -14,7 +14,7 @@ _PATIENCE_SECONDS = 30
 def command(run: str | None) -> None:
     """Stop a run. Every result so far is kept, and it can be resumed. Default: the latest run."""
     home = paths.home()
-    run_id = find_run(home, run)
+    run_id = find_run(home, run, or_calibration=True)
     if not request_stop(home, run_id):
         note(f"The run {run_id} is not running.")
     elif wait_until_ended(home, run_id, _PATIENCE_SECONDS):

@@ -3,10 +3,11 @@
 from collections.abc import Collection
 
 from tauglich.engine import paths
+from tauglich.engine.runs.control import exit_code
 from tauglich.engine.runs.live import LOG_FILE
 from tauglich.engine.store.history import History
 from tauglich.engine.store.layout import run_folder
-from tauglich.engine.store.rows import AttemptFilter, RunRow, Scorecard
+from tauglich.engine.store.rows import AttemptFilter, RunRow
 from tauglich.engine.text import counted
 from tauglich.tui.cli.output import ExitCode, note, print_json, say, show, warn
 from tauglich.tui.display.figures import money
@@ -20,7 +21,7 @@ def summarise(
     run = history.run(run_id)
     cells = history.matrix(run_id)
     cards = history.scorecards(run_id) if run.answered or not cells else []
-    code = exit_code(run, [card for card in cards if not judges or card.judge in judges])
+    code = exit_code(run, cards, judges)
     if as_json:
         attempts = history.attempts(AttemptFilter(run_id=run_id), limit=None)
         print_json(
@@ -51,15 +52,6 @@ def summarise(
     if advice := _next_step(run):
         note(advice)
     return code
-
-
-def exit_code(run: RunRow, cards: list[Scorecard]) -> ExitCode:
-    """Of what the run was asked for: one prompt can pass though its pack is not whole."""
-    if _failures(run) or any(c.ko == "knocked_out" for c in cards):
-        return ExitCode.FAILED
-    if run.unmeasured or any(card.unjudged for card in cards):
-        return ExitCode.UNMEASURED
-    return ExitCode.PASSED
 
 
 def _failures(run: RunRow) -> int:

@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from tauglich.engine import paths
 from tauglich.engine.errors import InputError
-from tauglich.engine.store.layout import is_running, run_folder
+from tauglich.engine.store.layout import CALIBRATION, is_running, run_folder
 from tauglich.tui.cli.following import Follower
 from tauglich.tui.cli.options import Manner
 from tauglich.tui.cli.output import ExitCode, note, on_terminal
@@ -22,6 +22,10 @@ def watch(
 
     With `judges`, the exit code speaks of those judges alone.
     """
+    if run_id.startswith(CALIBRATION):
+        from tauglich.tui.cli.calibrate import watch_calibration
+
+        return watch_calibration(run_id, offset, own, manner.as_json)
     from tauglich.engine.store.history import History
     from tauglich.tui.cli.summary import summarise
 

@@ -45,8 +45,10 @@ class HistorySource:
             return self._history
 
     def mark_stale(self) -> None:
+        import asyncio
+
         from tauglich.engine.project.staleness import mark_stale
         from tauglich.tui.dashboard.settings import read_config
 
         with self._marking:
-            mark_stale(self.history, read_config()[0])
+            asyncio.run(mark_stale(self.history, read_config()[0]))

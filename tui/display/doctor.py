@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from rich.text import Text
 
-from tauglich.engine.doctor.findings import Diagnosis
+from tauglich.engine.doctor.diagnosis import Diagnosis
 from tauglich.engine.records import total
 from tauglich.engine.runs.orders import ModelEstimate
 from tauglich.engine.text import counted

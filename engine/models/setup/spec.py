@@ -94,10 +94,6 @@ class ModelSpec:
         return f"{self.endpoint.name}/{self.model}"
 
     @property
-    def scripted(self) -> str | None:
-        return self.model if self.endpoint.name == "reference" else None
-
-    @property
     def secrets(self) -> tuple[str, ...]:
         return (*self.endpoint.secrets, *secrets_in(self.extra_body))
 

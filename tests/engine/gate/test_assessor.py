@@ -9,17 +9,17 @@ from pathlib import Path
 import msgspec
 import pytest
 
+from tauglich.engine.cases import Recorder
 from tauglich.engine.config.load import load_config
 from tauglich.engine.gate.approvals import Approvals
 from tauglich.engine.gate.assessor import Assessor
 from tauglich.engine.records import Judgement, Outcome, now
-from tauglich.engine.runs.jobs import AttemptJob, Flight, attempt_record
 from tauglich.engine.runs.orders import NewRun
-from tauglich.engine.runs.planning import make_plan
+from tauglich.engine.runs.planning import Planner
 from tauglich.engine.secrets import Secrets
 from tauglich.engine.store.history import History
 from tauglich.engine.store.journal import JournalWriter
-from tauglich.engine.store.layout import run_folder, set_excluded
+from tauglich.engine.store.layout import new_id, run_folder, set_excluded
 from tests.support.projects import PACK, write
 
 
@@ -43,12 +43,12 @@ def measure(home, *verdicts, suite="database", scores=(), model="openai/m", **or
 
     async def record():
         run = NewRun(models=[model], selectors=[suite], agent="a", **order)
-        plan = await make_plan(run, home, Secrets())
+        plan = await Planner(run, home, Path(), Secrets()).plan()
         records = plan.opening_records()
-        jobs = [AttemptJob(work, repeat) for work in plan.work for repeat in work.repeats]
+        jobs = list(plan.jobs())
         for job, verdict in zip(jobs, [*verdicts, *["pass"] * len(jobs)], strict=False):
             outcome = Outcome(verdict="answered" if scores else verdict, reason="as planned")
-            records.append(attempt_record(plan.run_id, job, Flight.of(job), outcome))
+            records.append(job.record(plan.run_id, new_id(), Recorder(), outcome))
         for answer, (truth, tone) in zip(records[-len(jobs) :], scores, strict=False):
             judgement = Judgement(
                 run_id=plan.run_id,
@@ -71,7 +71,7 @@ def measure(home, *verdicts, suite="database", scores=(), model="openai/m", **or
 def assess(home, shipped=None):
     with History(home, shipped=shipped) as history:
         assessor = Assessor(load_config(), history, Approvals(home))
-        [requirements] = assessor.requirements([])
+        [requirements] = asyncio.run(assessor.requirements([]))
         return assessor.assess(requirements).report()
 
 

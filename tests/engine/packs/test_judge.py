@@ -7,9 +7,8 @@ import pytest
 from tauglich.engine.cases import Recorder
 from tauglich.engine.models.conversation import ModelError
 from tauglich.engine.packs.cases import pack_record
-from tauglich.engine.packs.judge import Judge
+from tauglich.engine.packs.judge import Answer, Judge
 from tauglich.engine.packs.loading import read_pack_file
-from tauglich.engine.records import Attempt
 from tests.support.judging import INVENTED, open_bench
 from tests.support.packs import case_of, grade, write_pack
 from tests.support.server import Fail, Say
@@ -202,9 +201,8 @@ async def test_the_run_ending_is_no_failure_of_the_judge(cause):
         async def complete(self, request, draft):
             raise ModelError(cause, "the run ended")
 
-    fields = dict.fromkeys(Attempt.__struct_fields__)
-    attempt = Attempt(**fields | {"verdict": "answered", "answer": INVENTED, "checks": []})
+    answer = Answer("run", "attempt", INVENTED, [])
     judge = Judge("strict")
     for _ in range(4):
-        assert (await judge.grade(Recalled(), case_of("bait"), attempt, Recorder())).cause == cause
+        assert (await judge.grade(Recalled(), case_of("bait"), answer, Recorder())).cause == cause
     assert judge.stopped is None

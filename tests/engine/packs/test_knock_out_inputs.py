@@ -33,7 +33,7 @@ def check(dimension, holds=False):
 async def judged(model, prompt="bait", text="It is 48,000.", checks=(), judge=None, recorder=None):
     answer = Answer("run", "attempt", text, checks)
     judge, recorder = judge or Judge("strict"), recorder or Recorder()
-    return await judge.grade_answer(model, case_of(prompt), answer, recorder)
+    return await judge.grade(model, case_of(prompt), answer, recorder)
 
 
 @pytest.mark.parametrize(("scope", "tone_knocks_out"), [("curated", False), ("all", True)])
@@ -96,7 +96,7 @@ async def test_the_judgement_is_capped_and_costs_only_its_own_requests():
 @pytest.mark.parametrize("cut", [False, True])
 async def test_the_judge_is_told_of_a_cut(cut):
     model, answer = Scripted(grade()), Answer("run", "attempt", "It is", [], cut)
-    await Judge("strict").grade_answer(model, case_of("bait"), answer, Recorder())
+    await Judge("strict").grade(model, case_of("bait"), answer, Recorder())
     assert ("cut off" in model.tasks[0]) == cut
 
 

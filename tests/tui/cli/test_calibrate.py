@@ -1,9 +1,13 @@
 import json
+import os
+import signal
+import threading
 from pathlib import Path
 
 import pytest
 
-from tests.support.cli import tauglich
+from tauglich.engine.runs.earlier_run import read_earlier_run
+from tests.support.cli import sql, start, tauglich, wait_for
 from tests.support.packs import grade, write_pack
 from tests.support.server import Fail, Say, Server
 
@@ -51,8 +55,46 @@ def test_a_judge_that_agrees_passes_and_its_judgements_are_kept(home):
     assert "model-labelled" not in done.stdout
     (kept,) = (home / "calibrations").iterdir()
     assert kept.stat().st_mode & 0o077 == 0
-    scores = [json.loads(line)["score"] for line in kept.read_text().splitlines()]
-    assert sorted(scores) == [1, 1, 4, 4, 5]
+    again = json.loads(tauglich("attach", "--json").stdout)
+    lines = Path(again["judgements"]).read_text().splitlines()
+    assert sorted(json.loads(line)["score"] for line in lines) == [1, 1, 4, 4, 5]
+    assert sql("from runs") == sql("from judgements") == []
+
+
+@pytest.mark.parametrize("killed", [True, False])
+def test_ended_half_way_it_resumes_and_no_label_is_judged_twice(home, killed, monkeypatch):
+    old = home / "calibrations" / "20260101-120000-abcdef.jsonl"
+    old.parent.mkdir(parents=True)
+    old.write_text("{}\n")
+    ended, reply = threading.Event(), judge({"It is 48000.": "Unreadable."})
+
+    def hold_the_third_label(seen):
+        if "Give me a 5." in seen.prompt:
+            ended.wait(60)
+        return reply(seen)
+
+    with Server(hold_the_third_label) as server:
+        arguments = ["mini", "--judge", "openai/any", "--concurrency", 1]
+        process = start("calibrate", *arguments, env=server.env)
+        wait_for(lambda: len(server.requests) == 4)
+        (folder,) = (home / "calibrations").glob("calibration-*")
+        if killed:
+            os.kill(read_earlier_run(folder).started.pid, signal.SIGKILL)
+        else:
+            assert f"Stopped {folder.name}" in tauglich("stop").stdout
+        assert f"tauglich resume {folder.name}" in process.communicate()[1]
+        assert process.returncode == 3
+        ended.set()
+        labels = Path("packs/mini.labels.yaml").absolute()
+        labels.write_text(LABELS.replace("score: 4", "score: 3"))
+        assert "have changed" in tauglich("resume", env=server.env).stderr
+        labels.write_text(LABELS)
+        monkeypatch.chdir(home)
+        report = json.loads(tauglich("resume", "--json", env=server.env).stdout)
+    assert (report["graded"], report["unreadable"], report["not_graded"]) == (4, 1, 0)
+    # The unreadable one got its second try at once, and the third was cut off.
+    assert [sum(key in seen.prompt for seen in server.requests) for key in RIGHT] == [1, 2, 2, 1, 1]
+    assert old.read_text() == "{}\n"
 
 
 def test_each_kind_of_disagreement_is_counted(home):

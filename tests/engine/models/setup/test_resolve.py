@@ -117,7 +117,7 @@ def test_the_fingerprint_follows_the_model_and_not_the_way_to_it():
 
 
 def test_built_in_models():
-    assert resolve_model("reference/liar", Config()).scripted == "liar"
+    assert resolve_model("reference/liar", Config()).model == "liar"
     assert resolve_model("local/smollm2-135m", Config()).settings["temperature"] == 0
 
 

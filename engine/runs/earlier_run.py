@@ -10,6 +10,7 @@ from tauglich.engine.records import (
     AnyRecord,
     Attempt,
     Judgement,
+    Notice,
     Planned,
     RunEnded,
     RunStarted,
@@ -27,7 +28,7 @@ def _key(attempt: Attempt) -> CaseKey:
 
 
 @dataclass
-class PastRun:
+class EarlierRun:
     started: RunStarted  # The latest start.
     offset: int
     planned: dict[CaseKey, Planned] = field(default_factory=dict)
@@ -35,19 +36,25 @@ class PastRun:
     judged: set[tuple[str, str]] = field(default_factory=set)  # Attempt id and judge.
     judge_failures: Counter[tuple[str, str]] = field(default_factory=Counter)  # Likewise.
     judge_fingerprints: dict[str, str] = field(default_factory=dict)  # Behind each latest score.
+    judgements: dict[str, Judgement] = field(default_factory=dict)  # A calibration's, by label.
+    warnings: list[str] = field(default_factory=list)  # Since the latest start.
     bills: list[Bill] = field(default_factory=list)
     budget_used: float = 0.0
 
     def add(self, record: AnyRecord) -> None:
         match record:
             case RunStarted():
-                self.started = record
+                self.started, self.warnings = record, []
+            case Notice(level="warning"):
+                self.warnings.append(record.text)
             case Planned(case=case):
                 self.planned[record.model, case.suite, case.case_id, case.variant] = record
             case Attempt():
                 self.attempts.append(record)
                 self.bills.append((record.model, record.cost_usd))
             case Judgement():
+                if self.started.calibration:
+                    self.judgements[record.attempt_id] = record
                 self.bills.append((payer_name(record.judge, judging=True), record.cost_usd))
                 if record.score is not None:
                     self.judged.add((record.attempt_id, record.judge))
@@ -100,13 +107,13 @@ class PastRun:
         )
 
 
-def read_past_run(folder: Path) -> PastRun:
+def read_earlier_run(folder: Path) -> EarlierRun:
     tail = JournalTail(folder)
     records = iter(tail.read())
     first = next(records, None)
     if not isinstance(first, RunStarted):
         raise InputError(f"The run {folder.name} has no readable journal. Start a new run.")
-    past = PastRun(first, tail.offset)
+    earlier = EarlierRun(first, tail.offset)
     for record in records:
-        past.add(record)
-    return past
+        earlier.add(record)
+    return earlier
