@@ -2,7 +2,9 @@
 
 import json
 import re
-from collections.abc import Iterable
+from base64 import b64encode
+from collections.abc import Iterable, Iterator, Mapping
+from urllib.parse import SplitResult, parse_qsl, unquote, urlsplit
 
 import msgspec
 
@@ -16,19 +18,39 @@ _TELLING_START = 12
 # Results are found and pooled by these, so a key such as "lmstudio" must not rewrite them.
 _IDENTITY_FIELDS = frozenset({"type", "kind", "model", "judge", "suite", "verdict", "state"})
 
+_SECRET_NAME = re.compile(
+    r"auth(?!or(?!i[sz]))|key|secret|passw|credential|cookie|signature|jwt|(?<!eos_)token(?!iz)"
+    r"|^(sig|code)$",
+    re.IGNORECASE,
+)
+_LIKELY_KEY = re.compile(
+    r"""
+      (?<![\w-]) (?:sk-|sk_|gsk_|hf_|xai-|AIza|gh[pousr]_) [\w-]{8,}
+    | (?<![\w-]) (?=[\w-]*?(?=[A-Za-z]*[0-9])(?=[0-9]*[A-Za-z])[A-Za-z0-9]{20}) [\w-]+
+    | (?<=://) [^\s/@]+ (?=@)
+    | (?<=Bearer\ ) [\w.~+/=-]{8,}
+    | (?<=key=) [^\s&'"]+
+    """,
+    re.VERBOSE | re.ASCII,
+)
+_LONGEST_MESSAGE = 2000
+
 
 class Secrets:
     """The keys that a process knows, and the one way in which it encodes what it stores."""
 
     def __init__(self, values: Iterable[str] = ()) -> None:
-        self._spellings: list[str] = []
+        self._values: set[str] = set()
         self.add(*values)
 
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._values)
+
     def add(self, *values: str) -> None:
-        for value in (value for value in values if len(value) >= _SHORTEST_SECRET):
-            escaped = json.dumps(value)[1:-1]
-            known = {*self._spellings, value, escaped, escaped.replace("/", "\\/")}
-            self._spellings = sorted(known, key=len, reverse=True)
+        self._values |= {key for key in map(str.strip, values) if len(key) >= _SHORTEST_SECRET}
+        escaped = {json.dumps(value)[1:-1] for value in self._values}
+        known = self._values | escaped | {text.replace("/", "\\/") for text in escaped}
+        self._spellings = sorted(known, key=len, reverse=True)
 
     def redact(self, text: str) -> str:
         for spelling in self._spellings:
@@ -61,6 +83,44 @@ class Secrets:
                 for name, item in value.items()
             }
         return value
+
+
+def secrets_in(value: object, name: str = "") -> Iterator[str]:
+    """The texts that stand under a secret's name, in headers, variables, a query or a body."""
+    if isinstance(value, Mapping):
+        for key, item in value.items():
+            yield from secrets_in(item, str(key))
+    elif isinstance(value, list):
+        for item in value:
+            yield from secrets_in(item, name)
+    elif isinstance(value, str) and _SECRET_NAME.search(name):
+        yield value.strip().rpartition(" ")[2]  # Without a scheme such as "Bearer".
+        if " " in value and not name.lower().endswith("authorization"):
+            yield value
+
+
+def url_secrets(url: str) -> list[str]:
+    """The password in each form that it travels in, and the keys in the query."""
+    try:
+        parts = urlsplit(url.strip() if "://" in url else f"//{url.strip()}")
+    except ValueError:
+        return []
+    password = parts.password or parts.username or ""
+    keys = secrets_in(dict(parse_qsl(parts.query)))
+    return [text for text in (password, unquote(password), basic_credentials(parts), *keys) if text]
+
+
+def basic_credentials(parts: SplitResult) -> str | None:
+    """The URL's user and password, as a `Basic` header carries them."""
+    if not (parts.username or parts.password):
+        return None
+    pair = f"{unquote(parts.username or '')}:{unquote(parts.password or '')}"
+    return b64encode(pair.encode(errors="replace")).decode()
+
+
+def without_likely_keys(message: str) -> str:
+    """For a message that quotes a file, since users paste keys into files."""
+    return _LIKELY_KEY.sub(MASK, message[:_LONGEST_MESSAGE])
 
 
 def _without_cut_key(text: str, key: str) -> str:

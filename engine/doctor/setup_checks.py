@@ -11,16 +11,8 @@ from tauglich.engine.project.consistency import inconsistencies
 from tauglich.engine.project.selection import Library
 from tauglich.engine.secrets import Secrets
 from tauglich.engine.text import counted
-from tauglich.engine.tools.sources import tool_secrets
 
 NO_JUDGE = "Packs need a judge. Set `judge: MODEL` in tauglich.yaml."
-
-
-def known_secrets(config: Config) -> Secrets:
-    """Tools inherit the environment, so any key could surface in what they say."""
-    variables = {endpoint.api_key_env for endpoint in config.endpoints.values()}
-    keys = [v for name, v in config.env.items() if name.endswith("_API_KEY") or name in variables]
-    return Secrets([*keys, *tool_secrets(config)])
 
 
 async def examine_files(library: Library) -> AsyncIterator[Diagnosis]:

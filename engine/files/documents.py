@@ -12,11 +12,11 @@ from pydantic import BaseModel, ValidationError
 
 from tauglich.engine.errors import FileError, Problem
 from tauglich.engine.files.decoding import read_text
-from tauglich.engine.files.masking import masked
 from tauglich.engine.files.nodes import Location, Mapping, Node, Remark, line_of
 from tauglich.engine.files.parsing import TreeBuilder, Unreadable, leading_keys
 from tauglich.engine.files.scalars import plain_data
 from tauglich.engine.files.schema import Shape
+from tauglich.engine.secrets import without_likely_keys
 
 M = TypeVar("M", bound=BaseModel)
 Fault = tuple[Location, str]
@@ -34,7 +34,7 @@ class Document(Generic[M]):
         return line_of(self._root, location)
 
     def problem(self, location: Location, message: str) -> Problem:
-        return Problem(str(self.path), self.line(*location), masked(message))
+        return Problem(str(self.path), self.line(*location), without_likely_keys(message))
 
 
 @contextmanager
@@ -106,7 +106,7 @@ def _refusal(path: Path, builder: TreeBuilder, root: Node, faults: list[Fault]) 
 
 def _problems(path: Path, remarks: list[Remark]) -> list[Problem]:
     in_order = sorted(dict.fromkeys(remarks), key=lambda remark: remark[0])
-    return [Problem(str(path), line, masked(message)) for line, message in in_order]
+    return [Problem(str(path), line, without_likely_keys(message)) for line, message in in_order]
 
 
 FileKind = Literal["trials", "pack", "labels", "configuration"]

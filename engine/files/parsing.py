@@ -6,9 +6,9 @@ from typing import Any
 
 import yaml
 
-from tauglich.engine.files.masking import masked
 from tauglich.engine.files.nodes import Mapping, Node, Remark, Scalar, Sequence, is_blank
 from tauglich.engine.limits import MAX_EXPANDED_CHARS, MAX_NESTING, MAX_NODES
+from tauglich.engine.secrets import without_likely_keys
 from tauglich.engine.text import excerpt
 
 # Only a loader's event parser is used: its composer recurses, in C even past the stack's end.
@@ -97,7 +97,9 @@ class TreeBuilder:
         # A stray colon shows up one line late if the line above was taken for running text.
         first = max(0, line - 1) if "mapping values" in (error.problem or "") else line
         # Masked before it is cut, or half a key would be left. Odd spaces are shown as escapes.
-        shown = "\n".join(masked(text).strip(" ")[:80] for text in self._lines[first : line + 1])
+        shown = "\n".join(
+            without_likely_keys(text).strip(" ")[:80] for text in self._lines[first : line + 1]
+        )
         words = excerpt(", ".join(filter(None, (error.context, error.problem))), 200)
         return line + 1, f"This is not valid YAML ({words}): {shown!r}"
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import msgspec
 from msgspec.structs import replace
 
+from tauglich.engine.config.secrets import known_secrets
 from tauglich.engine.config.settings import Config
-from tauglich.engine.doctor.setup_checks import known_secrets
 from tauglich.engine.errors import FileError, InputError
 from tauglich.engine.gate.approvals import Approval, Approvals
 from tauglich.engine.gate.changes import changes_since

@@ -7,6 +7,7 @@ from pathlib import Path
 from tauglich.engine.agents.spec import AgentSpec, resolve_agent, resolve_real_model
 from tauglich.engine.cases import Case
 from tauglich.engine.config.load import load_config
+from tauglich.engine.config.secrets import known_secrets
 from tauglich.engine.errors import InputError
 from tauglich.engine.limits import MAX_ATTEMPTS
 from tauglich.engine.paths import SHIPPED_MEASUREMENTS
@@ -20,7 +21,6 @@ from tauglich.engine.secrets import Secrets
 from tauglich.engine.store.layout import CALIBRATION, is_running, new_id, run_folder
 from tauglich.engine.text import counted, excerpt
 from tauglich.engine.tools import user_code
-from tauglich.engine.tools.sources import tool_secrets
 
 
 def _read_run(home: Path, run_id: str) -> EarlierRun:
@@ -50,9 +50,7 @@ class Planner:
         self.folder = folder.absolute()
         self._library = Library(self._config, self.folder)
         self._secrets = secrets
-        # Tools inherit the environment, so keys that this run does not use could surface too.
-        secrets.add(*(key for name, key in self._config.env.items() if name.endswith("_API_KEY")))
-        secrets.add(*tool_secrets(self._config))
+        secrets.add(*known_secrets(self._config))
         self._agents: dict[str, AgentSpec] = {}
         self._judges: dict[str, JudgeSpec] = {}
         self._warnings: list[str] = []

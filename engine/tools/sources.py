@@ -78,16 +78,6 @@ def find_sources(config: Config) -> dict[str, ToolSource]:
     return sources
 
 
-def tool_secrets(config: Config) -> list[str]:
-    """The keys that MCP servers are given, which must never be stored or shown."""
-    servers = [server for entry in config.tools.values() for server in entry.servers.values()]
-    if not servers:
-        return []
-    from tauglich.engine.tools.mcp.variables import secrets_of
-
-    return [secret for server in servers for secret in secrets_of(server, config.env)]
-
-
 def usual_trial_file(tool: str, folder: Path) -> Path:
     """Where a tool's trials are found without being named."""
     return folder / f"{tool}.trials.yaml"

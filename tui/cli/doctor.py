@@ -6,11 +6,11 @@ import click
 from msgspec.structs import replace
 
 from tauglich.engine.config.load import load_config
+from tauglich.engine.config.secrets import known_secrets
 from tauglich.engine.doctor.diagnosis import Diagnosis
 from tauglich.engine.doctor.probes import send_probes
 from tauglich.engine.doctor.setup_checks import (
     examine_files,
-    known_secrets,
     models_to_ask,
     prepare_probes,
 )

@@ -8,8 +8,8 @@ from tauglich.engine import paths
 from tauglich.engine.analysis.candidates import endpoints_to_list, gather_candidates, read_results
 from tauglich.engine.analysis.choosing import recommend
 from tauglich.engine.config.load import load_config
+from tauglich.engine.config.secrets import known_secrets
 from tauglich.engine.config.settings import Config
-from tauglich.engine.doctor.setup_checks import known_secrets
 from tauglich.engine.errors import InputError
 from tauglich.engine.models.listing import list_models
 from tauglich.engine.models.setup.endpoints import provider_names

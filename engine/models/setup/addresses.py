@@ -1,10 +1,9 @@
 """Base URLs and proxies, checked before any request."""
 
 import re
-from base64 import b64encode
 from collections.abc import Mapping
 from ipaddress import ip_address, ip_network
-from urllib.parse import SplitResult, unquote, urlsplit
+from urllib.parse import SplitResult, urlsplit
 
 from tauglich.engine.errors import InputError
 
@@ -32,19 +31,6 @@ def canonical_host(host: str) -> str:
     except ValueError:
         return host.rstrip(".")
     return LOOPBACK if address.is_loopback or address.is_unspecified else str(address)
-
-
-def basic_credentials(parts: SplitResult) -> str | None:
-    """The URL's user and password, as a `Basic` header carries them."""
-    if not (parts.username or parts.password):
-        return None
-    pair = f"{unquote(parts.username or '')}:{unquote(parts.password or '')}"
-    return b64encode(pair.encode()).decode()
-
-
-def url_secrets(parts: SplitResult) -> list[str]:
-    password = parts.password or parts.username or ""
-    return [text for text in (password, unquote(password), basic_credentials(parts)) if text]
 
 
 def proxy_variable(target: SplitResult, variables: Mapping[str, str]) -> str | None:

@@ -4,15 +4,16 @@ import re
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
-from urllib.parse import SplitResult, parse_qsl
+from urllib.parse import SplitResult
 
 from tauglich.engine.config.models import EndpointConfig
+from tauglich.engine.config.secrets import VARIABLE, setting_secrets
 from tauglich.engine.config.settings import Config
 from tauglich.engine.errors import InputError, suggest
 from tauglich.engine.models.setup import addresses
-from tauglich.engine.models.setup.credentials import secrets_in
 from tauglich.engine.models.setup.providers import Provider, table
 from tauglich.engine.models.setup.spec import EndpointSpec
+from tauglich.engine.secrets import basic_credentials, url_secrets
 
 WITHOUT_SERVER = ("local", "reference")
 
@@ -20,7 +21,6 @@ _HEADER_NAME = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)
 _PROTOCOL_PATH = re.compile(r"/(chat/completions|responses|messages)$")
 # Long text with small letters is more likely a pasted key, which an error must not repeat.
 _VARIABLE_NAME = re.compile(r"[A-Z_][A-Z0-9_]*|[A-Za-z_]\w{0,23}")
-_VARIABLE = re.compile(r"\$\{(\w+)\}")
 
 
 def provider_names(config: Config) -> list[str]:
@@ -63,21 +63,11 @@ def with_access(endpoint: EndpointSpec, headers: Mapping[str, str], config: Conf
     parts = _base_url(endpoint.name, entry, endpoint.provider, config.env)
     filled = {name: _header(name, value, config.env) for name, value in headers.items()}
     key = _key(endpoint, entry, filled, config.env)
-    if not key and (basic := addresses.basic_credentials(parts)):
+    if not key and (basic := basic_credentials(parts)):
         filled.setdefault("authorization", f"Basic {basic}")
     proxy = _proxy(endpoint, entry, parts, config.env)
-    secrets = [
-        key,
-        *secrets_in(filled),
-        *(
-            config.env[name].strip()
-            for text in headers.values()
-            for name in _VARIABLE.findall(text)
-        ),
-        *secrets_in(dict(parse_qsl(parts.query))),
-        *addresses.url_secrets(parts),
-        *(addresses.url_secrets(proxy) if proxy else ()),
-    ]
+    secrets = [key, *setting_secrets(headers, config.env), *url_secrets(parts.geturl())]
+    secrets += url_secrets(proxy.geturl()) if proxy else []
     return replace(
         endpoint,
         key=key,
@@ -149,10 +139,10 @@ def _header(name: str, written: str, variables: Mapping[str, str]) -> str:
 
 
 def _filled(text: str, variables: Mapping[str, str], source: str) -> str:
-    for name in _VARIABLE.findall(text):
+    for name in VARIABLE.findall(text):
         if not variables.get(name):
             raise InputError(f"{source} needs {name}. Set it in the environment or .env.")
-    return _VARIABLE.sub(lambda found: variables[found[1]].strip(), text)
+    return VARIABLE.sub(lambda found: variables[found[1]].strip(), text)
 
 
 def _proxy(

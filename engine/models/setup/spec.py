@@ -1,5 +1,6 @@
 """A model's name, resolved: where its requests go and what they carry."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -10,11 +11,15 @@ from tauglich.engine.config.models import Price
 from tauglich.engine.fingerprint import fingerprint
 from tauglich.engine.models.local.names import LocalModel
 from tauglich.engine.models.setup.addresses import canonical_host
-from tauglich.engine.models.setup.credentials import is_credential, masked, secrets_in
 from tauglich.engine.models.setup.providers import Provider
+from tauglich.engine.secrets import MASK, secrets_in
 
 _PATHS = {"chat": "/chat/completions", "responses": "/responses", "anthropic": "/messages"}
 _ANTHROPIC_VERSION = "2023-06-01"
+# Frozen, since a change would part a model from its results. `secrets.py` says what is secret.
+_UNHASHED = re.compile(
+    r"(?i)auth|key|secret|passw|credential|cookie|signature|jwt|(?<!eos_)token(?!s|iz)|^(sig|code)$"
+)
 
 
 @dataclass(frozen=True)
@@ -106,7 +111,7 @@ class ModelSpec:
     @cached_property
     def fingerprint(self) -> str:
         # A header can switch a feature or a route. Its variables are not filled in here.
-        headers = {k: v for k, v in self.written_headers.items() if not is_credential(k)}
+        headers = {k: v for k, v in self.written_headers.items() if not _UNHASHED.search(k)}
         model = {"model": self.weights.identity} if self.weights else {}
         return fingerprint(self._behaviour() | model, self.endpoint.host, headers)
 
@@ -118,6 +123,12 @@ class ModelSpec:
             "max_tokens": self.max_tokens,
             "reasoning_effort": self.reasoning_effort,
             "context": self.context,
-            "extra_body": masked(self.extra_body) or None,
+            "extra_body": _masked(self.extra_body) or None,
         }
         return {name: value for name, value in settings.items() if value is not None}
+
+
+def _masked(value: object, name: str = "") -> object:
+    if isinstance(value, Mapping):
+        return {key: _masked(item, key) for key, item in value.items()}
+    return MASK if isinstance(value, str) and _UNHASHED.search(name) else value

@@ -8,9 +8,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from tauglich.engine.config.secrets import VARIABLE
 from tauglich.engine.config.tools import McpConfig
 from tauglich.engine.errors import InputError
-from tauglich.engine.tools.mcp.variables import expand, without_secrets
 from tauglich.engine.tools.source_files import (
     SCRIPT_SUFFIXES,
     digest,
@@ -30,6 +30,8 @@ _INTERPRETER = re.compile(r"(python[\d.]*|node|npx|uvx?|deno|bun|java|ruby|docke
 # Any other file that a command names may be one that the server writes to.
 _UNFOLLOWED_CODE = frozenset({".rb", ".sh", ".php", ".pl", ".lua", ".go", ".java", ".jar", ".dll"})
 _OPTION = re.compile(r"(--?[\w-]+=)?(.*)", re.DOTALL)
+# Frozen, since a change would part a tool from its results. `secrets.py` says what is secret.
+_UNHASHED = re.compile(r"key|token|secret|passw|authorization|cookie", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -61,6 +63,18 @@ def plan_launch(
     return Launch([_find(program, folder, {**environment, **env}), *arguments], cwd, env)
 
 
+def expand(text: str, environment: Mapping[str, str]) -> str:
+    for name in VARIABLE.findall(text):
+        if name not in environment:
+            raise InputError(f"{name} is not set. Set it in the environment or in .env.")
+    return VARIABLE.sub(lambda found: environment[found[1]], text)
+
+
+def hashed_settings(settings: Mapping[str, str]) -> dict[str, str]:
+    """The variables or headers that are part of a server's fingerprint."""
+    return {name: value for name, value in settings.items() if not _UNHASHED.search(name)}
+
+
 def working_folder(server: McpConfig) -> str:
     """A server that is not told where its world is starts in it, so that its files land there."""
     told = any(WORLD in text for text in [*(server.command or ()), *server.env.values()])
@@ -72,7 +86,7 @@ def launch_identity(server: McpConfig, folder: Path) -> object:
     return {
         "command": [_portable(word) for word in server.command or ()],
         "cwd": _portable(working_folder(server)),
-        "env": {name: _portable(value) for name, value in without_secrets(server.env).items()},
+        "env": {name: _portable(value) for name, value in hashed_settings(server.env).items()},
         "code": _code(server, folder),
     }
 

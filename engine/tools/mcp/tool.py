@@ -7,13 +7,20 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from tauglich.engine.config.secrets import server_secrets
 from tauglich.engine.config.tools import McpConfig
 from tauglich.engine.errors import InputError, suggest
 from tauglich.engine.models.conversation import Function
 from tauglich.engine.secrets import Secrets
 from tauglich.engine.tools.deadlines import Overdue
-from tauglich.engine.tools.mcp.launch import WORLD, launch_identity, plan_launch, working_folder
-from tauglich.engine.tools.mcp.variables import expand, secrets_of, without_secrets
+from tauglich.engine.tools.mcp.launch import (
+    WORLD,
+    expand,
+    hashed_settings,
+    launch_identity,
+    plan_launch,
+    working_folder,
+)
 from tauglich.engine.tools.tool import Tool
 from tauglich.engine.tools.world import World
 
@@ -42,7 +49,7 @@ class McpTool(Tool):
         try:
             return self._chosen(await self._listed())
         except InputError as error:
-            secrets = Secrets(secrets_of(self._server, self._environment))
+            secrets = Secrets(server_secrets(self._server, self._environment))
             message = f"The tool {self.name} does not start: {error}"
             raise InputError(secrets.redact(message)) from None
 
@@ -76,7 +83,7 @@ class McpTool(Tool):
 
     def identity(self) -> object:
         if self._server.url is not None:
-            return [self._server.url, without_secrets(self._server.headers)]
+            return [self._server.url, hashed_settings(self._server.headers)]
         return launch_identity(self._server, self._folder)
 
     def _connect(self, world: World) -> AbstractAsyncContextManager["Connection"]:

@@ -49,6 +49,20 @@ def test_what_a_tool_prints_is_logged_without_the_key(home):
     assert KEY.encode() not in everything_under(home) + (done.stdout + done.stderr).encode()
 
 
+def test_the_key_of_an_unused_endpoint_stays_out_of_the_journal(home):
+    write("leaky.py", "import os\ndef leaky() -> str:\n  'Leaks.'\n  return os.environ['SPARE']")
+    write("t.yaml", TRIALS)
+    write(
+        "tauglich.yaml",
+        "endpoints:\n  spare: {base_url: 'http://localhost:1/v1', api_key_env: SPARE}\n"
+        "tools:\n  leaky: {python: 'leaky:leaky', trials: t.yaml}\n",
+    )
+    with Server(lambda seen: Say(calls=[(seen.tools[0], {})])) as server:
+        tauglich("run", "-m", "openai/x", "leaky", env=server.env | {"SPARE": "spare-0123456789"})
+    stored = everything_under(home / "runs")
+    assert b"[redacted]" in stored and b"spare-012345" not in stored
+
+
 def test_a_key_that_a_server_echoes_is_kept_nowhere(home):
     def echo(seen):
         key = seen.headers["authorization"]

@@ -7,9 +7,9 @@ import pytest
 
 from tauglich.engine import InputError, World
 from tauglich.engine.config.load import load_config
+from tauglich.engine.config.secrets import known_secrets
 from tauglich.engine.project.starter import starter_trial
 from tauglich.engine.tools.catalog import ToolCatalog
-from tauglich.engine.tools.sources import tool_secrets
 from tauglich.engine.trials.catalog import TrialCatalog
 from tests.support.projects import write
 
@@ -119,7 +119,7 @@ def test_the_keys_of_servers_are_secrets_and_paths_are_not(monkeypatch):
         "a: {mcp: {command: [a, '${PLACE}'], env: {LOGIN: '${TICKET_LOGIN}', MODE: careful}}}\n"
         "  b: {mcp: {url: 'http://localhost/mcp', headers: {Authorization: Bearer written-out}}}"
     )
-    assert tool_secrets(load_config()) == ["from-the-environment", "written-out"]
+    assert set(known_secrets(load_config())) == {"from-the-environment", "written-out"}
 
 
 @pytest.mark.parametrize(
