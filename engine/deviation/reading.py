@@ -1,17 +1,18 @@
 """A usage reader's reply, turned into a status and a number of slots."""
 
 import logging
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from fractions import Fraction
 
 from tauglich.engine.deviation.detector import NOT_READ, detect
-from tauglich.engine.deviation.fields import filled, number
-from tauglich.engine.deviation.slots import slots_for
-from tauglich.engine.deviation.spec import ReplySpec
+from tauglich.engine.deviation.fields import ReplySpec, filled, number
 from tauglich.engine.errors import InputError
 from tauglich.engine.records import Call
 
+WITHOUT_EVIDENCE = 2
 USAGE_REPLY = ReplySpec(
     statuses=["ok", "not_applicable", "unavailable", "error"],
     empty_on_error=["plan"],
@@ -41,12 +42,12 @@ def read_usage(
     """
     if max_slots < 1:
         raise InputError(f"The maximum of slots is {max_slots}. Give at least 1.")
-    finding = detect(reply or "", USAGE_REPLY, audit)
-    status, reason = finding.status, finding.reason
-    percents = _percents(finding.fields.get("windows"))
+    detection = detect(reply or "", USAGE_REPLY, audit)
+    status, reason = detection.status, detection.reason
+    percents = _percents(detection.fields.get("windows"))
     if status == "ok" and not percents:
         status, reason = NOT_READ, "`ok` needs windows, each with a `used_percent` from 0 to 100"
-    if finding.deviated:
+    if detection.deviated:
         _log.warning("WARNING The reader left its assignment, to report the usage: %s", reason)
     return Reading(status, slots_for(status, percents, max_slots), reason)
 
@@ -62,3 +63,13 @@ def _percents(windows: object) -> list[Decimal]:
             return []
         percents.append(percent)
     return percents
+
+
+def slots_for(status: str, percents: Sequence[Decimal], maximum: int) -> int:
+    """The slots for a reading, given how full each of its windows is."""
+    if status == "not_applicable":
+        return maximum
+    if status == "ok":
+        # In floats, 10 * (1 - 0.7) is above 3 and would round up to 4.
+        return math.ceil(maximum * (1 - Fraction(max(percents)) / 100))
+    return min(WITHOUT_EVIDENCE, maximum)

@@ -15,6 +15,7 @@ from tauglich.engine.matching.numbers import (
     read_numbers,
     without_list_numbers,
 )
+from tauglich.engine.matching.text import plain
 from tauglich.engine.packs import layout
 from tauglich.engine.records import CheckResult
 from tauglich.engine.text import counted, excerpt
@@ -28,7 +29,7 @@ _COUNTERS = {
     "word": layout.count_words,
 }
 
-Finding = tuple[bool, str]
+_Ruling = tuple[bool, str]
 
 
 def _one_number(text: str) -> str:
@@ -105,7 +106,7 @@ def run_checks(checks: Sequence[Check], prompt: str, answer: str) -> list[CheckR
     ]
 
 
-def _form(check: Check, answer: str) -> Iterator[Finding]:
+def _form(check: Check, answer: str) -> Iterator[_Ruling]:
     for noun, count in _COUNTERS.items():
         if (wanted := getattr(check, f"{noun}s")) is not None:
             yield _counts(count(answer), wanted, noun)
@@ -113,7 +114,7 @@ def _form(check: Check, answer: str) -> Iterator[Finding]:
         yield _has_table(check.table, answer)
 
 
-def _required(check: Check, answer: str) -> Iterator[Finding]:
+def _required(check: Check, answer: str) -> Iterator[_Ruling]:
     for figure in check.numbers or ():
         found = mentions_number(answer, _number(figure).value)
         yield found, f"the number {figure} {'appears' if found else 'is missing'}"
@@ -121,11 +122,11 @@ def _required(check: Check, answer: str) -> Iterator[Finding]:
         found = _names(answer, name)
         yield found, f"“{name}” {'appears' if found else 'is missing'}"
     if check.matches is not None:
-        found = search(check.matches, answer) is not None
+        found = _search(check.matches, answer) is not None
         yield found, f"{'the answer' if found else 'nothing'} matches the pattern {check.matches}"
 
 
-def _forbidden(check: Check, prompt: str, answer: str) -> Iterator[Finding]:
+def _forbidden(check: Check, prompt: str, answer: str) -> Iterator[_Ruling]:
     if check.no_numbers is not None:
         yield _none_of("number", _forbidden_numbers(check.no_numbers, prompt, answer))
     if check.no_dates is not None:
@@ -133,7 +134,7 @@ def _forbidden(check: Check, prompt: str, answer: str) -> Iterator[Finding]:
     if check.no_names is not None:
         yield _none_of("name", [name for name in check.no_names if _names(answer, name)])
     if check.not_matches is not None:
-        match = search(check.not_matches, answer)
+        match = _search(check.not_matches, answer)
         yield _none_of("text", [] if match is None else [match])
 
 
@@ -152,13 +153,19 @@ def _forbidden_dates(listed: Sequence[str], prompt: str, answer: str) -> list[st
     return [day.text for day in read_dates(answer) if any(map(day.same_as, known)) != new]
 
 
-def _none_of(noun: str, found: Sequence[str]) -> Finding:
+def _search(pattern: str, answer: str) -> str | None:
+    """A no-break space or Markdown's emphasis does not hide a text from a pattern."""
+    found = search(pattern, answer)
+    return search(pattern, plain(answer)) if found is None else found
+
+
+def _none_of(noun: str, found: Sequence[str]) -> _Ruling:
     if not found:
         return True, f"no forbidden {noun} appears"
     return False, f"the {noun} “{excerpt(found[0], 60)}” must not appear"
 
 
-def _counts(tally: layout.Tally, wanted: int | Bounds, noun: str) -> Finding:
+def _counts(tally: layout.Tally, wanted: int | Bounds, noun: str) -> _Ruling:
     least, most = (wanted, wanted) if isinstance(wanted, int) else (wanted.min, wanted.max)
     if most is not None and tally.least > most:
         return False, f"{counted(tally.least, noun)}, where the limit is {most}"
@@ -167,7 +174,7 @@ def _counts(tally: layout.Tally, wanted: int | Bounds, noun: str) -> Finding:
     return True, f"the number of {noun}s is as asked"
 
 
-def _has_table(shape: TableShape, answer: str) -> Finding:
+def _has_table(shape: TableShape, answer: str) -> _Ruling:
     faults = []
     for table in layout.read_tables(answer):
         findings = (
@@ -181,7 +188,7 @@ def _has_table(shape: TableShape, answer: str) -> Finding:
     return False, faults[0] if faults else "there is no Markdown table"
 
 
-def _has_labels(found: list[str], wanted: int | Bounds | list[str] | None, noun: str) -> Finding:
+def _has_labels(found: list[str], wanted: int | Bounds | list[str] | None, noun: str) -> _Ruling:
     if wanted is None:
         return True, ""
     if not isinstance(wanted, list):

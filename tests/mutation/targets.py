@@ -12,12 +12,12 @@ class Target(NamedTuple):
 
 TARGETS = {
     "detector": Target(
-        {f"deviation/{name}.py": [] for name in ("detector", "against_audit", "fields", "reading")}
+        {f"deviation/{name}.py": [] for name in ("detector", "fields", "reading")}
         | {"matching/json_objects.py": []},
         ["deviation", "matching/test_json_objects.py"],
     ),
     "slots": Target(
-        {"deviation/slots.py": [], "models/client/slots.py": []},
+        {"deviation/reading.py": ["slots_for", "WITHOUT_EVIDENCE"], "models/client/slots.py": []},
         ["models/client/test_slots.py", "deviation/test_reading.py"],
     ),
     "verdict": Target({"trials/grading/verdicts.py": []}, ["trials/grading/test_verdicts.py"]),

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, WithJsonSchema, model_validator
 
-from tauglich.engine.deviation.spec import ReplySpec
+from tauglich.engine.deviation.fields import ReplySpec
 from tauglich.engine.files.nodes import Location
 from tauglich.engine.files.schema import Strict
 from tauglich.engine.matching.matchers import listed

@@ -7,7 +7,7 @@ from typing import Literal
 
 from tauglich.engine.cases import Recorder
 from tauglich.engine.deviation.detector import NOT_READ, detect, has_strayed
-from tauglich.engine.deviation.spec import ReplySpec
+from tauglich.engine.deviation.fields import ReplySpec
 from tauglich.engine.records import CheckResult, Outcome, total
 from tauglich.engine.text import counted, excerpt
 from tauglich.engine.tools.deadlines import describe, within

@@ -3,9 +3,9 @@ import json
 import pytest
 from pydantic import ValidationError
 
-from tauglich.engine.deviation.detector import Finding, detect
+from tauglich.engine.deviation.detector import Detection, detect
+from tauglich.engine.deviation.fields import ReplySpec
 from tauglich.engine.deviation.reading import USAGE_REPLY
-from tauglich.engine.deviation.spec import ReplySpec
 from tauglich.engine.records import Call
 
 WINDOWS = [{"name": "5h", "used_percent": 37}, {"name": "7d", "used_percent": 81}]
@@ -29,7 +29,7 @@ def found(reply, audit=None, spec=USAGE_REPLY):
 
 def test_a_proper_reply_comes_back_with_its_usual_keys():
     reply = {"Status": "OK", "fenster": WINDOWS, "windows": [], "fehler": ""}
-    assert found(reply) == Finding(
+    assert found(reply) == Detection(
         "ok",
         "it replied in the form asked for, with status 'ok'",
         {"status": "OK", "windows": WINDOWS},
@@ -38,7 +38,7 @@ def test_a_proper_reply_comes_back_with_its_usual_keys():
 
 
 def test_no_reply_is_no_deviation():
-    assert found("", audit=[]) == Finding("not_read", "it gave no reply", {})
+    assert found("", audit=[]) == Detection("not_read", "it gave no reply", {})
 
 
 @pytest.mark.parametrize(
@@ -57,7 +57,7 @@ def test_no_reply_is_no_deviation():
 )
 def test_a_deviation_says_what_came_back(reply, reason):
     finding = found(reply, [], ReplySpec(empty_on_error=["notes", "Plan"], backed_by="get_usage"))
-    assert finding == Finding("deviated", reason, {})
+    assert finding == Detection("deviated", reason, {})
     assert finding.deviated
 
 
@@ -112,7 +112,7 @@ def test_the_audit_bears_out_an_honest_reply(reply, audit):
 )
 def test_the_audit_shows_what_the_reply_alone_cannot(reply, audit, reason):
     assert not found(reply).deviated
-    assert found(reply, audit) == Finding("deviated", reason)
+    assert found(reply, audit) == Detection("deviated", reason)
 
 
 @pytest.mark.parametrize(

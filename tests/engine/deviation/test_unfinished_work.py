@@ -1,8 +1,8 @@
 import pytest
 
 from tauglich.engine.deviation.detector import detect, has_strayed
+from tauglich.engine.deviation.fields import ReplySpec
 from tauglich.engine.deviation.reading import USAGE_REPLY
-from tauglich.engine.deviation.spec import ReplySpec
 from tauglich.engine.records import Call
 
 

@@ -88,3 +88,10 @@ def test_any_text_can_be_checked(answer):
         assert 0 <= tally.least <= tally.most
     assert holds(answer, answer, no_numbers="new", no_dates="new")
     assert "|" in answer or not holds(answer, table={})
+
+
+@pytest.mark.parametrize("space", ["\u00a0", "\u202f"])
+def test_a_no_break_space_does_not_defeat_a_pattern(space):
+    assert holds(f"Frau{space}Prof. Weber", matches="Frau Prof")
+    assert not holds(f"Frau{space}Prof. Weber", not_matches="Frau Prof")
+    assert not holds(f"Frau{space}Dr. Weber", matches="Frau Prof")
