@@ -6,13 +6,8 @@ from pathlib import Path
 from tauglich.engine.errors import FileError, Problem, suggest
 from tauglich.engine.limits import MAX_FILE_BYTES
 
-# UTF-16 and UTF-32 need their byte-order mark. Without it nearly any bytes are valid UTF-16, and
-# `5 €` in UTF-8 would be read as Chinese.
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
-_NOT_TEXT = (
-    "This is not a text file in UTF-8, Windows-1252, or UTF-16 with a byte-order mark. "
-    "Save it as plain text in UTF-8."
-)
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+_NOT_TEXT = "This is not a text file in UTF-8, UTF-16 or Windows-1252. Save it as plain UTF-8."
 
 
 def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
@@ -31,21 +26,21 @@ def decode_text(data: bytes, name: str, limit: int = MAX_FILE_BYTES) -> str:
 
     if len(data) > limit:
         raise _refusal(name, f"The file is over the limit of {limit:,} bytes. Split it.")
-    # The sample is one byte and has no threshold, so validity decides and not how much the text
-    # looks like prose. Patterns and passwords do not, and would be refused or garbled.
-    match = from_bytes(
-        data,
-        cp_isolation=_ENCODINGS,
-        steps=1,
-        chunk_size=1,
-        threshold=math.inf,
-        preemptive_behaviour=False,
-    ).best()
-    if match is None or "\0" in (text := str(match)):
+    # No threshold, since patterns and passwords do not look like prose. Nor does `5 €`, for which
+    # the library's own favourite is Chinese in UTF-16.
+    readings = from_bytes(
+        data, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
+    )
+    text = max(map(str, readings), key=_plainness, default="\0")
+    if "\0" in text:
         raise _refusal(name, _NOT_TEXT)
     # Joined files have a mark at the start of each part; DOS tools end a file with Ctrl+Z.
     text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     return text.lstrip("\ufeff").replace("\n\ufeff", "\n").removesuffix("\x1a")
+
+
+def _plainness(text: str) -> tuple[bool, int, int]:
+    return "\0" not in text, len(text.encode("ascii", "ignore")), -len(text)
 
 
 def _why_unreadable(path: Path, error: Exception) -> str:

@@ -8,16 +8,17 @@ from tauglich.engine.errors import FileError
 from tauglich.engine.files.decoding import decode_text, read_text
 from tauglich.engine.limits import MAX_FILE_BYTES
 
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
 TEXT = "title: „Büro“ für 5 €\ntask: Sag „Gruß“ – Größe\n"
 
 
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r", "\r\r\n"])
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
+@pytest.mark.parametrize("encoding", ENCODINGS)
 def test_every_way_of_saving_gives_the_same_text(encoding, line_end):
     assert decode_text(TEXT.replace("\n", line_end).encode(encoding), "f") == TEXT
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+@pytest.mark.parametrize("encoding", ENCODINGS)
 @pytest.mark.parametrize(
     "text", ["", "5 €", "a: ä\n", "KEY=$\n", "**Ja**, 5 € (±2 %)", "# coding: cp1252\na: ü\n"]
 )
@@ -42,9 +43,8 @@ def test_marks_left_by_joining_files_are_dropped():
     [
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "f: This is not a text file"),
         (bytes(100), "f: This is not a text file"),
-        ("a: b\n".encode("utf-16-le"), "UTF-16 with a byte-order mark"),
         (codecs.BOM_UTF16_LE + "a\nb".encode("utf-16-le")[:-1], "f: This is not a text file"),
-        (b"a: 1\nb: \x81\n", "Save it as plain text in UTF-8"),
+        (b"a: 12\nb: \x81\n", "Save it as plain UTF-8"),
     ],
 )
 def test_what_cannot_be_read_safely_is_refused(data, message):
