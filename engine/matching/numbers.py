@@ -1,7 +1,6 @@
-"""Reads numbers and calendar dates out of German and English text."""
+"""Reads numbers out of German and English text."""
 
 import re
-from collections.abc import Iterator
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -12,24 +11,13 @@ class Number(NamedTuple):
     readings: frozenset[Decimal]  # Every reading: 1.650 may also be 1.65.
 
 
-class Day(NamedTuple):
-    text: str
-    day: int
-    month: int
-    year: int | None
-
-    def same_as(self, other: "Day") -> bool:
-        same_year = self.year is None or other.year is None or self.year == other.year
-        return same_year and (self.day, self.month) == (other.day, other.month)
-
-
 _GAP = " \u00a0\u202f\u2009'’"
 _NUMBER = re.compile(
     rf"""(?<![0-9])(?:
         (?P<grouped>[1-9][0-9]{{0,2}}(?P<gap>[.,{_GAP}])[0-9]{{3}}(?:(?P=gap)[0-9]{{3}}){{0,5}})
         (?![0-9]) | (?P<plain>[0-9]+)
     )(?:[.,](?P<fraction>[0-9]+))?
-    (?:\s?(?P<unit>k|T(?=€|EUR)|Tsd|[Tt]ausend|thousand|Mio|[Mm]illion(?:en)?|Mrd)(?![a-zäöüß]))?""",
+    (?:\s?(?P<unit>k|T(?=€|EUR)|[Tt]sd|[Tt]ausend|thousand|[Mm]io|[Mm]illion(?:en)?|[Mm]rd)(?![a-zäöüß]))?""",
     re.VERBOSE,
 )
 _LATEX_GAP = re.compile(r"(?<=[0-9])(?:\{([.,])\}|\\[,;])(?=[0-9])")
@@ -49,31 +37,6 @@ _NUMBER_WORDS = (
     "zehn|ten",
     "elf|eleven",
     "zwölf|twelve",
-)
-_MONTHS = (
-    "januar|january|jänner|jan",
-    "februar|february|feb",
-    "märz|maerz|march|mär|mrz",
-    "april|apr",
-    "mai|may",
-    "juni|june|jun",
-    "juli|july|jul",
-    "august|aug",
-    "september|sept|sep",
-    "oktober|october|okt|oct",
-    "november|nov",
-    "dezember|december|dez|dec",
-)
-_MONTH_NUMBERS = {name: n for n, names in enumerate(_MONTHS, 1) for name in names.split("|")}
-_MONTH = rf"(?P<month>{'|'.join(_MONTHS)})\b"
-_YEAR = r"(?:\.?,? (?P<year>[0-9]{4})\b)?"
-_DATES = (
-    r"\b(?P<year>[0-9]{4})-(?P<month>[0-9]{2})-(?P<day>[0-9]{2})\b",
-    r"(?<![\w.])(?P<day>[0-9]{1,2})\.(?P<month>[0-9]{1,2})\.(?P<year>[0-9]{4}|[0-9]{2})\b",
-    # Without a year the month needs two digits, since "2.1." numbers a section.
-    r"(?<![\w.])(?P<day>[0-9]{1,2})\.(?P<month>[0-9]{2})\.(?![0-9])(?P<year>)",
-    rf"\b(?P<day>[0-9]{{1,2}})(?:\.|st|nd|rd|th)?[ \u00a0\u202f]?{_MONTH}{_YEAR}",
-    rf"\b{_MONTH} (?P<day>[0-9]{{1,2}})(?:st|nd|rd|th|(?=, [0-9]{{4}})){_YEAR}",
 )
 
 
@@ -99,7 +62,7 @@ def _number(found: re.Match[str]) -> Number:
     elif _DATE_OR_TIME.fullmatch(found[0]):
         readings.update(map(Decimal, found[0].split(".")))
     if unit := found["unit"]:
-        power = 9 if unit == "Mrd" else 6 if unit[0] in "Mm" else 3
+        power = 9 if unit.lower() == "mrd" else 6 if unit[0] in "Mm" else 3
         value = Decimal(f"{value:f}e{power}")
         readings.update([Decimal(f"{reading:f}e{power}") for reading in readings])
     return Number(found[0], value, frozenset(readings))
@@ -113,16 +76,6 @@ def mentions_number(text: str, value: Decimal) -> bool:
     return any(re.search(rf"\b(?:{word})\b", text, re.IGNORECASE) for word in words)
 
 
-def read_dates(text: str) -> Iterator[Day]:
-    """The dates that name a day and a month."""
-    for pattern in _DATES:
-        for found in re.finditer(pattern, text.lower()):
-            day, month = (
-                int(found["day"]),
-                _MONTH_NUMBERS.get(found["month"]) or int(found["month"]),
-            )
-            year = int(found["year"]) if found["year"] else None
-            if year is not None and year < 100:
-                year += 2000
-            if 1 <= day <= 31 and 1 <= month <= 12:
-                yield Day(found[0], day, month, year)
+def without_magnitudes(text: str) -> str:
+    """`1,2 Mio` as `1200000`."""
+    return _NUMBER.sub(lambda hit: f"{_number(hit).value:f}" if hit["unit"] else hit[0], text)

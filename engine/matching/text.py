@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from tauglich.engine.matching.dates import standard_dates
+from tauglich.engine.matching.numbers import without_magnitudes
 
 _MARKS = str.maketrans(
     dict.fromkeys("‘’‚‛‹›′", "'")
@@ -86,7 +87,10 @@ def mentions(text: str, wanted: str, *, in_data: bool = False) -> bool:
     if wanted in _NUMBER_WORDS and re.search(rf"\b(?:{_NUMBER_WORDS[wanted]})\b", text):
         return True
     other = _standard(text), _standard(wanted)
-    return other != (text, wanted) and _aligned(*other, in_data)
+    if other != (text, wanted) and _aligned(*other, in_data):
+        return True
+    in_full = without_magnitudes(other[0]), without_magnitudes(other[1])
+    return in_full != other and _aligned(*in_full, in_data)
 
 
 @lru_cache(maxsize=4096)

@@ -8,10 +8,10 @@ from pydantic import AfterValidator, Field, model_validator
 
 from tauglich.engine.files.patterns import Pattern, search
 from tauglich.engine.files.schema import Strict
+from tauglich.engine.matching.dates import read_dates
 from tauglich.engine.matching.numbers import (
     Number,
     mentions_number,
-    read_dates,
     read_numbers,
     without_list_numbers,
 )
