@@ -23,7 +23,7 @@ Result = TypeVar("Result")
 _CACHED_QUERIES = 32
 
 
-class Database:
+class HistoryDatabase:
     """Safe to share between threads. It holds no file between calls."""
 
     def __init__(self, home: Path, shipped: Path | None = paths.SHIPPED_MEASUREMENTS) -> None:

@@ -8,7 +8,7 @@ from msgspec.structs import asdict
 
 from tauglich.engine.errors import InputError
 from tauglich.engine.records import PLAIN_VARIANT, Attempt, CaseInfo
-from tauglich.engine.store.database import Database
+from tauglich.engine.store.database import HistoryDatabase
 from tauglich.engine.store.journal import read_transcript
 from tauglich.engine.store.pack_report import OF_PACK, RANKING
 from tauglich.engine.store.rows import (
@@ -60,7 +60,7 @@ class _Plan(CaseInfo, kw_only=True, frozen=True):
     scripted: bool
 
 
-class History(Database):
+class History(HistoryDatabase):
     """Every query sees the journals as they are at that moment."""
 
     SCORECARDS = "(SELECT *, any_control(model_fingerprints) AS scripted FROM part.scorecards)"

@@ -39,7 +39,7 @@ def is_damage(error: BaseException) -> bool:
     return isinstance(error, kinds) or type(error) is duckdb.Error  # As for a wrong checksum.
 
 
-class Progress(Struct, frozen=True):
+class FoldProgress(Struct, frozen=True):
     """How far one journal is folded."""
 
     run_id: str
@@ -47,9 +47,9 @@ class Progress(Struct, frozen=True):
     seen: int  # The journal's length then, which a torn last line puts past `offset`.
 
 
-class Contents(NamedTuple):
+class IndexContents(NamedTuple):
     attached: bool
-    folded: Mapping[str, Progress]
+    folded: Mapping[str, FoldProgress]
 
     def disowned(self, runs: Runs) -> list[str]:
         """The folded runs whose journals have since been removed or cut short."""
@@ -69,7 +69,7 @@ class Contents(NamedTuple):
         }
 
 
-NOTHING = Contents(attached=False, folded={})
+NOTHING = IndexContents(attached=False, folded={})
 
 
 class Index:
@@ -80,7 +80,7 @@ class Index:
         self._retry_at = 0.0
 
     @contextlib.contextmanager
-    def reading(self, connection: DuckDBPyConnection) -> Iterator[Contents]:
+    def reading(self, connection: DuckDBPyConnection) -> Iterator[IndexContents]:
         """Attach the file as `disk`, unless it is missing, unusable or in another's hands."""
         with contextlib.ExitStack() as stack:
             contents = NOTHING
@@ -93,7 +93,7 @@ class Index:
                 stack.close()
             yield contents
 
-    def is_due(self, contents: Contents, runs: Runs) -> bool:
+    def is_due(self, contents: IndexContents, runs: Runs) -> bool:
         if time.monotonic() < self._retry_at:
             return False
         behind = contents.behind(runs)
@@ -122,7 +122,7 @@ class Index:
 
     def _open_for_writing(
         self, connection: DuckDBPyConnection, stack: contextlib.ExitStack
-    ) -> Contents:
+    ) -> IndexContents:
         # Stock DuckDB 1.4 and 1.5 cannot open the format that 2.0 writes by default.
         options = "STORAGE_VERSION 'v1.4.0'"
         if self.path.exists():
@@ -138,7 +138,7 @@ class Index:
         self.path.chmod(0o600)
         _create(connection)
         self._log.chmod(0o600)
-        return Contents(attached=True, folded={})
+        return IndexContents(attached=True, folded={})
 
     @contextlib.contextmanager
     def _attached(self, connection: DuckDBPyConnection, options: str) -> Iterator[None]:
@@ -171,12 +171,12 @@ class _OtherLayoutError(Exception):
     """Another version of tauglich built the file."""
 
 
-def _contents(connection: DuckDBPyConnection) -> Contents:
+def _contents(connection: DuckDBPyConnection) -> IndexContents:
     if connection.execute("FROM disk.layout").fetchall() != [(tables.layout_version(),)]:
         raise _OtherLayoutError
     every_table = "".join(f"FROM disk.{name} LIMIT 0; " for name in tables.TABLES)
     rows = connection.execute(f"{every_table}FROM disk.journals").fetchall()
-    return Contents(attached=True, folded={row[0]: Progress(*row) for row in rows})
+    return IndexContents(attached=True, folded={row[0]: FoldProgress(*row) for row in rows})
 
 
 @contextlib.contextmanager
@@ -193,22 +193,22 @@ def _transaction(connection: DuckDBPyConnection) -> Iterator[None]:
 def _create(connection: DuckDBPyConnection) -> None:
     with _transaction(connection):
         tables.create_tables(connection, "disk")
-        connection.execute(f"CREATE TABLE disk.journals {tables.columns(Progress)}")
+        connection.execute(f"CREATE TABLE disk.journals {tables.columns(FoldProgress)}")
         version = tables.sql_text(tables.layout_version())
         connection.execute(f"CREATE TABLE disk.layout AS SELECT {version} AS version")
 
 
-def _fold(connection: DuckDBPyConnection, contents: Contents, runs: Runs) -> None:
+def _fold(connection: DuckDBPyConnection, contents: IndexContents, runs: Runs) -> None:
     """Rows and offsets are committed together, so a crash can neither lose nor double a row."""
     disowned = contents.disowned(runs)
     folded = {run: at for run, at in contents.folded.items() if run not in disowned}
     with _transaction(connection):
         tables.delete_runs(connection, "disk", disowned)
         loader = Loader(connection, "disk")
-        for run_id in Contents(True, folded).behind(runs):
+        for run_id in IndexContents(True, folded).behind(runs):
             start = folded[run_id].offset if run_id in folded else 0
             offset = loader.load(Path(runs[run_id].folder), start)
-            folded[run_id] = Progress(run_id, offset, max(offset, runs[run_id].length))
+            folded[run_id] = FoldProgress(run_id, offset, max(offset, runs[run_id].length))
         loader.flush()
         connection.execute("DELETE FROM disk.journals")
-        tables.insert(connection, "disk.journals", Progress, list(folded.values()))
+        tables.insert(connection, "disk.journals", FoldProgress, list(folded.values()))

@@ -21,7 +21,7 @@ from tauglich.engine.records import (
     total,
 )
 from tauglich.engine.store.journal import JournalTail
-from tauglich.engine.store.tables import TABLES, Control, Tally, insert
+from tauglich.engine.store.tables import TABLES, CaseTally, Control, insert
 
 _BATCH_BYTES = 8 << 20
 
@@ -33,7 +33,7 @@ class Loader:
         self._connection = connection
         self._place = place
         self._rows: defaultdict[str, list[object]] = defaultdict(list)
-        self._tallies: dict[tuple[str, ...], Tally] = {}
+        self._tallies: dict[tuple[str, ...], CaseTally] = {}
         self._bytes = 0
 
     def load(self, folder: Path, offset: int) -> int:
@@ -84,11 +84,11 @@ class Loader:
         else:
             self._rows["events"].append(msgspec.to_builtins(record) | {"seq": seq})
 
-    def _tally(self, record: Attempt | Planned, case: Attempt | CaseInfo) -> Tally:
+    def _tally(self, record: Attempt | Planned, case: Attempt | CaseInfo) -> CaseTally:
         names = (record.model, case.kind, case.suite, case.case_id, case.variant)
         key = (record.run_id, record.fingerprint, *names)
         if (tally := self._tallies.get(key)) is None:
-            tally = self._tallies[key] = Tally(
+            tally = self._tallies[key] = CaseTally(
                 run_id=record.run_id,
                 case_key=_number(*names),
                 pool_key=_number(case.kind, case.suite, case.case_id, record.fingerprint),
@@ -111,7 +111,7 @@ def _number(*names: str) -> int:
     return int.from_bytes(digest, signed=True)
 
 
-def _plan(tally: Tally, plan: Planned) -> None:
+def _plan(tally: CaseTally, plan: Planned) -> None:
     case = plan.case
     tally.planned = plan.repeats
     tally.settings = plan.settings
@@ -120,7 +120,7 @@ def _plan(tally: Tally, plan: Planned) -> None:
     tally.title, tally.advice, tally.counterpart = case.title, case.advice, case.counterpart
 
 
-def _count(tally: Tally, attempt: Attempt) -> None:
+def _count(tally: CaseTally, attempt: Attempt) -> None:
     verdict = attempt.verdict
     if verdict == "error":
         tally.errors += 1

@@ -10,7 +10,7 @@ from itertools import product
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
-from tauglich.engine.records import Dimension, PackPrompt, PackUsed
+from tauglich.engine.records import PackPrompt, PackUsed
 from tauglich.engine.store.history import History
 from tauglich.engine.store.rows import PooledAttempt, Scorecard
 from tauglich.engine.store.session import StandIns
@@ -43,20 +43,14 @@ class Scores:
     unjudged: list[Unjudged] = field(default_factory=list)
 
 
-class _Card(Struct):
+class _Card(PackUsed, kw_only=True):
     card: int
     sheet: int
     model: str
     variant: str
     judge: str
-    pack: str
-    title: str
-    dimensions: list[Dimension]
-    ko_dimension: str | None
-    ko_threshold: float
     pack_run: str
     model_fingerprints: list[str]
-    run_id: str | None
 
 
 class _Prompt(PackPrompt, kw_only=True):

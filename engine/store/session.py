@@ -9,7 +9,7 @@ import duckdb
 from msgspec import Struct
 
 from tauglich.engine.store import sql_files, tables
-from tauglich.engine.store.index import Contents
+from tauglich.engine.store.index import IndexContents
 from tauglich.engine.store.loading import Loader
 from tauglich.engine.store.rows import Definition
 from tauglich.engine.store.watcher import RunFiles, Runs
@@ -86,7 +86,9 @@ class Session:
         self._starts: dict[str, int] = {}
         self._outline: object = None
 
-    def catch_up(self, contents: Contents, runs: Runs, definitions: Sequence[Definition]) -> None:
+    def catch_up(
+        self, contents: IndexContents, runs: Runs, definitions: Sequence[Definition]
+    ) -> None:
         disowned = contents.disowned(runs)
         starts = {run: at.offset for run, at in contents.folded.items() if run not in disowned}
         dropped = self._drop_outdated(starts, runs)

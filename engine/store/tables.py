@@ -14,7 +14,7 @@ from tauglich.engine.records import FORMAT_VERSION, Attempt, Judgement, PackUsed
 _DERIVATION = 2
 
 
-class Event(Struct, kw_only=True):
+class EventRow(Struct, kw_only=True):
     """The columns of all the rare records, and of a `problem` met in reading a journal."""
 
     run_id: str
@@ -39,7 +39,7 @@ class OrderedJudgement(Judgement, kw_only=True):
     seq: int
 
 
-class Tally(Struct, kw_only=True, gc=False):
+class CaseTally(Struct, kw_only=True, gc=False):
     """One case in one stretch of a journal. The matrix adds these up and never reads attempts."""
 
     run_id: str
@@ -86,10 +86,10 @@ class Control(Struct):
 
 
 TABLES: dict[str, type[Struct]] = {
-    "events": Event,
+    "events": EventRow,
     "packs": PackUsed,
     "controls": Control,
-    "tallies": Tally,
+    "tallies": CaseTally,
     "attempts": Attempt,
     "judgements": OrderedJudgement,
 }
