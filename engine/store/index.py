@@ -174,8 +174,8 @@ class _OtherLayoutError(Exception):
 def _contents(connection: DuckDBPyConnection) -> IndexContents:
     if connection.execute("FROM disk.layout").fetchall() != [(tables.layout_version(),)]:
         raise _OtherLayoutError
-    every_table = "".join(f"FROM disk.{name} LIMIT 0; " for name in tables.TABLES)
-    rows = connection.execute(f"{every_table}FROM disk.journals").fetchall()
+    every_table = ", ".join(f"disk.{name}" for name in tables.TABLES)
+    rows = connection.execute(f"SELECT 1 FROM {every_table} LIMIT 0; FROM disk.journals").fetchall()
     return IndexContents(attached=True, folded={row[0]: FoldProgress(*row) for row in rows})
 
 

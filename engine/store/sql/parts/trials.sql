@@ -14,17 +14,17 @@ WITH sums AS (
     FROM (FROM part.folded_sums UNION ALL BY NAME FROM part.pooled_tallies WHERE NOT folded)
     GROUP BY ALL
 ),
-kept AS (FROM sums JOIN part.trial_status USING (pool_row) WHERE NOT removed),
--- A cell never mixes sources, and a shipped one gives way to the first local measurement, also
--- to one under another name.
-sources AS (
-    SELECT
-        model, suite, variant,
-        bool_and(source = 'local')
-            OR bool_or(pool_key IN (SELECT pool_key FROM kept WHERE source = 'local' AND attempts > 0))
-            AS local_wins
-    FROM kept
-    GROUP BY ALL
+measured_here AS (
+    SELECT pool_key FROM sums JOIN part.pools ON pools.rowid = pool_row
+    WHERE source = 'local' AND attempts > 0
+),
+-- A cell never mixes sources. A shipped one gives way to a local measurement under any name.
+shipped_cells AS (
+    SELECT model, suite, variant, 'shipped' AS shown_source
+    FROM part.trial_status
+    WHERE NOT removed
+    GROUP BY model, suite, variant
+    HAVING bool_or(source = 'shipped') AND NOT bool_or(pool_key IN (FROM measured_here))
 )
 SELECT
     model, suite, variant, case_id, source, pool_key,
@@ -39,6 +39,8 @@ SELECT
     outdated AND attempts > 0 AS stale,
     title, advice, counterpart, file, line, run_id,
     fingerprint, tool_fingerprint, model_fingerprint,
-    (source = 'local') = local_wins AS shown
-FROM kept
-JOIN sources USING (model, suite, variant)
+    source = coalesce(shown_source, 'local') AS shown
+FROM sums
+JOIN part.trial_status USING (pool_row)
+LEFT JOIN shipped_cells USING (model, suite, variant)
+WHERE NOT removed
