@@ -1,4 +1,4 @@
-"""What a run's journal says that the run owed and did, read back for a resume or a re-run."""
+"""What a run's journal says that it owed and did, read back to resume, re-run or report it."""
 
 from collections import Counter
 from dataclasses import dataclass, field

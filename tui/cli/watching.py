@@ -23,7 +23,7 @@ def watch(
     With `judges`, the exit code speaks of those judges alone.
     """
     if run_id.startswith(CALIBRATION):
-        from tauglich.tui.cli.calibrate import watch_calibration
+        from tauglich.tui.cli.calibration_report import watch_calibration
 
         return watch_calibration(run_id, offset, own, manner.as_json)
     from tauglich.engine.store.history import History
