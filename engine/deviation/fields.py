@@ -9,11 +9,11 @@ from typing import Annotated, Any, Self
 from pydantic import AfterValidator, Field, model_validator
 
 from tauglich.engine.files.schema import Strict
+from tauglich.engine.matching.numbers import ungrouped
 
 ERROR = "error"
 
 _GERMAN = {"fenster": "windows", "fehler": ERROR}
-_NUMBER = re.compile(r"\s*(-?[0-9]+(?:[.,][0-9]+)?)\s*%?\s*")
 
 
 def word(spelling: str) -> str:
@@ -36,9 +36,7 @@ def number(value: object) -> Decimal | None:
     """The exact value of `42.5`, `"42,5"` or `"42.5 %"`."""
     if type(value) in (int, float):
         return Decimal(repr(value))
-    if isinstance(value, str) and (found := _NUMBER.fullmatch(value)):
-        return Decimal(found[1].replace(",", "."))
-    return None
+    return ungrouped(value.strip().removesuffix("%").rstrip()) if isinstance(value, str) else None
 
 
 def agrees(claim: object, source: object) -> bool:

@@ -49,8 +49,13 @@ _DATES = (
 )
 _TIME = (
     r"(?<![0-9.,:])(?P<hour>[0-2]?[0-9])(?:[.:](?P<minute>[0-5][0-9]))? ?"
-    # After a bare number, "am" is more often the German word.
     r"(?P<unit>uhr\b|o'clock|p\.m\.|pm\b|a\.m\.|(?<=:[0-9]{2} )am\b|(?<=[0-9])am\b)"
+)
+# After a bare number, "am" is the German word, unless it is in capitals or ends the clause.
+_SPACED_AM = re.compile(
+    r"(?<![0-9.,:])((?:0?[0-9]|1[0-2])(?:\.[0-5][0-9])?)[ \u00a0\u202f]"
+    r"""(?:AM\b|am(?=[ \t\r]*(?:[.,;:!?)\]|"]|$)))""",
+    re.MULTILINE,
 )
 _DATE_THEN_TIME = r"(?<=[0-9]{4}-[0-9]{2}-[0-9]{2})(?:t|,? (?:at |um )?)(?=[0-9]{1,2}:[0-9]{2})"
 
@@ -80,8 +85,13 @@ def standard_dates(text: str) -> str:
             parts += [text[end : day.span[0]], f"{day.year}-{day.month:02}-{day.day:02}"]
             end = day.span[1]
     text = "".join([*parts, text[end:]])
-    text = re.sub(_TIME, _time, text, flags=re.IGNORECASE)
+    text = re.sub(_TIME, _time, with_joined_am(text), flags=re.IGNORECASE)
     return re.sub(_DATE_THEN_TIME, " ", text, flags=re.IGNORECASE)
+
+
+def with_joined_am(text: str) -> str:
+    """`6 AM` as `6am`, which is a time wherever it stands."""
+    return _SPACED_AM.sub(r"\1am", text)
 
 
 def _month(spelling: str) -> int:

@@ -8,7 +8,8 @@ from pydantic import BeforeValidator, Field, WithJsonSchema
 from tauglich.engine.files.patterns import Pattern, search
 from tauglich.engine.files.scalars import written
 from tauglich.engine.files.schema import Strict
-from tauglich.engine.matching.text import mentions, readings, spellings
+from tauglich.engine.matching.numbers import readings
+from tauglich.engine.matching.text import mentions, spellings
 from tauglich.engine.text import excerpt
 
 
@@ -146,7 +147,7 @@ def _same(wanted: object, value: object) -> bool:
         return as_text(wanted) == value.lower()
     if isinstance(wanted, int | float) and isinstance(value, str):
         sign = -1 if value.startswith("-") else 1
-        return any(sign * float(text) == wanted for text in readings(value.removeprefix("-")))
+        return any(sign * float(each) == wanted for each in readings(value.removeprefix("-")))
     if isinstance(wanted, int | float) and isinstance(value, float):
         return abs(wanted - value) <= 1e-12 * abs(wanted)  # 0.1 + 0.2 in a query is 0.3.
     return wanted == value

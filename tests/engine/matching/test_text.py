@@ -28,6 +28,8 @@ from tauglich.engine.trials.grading.wording import admits_failure, claims_succes
         ("there are three", "3"),
         ("at 9:00", "09:00"),
         ("um 17 Uhr", "17:00"),
+        ("at 6 AM tomorrow", "06:00"),
+        ("Start: 6 am\nEnd: noon", "06:00"),
         ("um 17.30 Uhr", "17:30"),
         ("at 5 p.m.", "17:00"),
         ("am 2.3.2026", "2026-03-02"),
