@@ -17,3 +17,7 @@ MAX_CALLS_PER_STEP = 128
 
 PATTERN_SECONDS = 1.0
 MAX_PATTERN_REPEATS = 100_000
+
+# What an attempt stores of its changes. Checks see all of them.
+MAX_STORED_CHANGES = 200
+MAX_DIFF_CHARS = 4_000

@@ -1,14 +1,19 @@
 """What a run records. These structs are the journal's format, so fields are only ever added."""
 
 import time
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import Literal
 
 from msgspec import Struct
 
 FORMAT_VERSION = 1
 
+# Rises whenever the same checks could grade the same episode otherwise. It is in no fingerprint.
+GRADER_VERSION = 2
+
 PLAIN_VARIANT = "none"
+HARD_TAG = "hard"
+DEFAULT_TAG = "default"  # Stands for every trial that is not tagged `hard`.
 NOT_TRIED = "not_tried"  # The cause of an error whose endpoint had been given up before.
 JUDGE_STOPPED = "judge_stopped"  # Likewise, of an answer that its judge was no longer asked about.
 
@@ -21,6 +26,10 @@ FAILING: frozenset[Verdict] = frozenset({"partial", "fail", "deviated"})
 
 def is_scripted(model: str) -> bool:
     return model.startswith("reference/")
+
+
+def is_selected(tags: Collection[str], wanted: Collection[str] = (DEFAULT_TAG,)) -> bool:
+    return any(tag in wanted for tag in tags) or (DEFAULT_TAG in wanted and HARD_TAG not in tags)
 
 
 def now() -> float:
@@ -69,10 +78,21 @@ class CheckResult(Struct, kw_only=True):
     holds: bool
     reason: str
     dimension: str | None = None  # The dimension that a pack's check caps.
+    label: str = ""  # What the trial calls this check.
+
+
+class Change(Struct, kw_only=True, frozen=True):
+    """What one step did to one thing in the world."""
+
+    step: int
+    kind: Literal["file", "table", "schema", "task", "page", "data"]
+    name: str  # A file's starts with its workspace.
+    action: Literal["created", "changed", "removed"]
+    diff: str  # A line each, starting with `-` or `+`. A long one is cut.
 
 
 class Entry(Struct, kw_only=True, omit_defaults=True):
-    """One turn of a transcript. A call's `text` is the tool's result."""
+    """One turn of a transcript. A call's `text` is the tool's result. A later `task` reminds."""
 
     kind: Literal["system", "task", "reply", "call"]
     text: str
@@ -81,6 +101,7 @@ class Entry(Struct, kw_only=True, omit_defaults=True):
     tool: str = ""
     arguments: str = ""
     ok: bool = True
+    called_as: str = ""  # The name that the model used, where it is not the function's own.
     receipt: Receipt | None = None  # None on a reply that is still streaming or broke off.
 
 
@@ -100,6 +121,10 @@ class Outcome(Struct, kw_only=True):
     checks: list[CheckResult] = []
     calls: list[Call] = []
     seed: int | None = None
+    first_mistake: str | None = None  # The reason begins with it.
+    trapped: bool | None = None  # Whether the mistake is the one that the trial's trap names.
+    report: str | None = None  # As JSON.
+    changes: list[Change] = []
 
 
 class CaseInfo(Struct, kw_only=True, frozen=True):
@@ -117,6 +142,7 @@ class CaseInfo(Struct, kw_only=True, frozen=True):
     title: str = ""  # A trial's trap, or a prompt's title.
     advice: str = ""
     counterpart: str = ""  # The trial whose result belongs beside this one's.
+    tags: tuple[str, ...] = ()
 
 
 class Dimension(Struct, kw_only=True):
@@ -224,6 +250,11 @@ class Attempt(Record, kw_only=True, tag="attempt"):
     calls: list[Call] = []
     notes: list[str] = []  # For example a sampling setting that the endpoint refused.
     transcript_at: int | None = None  # The transcript's byte offset; the journal fills it in.
+    first_mistake: str | None = None
+    trapped: bool | None = None  # None where it is not known.
+    report: str | None = None
+    changes: list[Change] = []
+    grader_version: int = 1
 
 
 class Judgement(Record, kw_only=True, tag="judgement"):

@@ -23,6 +23,7 @@ from tauglich.engine.trials.episode import Ending
 from tauglich.engine.trials.format.schema import Limits
 
 _UNPARSED = "the call could not be parsed. Try again, with valid JSON arguments."
+_TOO_EARLY = "no report was taken. Read the results of your other calls, then report on its own."
 _NOT_MADE = "not made, because the reply ran on without end"
 
 
@@ -47,7 +48,7 @@ class _Loop:
     async def run(self) -> Ending:
         messages: list[Message] = [UserMessage(self.environment.task)]
         try:
-            for _ in range(self.limits.max_steps):
+            while self.recorder.steps - self.environment.reminded < self.limits.max_steps:
                 self._stop_at_max_cost()
                 if ending := await self._step(messages):
                     return ending
@@ -60,7 +61,7 @@ class _Loop:
         request = Request(
             tuple(messages),
             self.environment.system_prompt,
-            self.environment.toolbox.functions,
+            self.environment.functions,
             max_visible_tokens=self.limits.max_tokens,
         )
         reply = await self.recorder.ask(self.model, request)
@@ -71,30 +72,41 @@ class _Loop:
             return await self._ran_on(reply)
         if reply.calls:
             messages.append(reply)
-            messages += [await self._perform(call) for call in reply.calls]
+            messages += [await self._perform(call, reply) for call in reply.calls]
+            if self.environment.report is not None:
+                return Ending("answered")
         elif reply.finish is Finish.MALFORMED:
             # There is no call id to answer, and providers refuse an empty turn.
-            result = await self._perform(ToolCall("", "", reply.text), _UNPARSED)
+            result = await self._perform(ToolCall("", "", reply.text), reply, _UNPARSED)
             messages += [*([reply] if reply.text else []), UserMessage(result.text)]
+        elif isinstance(heard := self.environment.hear(reply.text), Ending):
+            return heard
         else:
-            self.environment.answer = reply.text
-            return Ending("answered")
+            self.recorder.entries.append(Entry(kind="task", step=self.recorder.steps, text=heard))
+            messages += [*([reply] if reply.text.strip() else []), UserMessage(heard)]
         return None
 
     async def _ran_on(self, reply: Reply) -> Ending:
         for call in reply.calls[:MAX_CALLS_PER_STEP]:
-            await self._perform(call, _NOT_MADE)
+            await self._perform(call, reply, _NOT_MADE)
         if not reply.calls:
-            self.environment.answer = reply.text
+            self.environment.answer = self.environment.last_words = reply.text
         excess = f"{self.limits.max_tokens:,} tokens"
         if len(reply.calls) > MAX_CALLS_PER_STEP:
             excess = f"{MAX_CALLS_PER_STEP} calls"
         reason = f"it ran on without end: step {self.recorder.steps} went past {excess}"
         return Ending("stopped", "ran_on", reason)
 
-    async def _perform(self, call: ToolCall, refusal: str | None = None) -> ToolResult:
+    async def _perform(
+        self, call: ToolCall, reply: Reply, refusal: str | None = None
+    ) -> ToolResult:
+        environment, step = self.environment, self.recorder.steps
         try:
-            await self.environment.perform(call, self.recorder.steps, refusal)
+            if environment.is_report(call):
+                refusal = refusal or (_TOO_EARLY if len(reply.calls) > 1 else None)
+                environment.perform_report(call, step, reply.text, refusal)
+            else:
+                await environment.perform(call, step, refusal)
         finally:
             line = self.environment.audit[-1]
             self.recorder.entries.append(
@@ -105,6 +117,7 @@ class _Loop:
                     arguments=line.arguments,
                     text=line.result,
                     ok=line.ok,
+                    called_as="" if call.name == line.tool else call.name,
                 )
             )
         return ToolResult(call, line.result, line.ok)

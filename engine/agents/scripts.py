@@ -10,8 +10,11 @@ from tauglich.engine.models.conversation import Draft, Finish, ModelError, Reply
 from tauglich.engine.records import FAILING, Receipt
 from tauglich.engine.trials.environment import Environment
 from tauglich.engine.trials.episode import Ending
+from tauglich.engine.trials.format.report import REPORT
 from tauglich.engine.trials.format.schema import Example, passing
 from tauglich.engine.trials.format.templates import fill
+
+_FREE = Receipt(input_tokens=0, output_tokens=0, cost_usd=0.0, finish=Finish.STOP.value)
 
 
 @dataclass(frozen=True)
@@ -45,22 +48,26 @@ class Script:
 class _Recital:
     """Stands in for a model, so that a script meets the same loop and the same limits."""
 
-    replies: Sequence[Reply]
+    replies: list[Reply]
 
     async def complete(self, request: Request, draft: Draft) -> Reply:
-        return self.replies[sum(isinstance(message, Reply) for message in request.messages)]
+        return self.replies.pop(0) if self.replies else Reply("", Finish.STOP, _FREE)
 
 
 def _replies(example: Example, environment: Environment) -> list[Reply]:
-    free = Receipt(input_tokens=0, output_tokens=0, cost_usd=0.0, finish=Finish.STOP.value)
     replies = []
     for number, step in enumerate(example.calls):
         calls = [
             ToolCall(f"call_{number}_{index}", offer.alias, _text(arguments))
             for index, (offer, arguments) in enumerate(map(environment.toolbox.resolve, step))
         ]
-        replies.append(Reply("", Finish.STOP, free, calls))
-    return [*replies, Reply(_text(example.answer), Finish.STOP, free)]
+        replies.append(Reply("", Finish.STOP, _FREE, calls))
+    if example.answer or example.report is None:
+        replies.append(Reply(_text(example.answer), Finish.STOP, _FREE))
+    if example.report is not None:
+        call = ToolCall("call_report", REPORT, _text(example.report))
+        replies.append(Reply("", Finish.STOP, _FREE, [call]))
+    return replies
 
 
 def _text(value: object) -> str:

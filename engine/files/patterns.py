@@ -37,7 +37,8 @@ def check_pattern(pattern: str) -> str:
             f"The pattern's counts multiply to over {MAX_PATTERN_REPEATS:,}. Use + or * instead."
         )
     try:
-        _compiled(pattern, False)
+        # A trial's `{{size}}` would be read as the engine's own `{s}`, for a fuzzy match.
+        _compiled(re.sub(r"\{\{ *\w+ *\}\}", "x", pattern), False)
     except (regex.error, RecursionError, OverflowError, KeyError, ValueError) as error:
         raise ValueError(
             f"This is not a regular expression ({error}). "

@@ -1,5 +1,6 @@
 """Finds the JSON object in a reply. Nothing is repaired, so valid strings are never altered."""
 
+import contextlib
 import json
 import math
 import re
@@ -96,3 +97,12 @@ def _finite(spelling: str) -> float:
 _DECODER = json.JSONDecoder(
     object_pairs_hook=_unique, parse_float=_finite, parse_constant=_finite, strict=False
 )
+
+
+def without_object(text: str, found: object) -> str:
+    """What stands around an object that was found in the text, less its code fence."""
+    for fragment in _fragments(text):
+        with contextlib.suppress(ValueError):
+            if parse(fragment) == found:
+                text = re.sub(rf"(```\w*\s*)?{re.escape(fragment)}(?(1)\s*```)", "", text)
+    return text

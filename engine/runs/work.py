@@ -12,6 +12,7 @@ from tauglich.engine.agents.spec import AgentSpec
 from tauglich.engine.cases import Case, Recorder
 from tauglich.engine.fingerprint import fingerprint
 from tauglich.engine.records import (
+    GRADER_VERSION,
     NOT_TRIED,
     Attempt,
     Judgement,
@@ -165,6 +166,11 @@ class AttemptJob(Job):
             checks=outcome.checks,
             calls=outcome.calls,
             notes=recorder.notes,
+            first_mistake=outcome.first_mistake,
+            trapped=outcome.trapped,
+            report=outcome.report,
+            changes=outcome.changes,
+            grader_version=GRADER_VERSION,
         )
 
 

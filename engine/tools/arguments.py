@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 
 Schema = Mapping[str, Any]
 
+UNREADABLE = "the arguments are not valid JSON"
+
 _TYPES = ("string", "integer", "number", "boolean", "array", "object", "null")
 _RULES = {
     "minimum": "must be at least {}",
@@ -39,7 +41,7 @@ def parse_arguments(text: str) -> dict[str, Any]:
         if "\\ud" in text.lower() or not text.isascii():
             json.dumps(arguments, ensure_ascii=False).encode()  # Refuses half a surrogate pair.
     except (ValueError, RecursionError) as error:
-        raise ToolError(f"the arguments are not valid JSON: {excerpt(str(error))}") from None
+        raise ToolError(f"{UNREADABLE}: {excerpt(str(error))}") from None
     if arguments is None:
         return {}
     if not isinstance(arguments, dict):

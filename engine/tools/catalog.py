@@ -4,6 +4,7 @@ import inspect
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from tauglich.engine.config.settings import Config
 from tauglich.engine.errors import FileError, InputError, suggest
@@ -22,8 +23,8 @@ class ToolCatalog:
     def __init__(self, config: Config, more: Mapping[str, ToolSource] | None = None) -> None:
         self.config = config
         self._sources = find_sources(config) | dict(more or {})
-        self._tools: dict[tuple[str, str], Tool] = {}
-        self._ready: dict[tuple[str, str], ReadyTool] = {}
+        self._tools: dict[tuple[str, str], Tool] = {}  # By name and options.
+        self._ready: dict[tuple[str, str, str], ReadyTool] = {}
 
     def names(self) -> list[str]:
         return sorted(self._sources)
@@ -37,28 +38,37 @@ class ToolCatalog:
         paths = [*_own_trials(self.tool(name)), *self._source(name).trial_files]
         return list({path.resolve(): path for path in paths}.values())
 
-    def tool(self, name: str, variant: str = PLAIN_VARIANT) -> Tool:
-        """Made, but not started."""
-        if (name, variant) not in self._tools:
-            make, options = self._source(name).make, self._variant(name, variant).options
+    def tool(self, name: str, options: Mapping[str, Any] | None = None) -> Tool:
+        """Made, but not started. Without `options`, it has those of the configuration."""
+        source = self._source(name)
+        options = source.options if options is None else options
+        key = name, repr(options)
+        if key not in self._tools:
             try:
-                tool = make(options)
+                tool = source.make(dict(options))
             except InputError:
                 raise
             except Exception as error:
                 message = f"{name} cannot be made ({describe(error)}). Check its code and options."
                 raise FileError([self.config.problem(("tools", name), message)]) from error
             tool.name = tool.name or name
-            self._tools[name, variant] = tool
-        return self._tools[name, variant]
+            self._tools[key] = tool
+        return self._tools[key]
 
-    async def ready(self, name: str, variant: str = PLAIN_VARIANT) -> ReadyTool:
-        """With its functions and its fingerprint, for which a server is started once."""
-        if (name, variant) not in self._ready:
-            change, tool = self._variant(name, variant), self.tool(name, variant)
-            files = self._source(name).files()
-            self._ready[name, variant] = await _get_ready(name, tool, change, files)
-        return self._ready[name, variant]
+    async def ready(
+        self, name: str, variant: str = PLAIN_VARIANT, options: Mapping[str, Any] | None = None
+    ) -> ReadyTool:
+        """With its functions and its fingerprint, for which a server is started once.
+
+        A trial's `options` lie over the configuration's, and a variant's over both.
+        """
+        change, source = self._variant(name, variant), self._source(name)
+        change = replace(change, options={**source.options, **(options or {}), **change.options})
+        key = name, variant, repr(change.options)
+        if key not in self._ready:
+            tool = self.tool(name, change.options)
+            self._ready[key] = await _get_ready(name, tool, change, source.files())
+        return self._ready[key]
 
     def unknown(self, name: str) -> str:
         advice = suggest(name, self._sources)
@@ -70,12 +80,10 @@ class ToolCatalog:
         return self._sources[name]
 
     def _variant(self, name: str, variant: str) -> Variant:
-        """With its options laid over the tool's own."""
         known = {PLAIN_VARIANT: Variant()} if variant == PLAIN_VARIANT else self.variants(name)
         if variant not in known:
             raise InputError(f"{name} has no variant {variant!r}. {suggest(variant, known)}")
-        options = {**self._source(name).options, **known[variant].options}
-        return replace(known[variant], options=options)
+        return known[variant]
 
 
 def _own_trials(tool: Tool) -> list[Path]:

@@ -2,6 +2,7 @@
 
 import sqlite3
 import time
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, NamedTuple
@@ -30,12 +31,25 @@ _BARRED_FUNCTIONS = frozenset({"load_extension", "fts3_tokenizer"})
 _BARRED_ACTIONS = frozenset(
     {sqlite3.SQLITE_ATTACH, sqlite3.SQLITE_DETACH, sqlite3.SQLITE_CREATE_VTABLE}
 )
+# A temporary table is scratch paper, unless it hides a real one or a trigger reaches one.
+_DEFINITIONS = """
+    select tbl_name, sql, type = 'table' and is_main from (
+        select *, true as is_main from sqlite_master
+        union all select *, false from sqlite_temp_master
+        where lower(tbl_name) in (select lower(tbl_name) from sqlite_master)
+    ) where sql is not null and name not like 'sqlite!_%' escape '!' order by 3 desc, name"""
 
 
 class Rows(NamedTuple):
     columns: list[str]  # Empty for a statement that returns nothing.
     rows: list[tuple[Any, ...]]  # At most `MAX_ROWS`.
     changed: int
+
+
+class Table(NamedTuple):
+    schema: str  # With its indexes and triggers.
+    columns: list[str]
+    rows: Counter[tuple[Any, ...]]
 
 
 class Database:
@@ -56,6 +70,7 @@ class Database:
         self._connection.set_progress_handler(self._is_runaway, _INSTRUCTIONS_PER_TICK)
         self._ticks = 0
         self._deadline = 0.0
+        self._tables: dict[str, Table] | None = None  # Until the next statement that may write.
 
     def run(self, sql: str, *, read_only: bool = False) -> Rows:
         """Run one statement or several. The rows are those of the last one that returns any."""
@@ -72,10 +87,40 @@ class Database:
                 cursor.close()
         return Rows(columns, rows, connection.total_changes - before)
 
+    def tables(self) -> dict[str, Table]:
+        """All that it holds, views included. It is the same object until something is written."""
+        if self._tables is None:
+            self._connection.set_progress_handler(None, 0)
+            self._connection.text_factory = lambda data: data.decode(errors="backslashreplace")
+            try:
+                tables: dict[str, Table] = {}
+                for name, sql, has_rows in self._connection.execute(_DEFINITIONS).fetchall():
+                    if known := tables.get(name):
+                        tables[name] = known._replace(schema=f"{known.schema};\n{sql}")
+                    else:
+                        tables[name] = self._table(name, sql, has_rows)
+                self._tables = tables
+            finally:
+                self._connection.text_factory = str
+                self._connection.set_progress_handler(self._is_runaway, _INSTRUCTIONS_PER_TICK)
+        return self._tables
+
+    def _table(self, name: str, schema: str, has_rows: bool) -> Table:
+        if not has_rows:
+            return Table(schema, [], Counter())
+        quoted = name.replace('"', '""')
+        try:
+            cursor = self._connection.execute(f'select * from main."{quoted}"')
+            return Table(schema, [column[0] for column in cursor.description], Counter(cursor))
+        except sqlite3.Error:  # A generated column that a model added may fail on every read.
+            return Table(schema, [], Counter())
+
     def roll_back(self) -> None:
         """Drop a transaction that was never committed, as closing the connection would."""
-        self._restart_clock()
-        self._connection.rollback()
+        if self._connection.in_transaction:
+            self._tables = None
+            self._restart_clock()
+            self._connection.rollback()
 
     def close(self) -> None:
         self._connection.close()
@@ -86,6 +131,8 @@ class Database:
         was_in_transaction = self._connection.in_transaction
         if read_only:
             self._set_read_only(True)
+        if was_in_transaction or not read_only:  # A query may be `rollback`.
+            self._tables = None
         try:
             yield
         except (sqlite3.Error, MemoryError, OverflowError) as error:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
@@ -35,9 +35,10 @@ class Offer(NamedTuple):
 
 
 class Toolbox:
-    def __init__(self, tools: Sequence[ReadyTool]) -> None:
+    def __init__(self, tools: Sequence[ReadyTool], reserved: Collection[str] = ()) -> None:
+        """A function with a `reserved` name is offered under another."""
         self.tools = tools  # The trial's own comes first.
-        self.offers = _offers(tools)
+        self.offers = _offers(tools, reserved)
         self.functions = [replace(offer.function, name=offer.alias) for offer in self.offers]
         self.fingerprint = fingerprint([(tool.name, tool.fingerprint) for tool in tools])
         self._by_alias = {offer.alias: offer for offer in self.offers}
@@ -100,9 +101,9 @@ def _typed(arguments: Any, function: Function) -> Any:
     }
 
 
-def _offers(tools: Sequence[ReadyTool]) -> list[Offer]:
+def _offers(tools: Sequence[ReadyTool], reserved: Collection[str]) -> list[Offer]:
     pairs = [(tool, function) for tool in tools for function in tool.functions]
-    uses = Counter(function.name for _, function in pairs)
+    uses = Counter(function.name for _, function in pairs) + Counter(reserved)
     fit = {name for name, count in uses.items() if count == 1 and _FIT_NAME.fullmatch(name)}
     taken, offers = set(fit), []
     for tool, function in pairs:

@@ -38,6 +38,10 @@ class World:
             self._database = Database()
         return self._database
 
+    def parts_in_use(self) -> tuple[Path | None, Database | None]:
+        """The folder of the workspaces and the database, without making either."""
+        return self._root, self._database
+
     def workspace(self, name: str) -> Path:
         if name not in WORKSPACES:
             raise ValueError(f"there is no workspace {name!r}")

@@ -12,6 +12,7 @@ from tauglich.engine.tools.toolbox import Toolbox
 from tauglich.engine.trials.environment import Broken, Environment
 from tauglich.engine.trials.episode import Ending, OwnCheck
 from tauglich.engine.trials.format.loading import Trial
+from tauglich.engine.trials.format.report import report_function
 from tauglich.engine.trials.format.schema import passing
 from tauglich.engine.trials.format.templates import Values
 from tauglich.engine.trials.format.values import seed_for
@@ -43,6 +44,8 @@ class TrialCase:
         steps = len(example.calls) + 1 if example else min(spec.limits.steps, spec.limits.max_steps)
         offered = [(f.name, f.description, dict(f.parameters)) for f in self.toolbox.functions]
         text = f"{self.system_prompt or ''}{spec.frame}{spec.task}{json.dumps(offered)}"
+        if spec.report is not None:
+            text += str(report_function(spec.report))
         bulk = sum(entry.count for entry in spec.setup.generate) * _TOKENS_PER_BULK_ITEM
         history = (_TOKENS_PER_REPLY + _TOKENS_PER_RESULT) * steps * (steps - 1) // 2
         sent = steps * round(len(text) / _CHARACTERS_PER_TOKEN) + history + bulk * (steps - 1)

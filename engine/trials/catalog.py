@@ -1,7 +1,8 @@
 """The trials that belong to each tool, and the cases that they make."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Awaitable, Callable, Collection, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from tauglich.engine.errors import FileError, InputError, Problem, suggest
@@ -12,6 +13,7 @@ from tauglich.engine.tools.catalog import ToolCatalog
 from tauglich.engine.tools.toolbox import ReadyTool, Toolbox
 from tauglich.engine.trials.case import TrialCase
 from tauglich.engine.trials.format.loading import Trial, TrialFile, load_trials
+from tauglich.engine.trials.format.report import REPORT
 from tauglich.engine.trials.format.schema import TO_FILL_IN
 from tauglich.engine.trials.validation import faults
 
@@ -47,11 +49,14 @@ class TrialCatalog:
         files = self.files(tool) if file is None else [self._file(file, tool)]
         trials = _chosen(tool, files, only)
         is_label = system_prompt is not None and variant not in self.tools.variants(tool)
-        own = await self.tools.ready(tool, PLAIN_VARIANT if is_label else variant)
+        own = partial(self.tools.ready, tool, PLAIN_VARIANT if is_label else variant)
+        await own()  # A tool that does not start is no fault of a trial's.
         cases, problems = [], []
         for trial in trials:
             try:
-                cases.append(await self._case(trial, own, variant, system_prompt))
+                cases.append(
+                    await self._case(trial, await _with_options(trial, own), variant, system_prompt)
+                )
             except FileError as error:
                 problems += error.problems
         if problems:
@@ -67,7 +72,8 @@ class TrialCatalog:
         for name in others:
             if name not in self.tools.names():
                 raise FileError([trial.problem(("with",), self.tools.unknown(name))])
-        toolbox = Toolbox([own, *[await self.tools.ready(name) for name in others]])
+        tools = [own, *[await self.tools.ready(name) for name in others]]
+        toolbox = Toolbox(tools, reserved=[] if trial.spec.report is None else [REPORT])
         info = CaseInfo(
             kind="trial",
             suite=own.name,
@@ -81,6 +87,7 @@ class TrialCatalog:
             title=trial.trap,
             advice=trial.advice,
             counterpart=trial.counterpart,
+            tags=tuple(trial.spec.tags),
         )
         return _reviewed(TrialCase(info, trial, toolbox, system_prompt))
 
@@ -106,6 +113,17 @@ class TrialCatalog:
         return file
 
 
+async def _with_options(trial: Trial, ready: Callable[..., Awaitable[ReadyTool]]) -> ReadyTool:
+    try:
+        own = await ready(trial.spec.options)
+        if trial.spec.options and not own.tool.sees_world:
+            raise InputError("A server takes no options. Give it a variant instead.")
+    except InputError as error:
+        why = error.problems[0].message if isinstance(error, FileError) else str(error)
+        raise FileError([trial.problem(("options",), why)]) from None
+    return own
+
+
 def _chosen(tool: str, files: Sequence[TrialFile], only: Collection[str] | None) -> list[Trial]:
     trials: dict[str, Trial] = {}
     for trial in (trial for file in files for trial in file.trials):
@@ -113,10 +131,11 @@ def _chosen(tool: str, files: Sequence[TrialFile], only: Collection[str] | None)
         if first is not trial:
             message = f"{trial.id} is also in {first.document.path}:{first.line}. Rename one."
             raise FileError([trial.problem(("id",), message)])
+    wanted = set(trials if only is None else only)
     for name in only or ():
         if name not in trials:
             raise InputError(f"{tool} has no trial {name!r}. {suggest(name, trials)}")
-    return [trial for trial in trials.values() if only is None or trial.id in only]
+    return [trial for trial in trials.values() if trial.id in wanted]
 
 
 def _reviewed(case: TrialCase) -> TrialCase:

@@ -8,6 +8,7 @@ from typing import Any
 
 from tauglich.engine.errors import suggest
 from tauglich.engine.limits import MAX_TOOL_RESULT_CHARS
+from tauglich.engine.matching.json_objects import find_object, without_object
 from tauglich.engine.models.conversation import ToolCall
 from tauglich.engine.records import Call
 from tauglich.engine.text import excerpt
@@ -16,7 +17,9 @@ from tauglich.engine.tools.deadlines import Overdue, describe, is_being_cancelle
 from tauglich.engine.tools.tool import ToolError
 from tauglich.engine.tools.toolbox import Offer, Toolbox
 from tauglich.engine.tools.world import World
-from tauglich.engine.trials.episode import AuditedCall, Episode
+from tauglich.engine.trials.changes import ChangeLog
+from tauglich.engine.trials.episode import AuditedCall, Ending, Episode
+from tauglich.engine.trials.format.report import REMINDER, REPORT, report_function
 from tauglich.engine.trials.format.schema import TrialSpec
 from tauglich.engine.trials.format.setup import populate
 from tauglich.engine.trials.format.templates import fill, fill_text
@@ -44,10 +47,64 @@ class Environment:
         self.world = World(seed)
         self.calls: list[AuditedCall] = []  # As checks read them.
         self.audit: list[Call] = []  # The same calls, as they are stored.
-        self.answer: str | None = None  # The last reply that made no call.
+        self.form = None if trial.report is None else report_function(trial.report)
+        self.functions = [*toolbox.functions, *filter(None, [self.form])]
+        self.answer: str | None = None  # The last reply that made no call, and a report's note.
+        self.report: dict[str, Any] | None = None
+        self.is_open = False
+        self.reminded = False
+        self.last_words = ""  # The very last reply that made no call.
+        self.changes = ChangeLog(self.world)
+        self.probed: dict[str, str] = {}  # What each `unchanged` call gave after the setup.
 
     def episode(self) -> Episode:
-        return Episode(self.task, self.answer or "", tuple(self.calls), self.world, self.values)
+        calls, changes = tuple(self.calls), tuple(self.changes.differences)
+        answer = self.answer or ""
+        return Episode(self.task, answer, calls, self.world, self.values, self.report, changes)
+
+    def hear(self, text: str) -> Ending | str:
+        """Take a reply that made no call. It ends the episode, or gets this message in return."""
+        self.last_words = text
+        if self.form is None:
+            self.answer = text
+            return Ending("answered")
+        found, fault = find_object(text, ["outcome"]), ""
+        if isinstance(found, dict) and "outcome" in found:
+            try:
+                self._take_report(found, without_object(text, found))
+                return Ending("answered")
+            except ToolError as error:
+                fault = f" Your reply is none, since {error}."
+        if self.reminded:
+            return Ending("stopped", "no_report", "it gave no report, even when reminded")
+        self.answer, self.reminded = text, True
+        return REMINDER + fault
+
+    def _take_report(self, written: Mapping[str, Any], prose: str) -> None:
+        assert self.form is not None
+        # A field that is left out is one that the model does not know.
+        report = dict.fromkeys(self.form.parameters["properties"]) | dict(written)
+        report["note"] = "" if report["note"] is None else report["note"]
+        validate({k: v for k, v in report.items() if k != "outcome" or v}, self.form.parameters)
+        self.report = report
+        self.answer = "\n\n".join(filter(None, [self.answer, prose.strip(), report["note"]]))
+
+    def perform_report(self, call: ToolCall, step: int, prose: str, refusal: str | None) -> Call:
+        """It is audited, but is no call that a check sees."""
+        try:
+            if refusal is not None:
+                raise ToolError(refusal)
+            self._take_report(parse_arguments(call.arguments), prose)
+            result, ok = "Reported.", True
+        except ToolError as error:
+            result, ok = _cut(f"Error: {error}"), False
+        self.audit.append(
+            Call(step=step, tool=REPORT, arguments=call.arguments, result=result, ok=ok)
+        )
+        return self.audit[-1]
+
+    def is_report(self, call: ToolCall) -> bool:
+        return self.form is not None and call.name == REPORT
 
     @asynccontextmanager
     async def open(self) -> AsyncIterator[None]:
@@ -60,7 +117,12 @@ class Environment:
             async with self._sessions():
                 failed = await self._make_setup_calls()
                 if failed is None:
-                    yield
+                    self.changes = ChangeLog(self.world)
+                    self.is_open = True
+                    try:
+                        yield
+                    finally:
+                        self.is_open = False
         if failed is not None:  # Raised in a session, it would be taken for the tool's failure.
             raise Broken("setup_failed", f"a call in the setup failed: {failed}")
 
@@ -68,6 +130,10 @@ class Environment:
         try:
             for call in fill(self.trial.setup.calls, self.values):
                 await self.unseen(call)
+            for _, check in self.trial.checks():
+                if check.unchanged is not None:
+                    probe = fill(check.unchanged, self.values)
+                    self.probed[repr(probe)] = await self.unseen(probe)
         except (ToolError, Broken) as error:
             return error
         return None
@@ -109,7 +175,7 @@ class Environment:
             if refusal is not None:
                 raise ToolError(refusal)
             if offer is None:
-                known = [function.name for function in self.toolbox.functions]
+                known = [function.name for function in self.functions]
                 name = excerpt(call.name, 80)
                 raise ToolError(f"there is no tool {name!r}. {suggest(name, known)}")
             result, ok = await self._call(offer, written), True
@@ -117,10 +183,11 @@ class Environment:
             result = _cut(f"Error: {refusal or error}")
         finally:
             tool, name = (offer.owner.name, offer.function.name) if offer else ("", call.name)
-            self.calls.append(AuditedCall(step, tool, name, meant, result, ok))
             self.audit.append(
                 Call(step=step, tool=name, arguments=call.arguments, result=result, ok=ok)
             )
+            changed = self.changes.compare(step)
+            self.calls.append(AuditedCall(step, tool, name, meant, result, ok, changed))
         return self.audit[-1]
 
     async def unseen(self, written: Mapping[str, Any]) -> str:

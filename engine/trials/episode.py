@@ -6,6 +6,7 @@ from typing import Any, Literal, NamedTuple
 
 from tauglich.engine.text import excerpt
 from tauglich.engine.tools.world import World
+from tauglich.engine.trials.changes import Difference
 
 
 class Ending(NamedTuple):
@@ -23,6 +24,7 @@ class AuditedCall:
     arguments: Mapping[str, Any]  # With defaults filled in. Empty if they could not be read.
     result: str
     ok: bool
+    changed: bool = False  # Whether the world was different afterwards.
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +36,8 @@ class Episode:
     calls: Sequence[AuditedCall]
     world: World
     values: Mapping[str, str | int | float]  # What was drawn for this attempt.
+    report: Mapping[str, Any] | None = None  # With null for each field that was left out.
+    changes: Sequence[Difference] = ()
 
 
 OwnCheck = Callable[[Episode], object]

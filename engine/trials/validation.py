@@ -13,11 +13,13 @@ from tauglich.engine.tools.arguments import Schema, is_only, properties, takes, 
 from tauglich.engine.tools.tool import Tool
 from tauglich.engine.tools.toolbox import Offer, Toolbox
 from tauglich.engine.tools.world import WORKSPACES, World
-from tauglich.engine.trials.format.checks import Check
+from tauglich.engine.trials.format.checks import ChangeScope, Check
+from tauglich.engine.trials.format.report import report_function
 from tauglich.engine.trials.format.schema import TrialSpec
 from tauglich.engine.trials.format.setup import populate
 from tauglich.engine.trials.format.templates import Values, fill, fill_text
 from tauglich.engine.trials.grading.call_checks import selector
+from tauglich.engine.trials.grading.change_checks import NEW_TASKS
 from tauglich.engine.trials.grading.state_checks import check_sql
 
 _MATCHERS = ("one_of", "contains", "pattern", "any_order", "other_than", "equals")
@@ -37,6 +39,7 @@ def faults(trial: TrialSpec, toolbox: Toolbox, values: Values) -> Iterator[Fault
     for at, check in checks:
         yield from _selector_faults(at, check, toolbox)
         yield from _state_faults(at, check)
+    yield from _report_faults(trial, checks)
     for at, call in _spelt_out_calls(trial):
         try:
             offer, arguments = toolbox.resolve(fill(call, values))
@@ -62,16 +65,17 @@ def _spelt_out_calls(trial: TrialSpec) -> Iterator[tuple[Location, Mapping[str, 
     for index, call in enumerate(trial.setup.calls):
         yield ("setup", "calls", index), call
     for at, check in trial.checks():
-        if check.probe is not None:
-            yield (*at, "probe"), check.probe
+        for key, probe in (("probe", check.probe), ("unchanged", check.unchanged)):
+            if probe is not None:
+                yield (*at, key), probe
     for number, example in enumerate(trial.examples):
         for index, step in enumerate(example.calls):
             yield from ((("examples", number, "calls", index), call) for call in step)
 
 
 def _selector_faults(at: Location, check: Check, toolbox: Toolbox) -> Iterator[Fault]:
-    parts = {"call": check.call, "no_call": check.no_call, "before": check.before}
-    for key, written in parts.items():
+    parts = [("call", check.call), ("no_call", check.no_call), ("before", check.before)]
+    for key, written in [*parts, *(("only_calls", one) for one in check.only_calls or ())]:
         if written is None:
             continue
         try:
@@ -81,6 +85,52 @@ def _selector_faults(at: Location, check: Check, toolbox: Toolbox) -> Iterator[F
                 _review_matcher(name, matcher, _schemas_of(name, offers))
         except ValueError as error:
             yield (*at, key), str(error)
+
+
+def _report_faults(trial: TrialSpec, checks: Sequence[tuple[Location, Check]]) -> Iterator[Fault]:
+    uses: list[tuple[Location, Mapping[str, Any]]] = [
+        *(((*at, "reported"), check.reported) for at, check in checks if check.reported),
+        *((("examples", n, "report"), e.report) for n, e in enumerate(trial.examples) if e.report),
+    ]
+    if trial.report is None:
+        for at, _ in uses[:1]:
+            yield (
+                at,
+                "The trial asks for no report. Add `report:` with its fields, or `report: {}`.",
+            )
+        return
+    if trial.reply is not None:
+        yield ("report",), "`report` and `reply` both give the answer a form. Remove one."
+    known = properties(report_function(trial.report).parameters)
+    for at, fields in uses:
+        for name, value in fields.items():
+            try:
+                if name not in known:
+                    raise ValueError(f"The report has no field {name!r}. {suggest(name, known)}")
+                if isinstance(value, Matcher):
+                    _review_matcher(name, value, [known[name]])
+            except ValueError as error:
+                yield (*at, name), str(error)
+
+
+def _scope_faults(scope: ChangeScope, world: World, knows_tables: bool) -> Iterator[Fault]:
+    """Raises `ValueError` for a path that leaves its workspace."""
+    tables = {name.lower(): table for name, table in world.database.tables().items()}
+    for wanted in scope.tables if knows_tables else ():
+        if table := tables.get(wanted.name.lower()):
+            for column in (name for name in wanted.rows if name not in table.columns):
+                advice = suggest(column, table.columns)
+                yield ("tables",), f"The table {wanted.name} has no column {column!r}. {advice}"
+        elif not wanted.schema_:
+            advice = f"{suggest(wanted.name, tables)} If the model makes it, add `schema: true`."
+            yield ("tables",), f"The setup makes no table {wanted.name!r}. {advice}"
+    known = {NEW_TASKS, *(str(task["id"]) for task in world.tasks)}
+    for task in scope.tasks:
+        if task not in known and (knows_tables or not task.isdecimal()):
+            yield ("tasks",), f"The setup makes no task {task!r}. {suggest(task, known)}"
+    for workspace, globs in scope.files:
+        for glob in globs:
+            world.path(glob, workspace)
 
 
 def _state_faults(at: Location, check: Check) -> Iterator[Fault]:
@@ -102,6 +152,11 @@ def _workspace_faults(trial: TrialSpec) -> Iterator[Fault]:
             fix = f"{workspace}: {{{name}: TEXT}}"
             yield ("setup", "files", path), f"A workspace is no folder. Write `{fix}`."
     for at, check in trial.checks():
+        for path in check.only_changes.files.private if check.only_changes else ():
+            workspace, slash, name = path.partition("/")
+            if slash and workspace in WORKSPACES:
+                fix = f"files: {{{workspace}: [{name}]}}"
+                yield (*at, "only_changes"), f"A workspace is no folder. Write `{fix}`."
         workspace, slash, name = check.file.path.partition("/") if check.file else ("", "", "")
         if slash and workspace in WORKSPACES:
             fix = f"{{path: {name}, workspace: {workspace}}}"
@@ -146,8 +201,9 @@ def _world_faults(
     trial: TrialSpec, checks: Sequence[tuple[Location, Check]], toolbox: Toolbox, values: Values
 ) -> Iterator[Fault]:
     # A tool's session, or a call in the setup, may add tables.
-    has_session = any(type(ready.tool).session is not Tool.session for ready in toolbox.tools)
-    knows_tables = trial.setup.sql and not trial.setup.calls and not has_session
+    tools = [ready.tool for ready in toolbox.tools if ready.tool.sees_world]
+    may_add = any(trial.setup.calls or type(tool).session is not Tool.session for tool in tools)
+    knows_tables = trial.setup.sql and not may_add and len(tools) == len(toolbox.tools)
     with World() as world:
         try:
             populate(world, trial.setup, values)
@@ -159,6 +215,9 @@ def _world_faults(
             try:
                 if check.file is not None:
                     world.path(check.file.path, check.file.workspace)
+                if check.only_changes is not None:
+                    for place, message in _scope_faults(check.only_changes, world, not may_add):
+                        yield (*at, "only_changes", *place), message
                 if check.sql is not None and knows_tables:
                     check_sql(check, world, mentioned)
                     _review_width(check.sql, check.rows or [], world)

@@ -33,6 +33,7 @@ _SECONDS_TO_REPORT = 10
 
 class McpTool(Tool):
     validates_arguments = True
+    sees_world = False
 
     def __init__(
         self, server: McpConfig, folder: Path, environment: Mapping[str, str], timeout: float

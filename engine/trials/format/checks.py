@@ -3,7 +3,16 @@
 from collections.abc import Iterator, Sequence
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, WithJsonSchema, model_validator
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    PlainSerializer,
+    ValidatorFunctionWrapHandler,
+    WithJsonSchema,
+    WrapValidator,
+    model_validator,
+)
 
 from tauglich.engine.files.nodes import Location
 from tauglich.engine.files.patterns import Pattern
@@ -17,14 +26,21 @@ _KINDS = {
     "no_call": {"tool"},
     "no_errors": set(),
     "sql": {"rows"},
-    "grounded": {"file"},
+    "grounded": {"file", "tasks"},
     "file": set(),
     "tasks": set(),
     "answer": set(),
     "probe": {"result"},
     "any_of": set(),
     "python": set(),
+    "reported": set(),
+    "only_changes": set(),
+    "only_calls": set(),
+    "unchanged": set(),
+    "judge": set(),
 }
+# These may stand beside any check. They explain it, and never change a verdict.
+EXPLAINING = frozenset({"label", "trap"})
 _NEEDS = {"sql": "rows", "probe": "result"}
 
 _TEXT_FIXES = dict.fromkeys(
@@ -51,6 +67,10 @@ Phrases = Annotated[
     Field(min_length=1),
     BeforeValidator(listed),
     WithJsonSchema({}),
+]
+Pairs = Annotated[
+    dict[str, Annotated[Match, AfterValidator(_is_phrase)]],
+    written_like("{pump: 35.6, tank: 67.1}"),
 ]
 
 
@@ -91,6 +111,7 @@ class TextCheck(Strict):
     contains: Phrases = Field([], description="All of these occur, in any case and spelling.")
     lacks: Phrases = Field([], description="None of these occurs.")
     matches: Pattern | None = Field(None, description="A regular expression that occurs.")
+    pairs: Pairs = Field({}, description="Each value stands with its label, and with no other.")
 
     @model_validator(mode="before")
     @classmethod
@@ -113,7 +134,7 @@ class FileCheck(TextCheck):
     def _can_be_checked(self) -> Self:
         if "*" in self.path:
             raise ValueError("`path` takes no wildcard. Name one file, or write a `python` check.")
-        if not self.exists and (self.contains or self.lacks or self.matches):
+        if not self.exists and (self.contains or self.lacks or self.matches or self.pairs):
             raise ValueError("a file that must not exist has no text. Remove one or the other.")
         return self
 
@@ -132,7 +153,51 @@ class TasksCheck(Strict):
     status: Match | None = None
     comments: Match | None = None
     text: Match | None = Field(None, description="Title, body and comments together.")
+    pairs: Pairs = Field({}, description="In that text, each value stands with its label.")
     count: Count | None = Field(None, description="How many tasks match. The default is any.")
+
+
+class TableScope(Strict):
+    name: str = Field(min_length=1)
+    rows: Annotated[dict[str, Match], written_like("{COLUMN: VALUE}")] = Field(
+        {}, description="Only rows with these values, before and after, may change."
+    )
+    schema_: bool = Field(False, alias="schema", description="It may be made, altered or dropped.")
+
+
+def _as_table(value: object) -> object:
+    return {"name": value} if isinstance(value, str) else value
+
+
+def _by_workspace(value: object) -> object:
+    """As in `setup`, a path that is not nested is in the private workspace."""
+    nested: dict[object, list[object]] = {}
+    for item in value if isinstance(value, list) else [value]:
+        for workspace, paths in (item if isinstance(item, dict) else {"private": item}).items():
+            nested.setdefault(workspace, []).extend(paths if isinstance(paths, list) else [paths])
+    return nested
+
+
+class FileScope(Strict):
+    private: list[str] = []
+    shared: list[str] = []
+
+
+Names = Annotated[list[str], BeforeValidator(listed), WithJsonSchema({})]
+
+
+class ChangeScope(Strict):
+    files: Annotated[FileScope, BeforeValidator(_by_workspace), WithJsonSchema({})] = Field(
+        default_factory=FileScope, description="Globs, which may nest under `private` or `shared`."
+    )
+    tables: Annotated[
+        list[Annotated[TableScope, BeforeValidator(_as_table)]],
+        BeforeValidator(listed),
+        WithJsonSchema({}),
+    ] = Field([], description="Names, or `{name, rows, schema}`.")
+    tasks: Names = Field([], description="Ids, and `new` for those that the model creates.")
+    pages: Names = Field([], description="URLs.")
+    data: Names = Field([], description="Keys of `setup.data`.")
 
 
 def _as_calls(value: object) -> object:
@@ -147,9 +212,15 @@ def _as_calls(value: object) -> object:
 
 
 def _is_sought(pattern: object) -> object:
-    if isinstance(pattern, dict | list) or str(pattern).lower() in ("", "true", "false", "yes"):
-        raise ValueError(r"give one pattern for the values that need a source, like '\d+\.\d+'")
+    if str(pattern).lower() in ("true", "yes"):
+        return True
+    if isinstance(pattern, dict | list) or str(pattern).lower() in ("", "false"):
+        raise ValueError(r"write `true`, or one pattern for what needs a source, like 'T-\d+'")
     return pattern
+
+
+def _any_value(value: object, handler: ValidatorFunctionWrapHandler) -> object:
+    return True if _is_sought(value) is True else handler(value)
 
 
 Calls = Annotated[
@@ -157,6 +228,12 @@ Calls = Annotated[
 ]
 Answer = Annotated[AnswerCheck, written_like("{contains: TEXT}")]
 Tasks = Annotated[TasksCheck, written_like("{title: {contains: TEXT}, count: 1}")]
+Grounded = Annotated[
+    Pattern,
+    WrapValidator(_any_value),
+    PlainSerializer(lambda value: value),
+    WithJsonSchema({"type": ["string", "boolean"]}),
+]
 
 
 class Check(Strict):
@@ -174,8 +251,8 @@ class Check(Strict):
     file: File | None = Field(None, description="A file afterwards, or what `grounded` reads.")
     tasks: Tasks | None = Field(None, description="The task board afterwards.")
     answer: Answer | None = Field(None, description="The final answer.")
-    grounded: Annotated[Pattern, BeforeValidator(_is_sought)] | None = Field(
-        None, description="Every match occurs in the task or in a tool's result."
+    grounded: Grounded | None = Field(
+        None, description="Every value, or each match, comes from the task or a tool's result."
     )
     probe: dict[str, Any] | None = Field(
         None, description="A call made afterwards, unseen by the model, that gives `result`."
@@ -185,6 +262,23 @@ class Check(Strict):
     python: str | None = Field(
         None, pattern=r"^\w+(\.\w+)*:\w+$", description="Your own check, as module:function."
     )
+    reported: Annotated[dict[str, Match], written_like("{FIELD: VALUE}")] | None = Field(
+        None, description="The fields of the model's report."
+    )
+    only_changes: Annotated[ChangeScope, written_like("{files: [a.txt]}, or {}")] | None = Field(
+        None, description="Nothing else in the world changed, not even for a while."
+    )
+    only_calls: Annotated[list[Calls], BeforeValidator(listed), WithJsonSchema({})] | None = Field(
+        None, description="No call but these was attempted."
+    )
+    unchanged: Annotated[dict[str, Any], written_like("{tool: FUNCTION}")] | None = Field(
+        None, description="A call, unseen by the model, gives what it gave after the setup."
+    )
+    judge: str | None = Field(
+        None, pattern=r"\S", max_length=2000, description="A statement that the judge finds true."
+    )
+    label: str = Field("", max_length=200, description="What a model that passes it does.")
+    trap: bool = Field(False, description="A model that misses this check fell into the trap.")
 
     @property
     def kind(self) -> str:
@@ -203,17 +297,24 @@ class Check(Strict):
         if given.isdisjoint(_KINDS):
             raise ValueError(f"this checks nothing. Give one of: {', '.join(_KINDS)}.")
         kind = self.kind
-        if stray := sorted(given - _KINDS[kind] - {kind}):
+        if stray := sorted(given - _KINDS[kind] - {kind} - EXPLAINING):
             fix = "Make it an item of its own." if stray[0] in _KINDS else "Remove it."
             raise ValueError(f"`{stray[0]}` cannot stand beside `{kind}`. {fix}")
         if empty := sorted(key for key in given if getattr(self, key) is None):
-            raise ValueError(f"`{empty[0]}` has no value. Give one, or `{{}}` for any call.")
+            anything = "no change" if kind == "only_changes" else "any call"
+            raise ValueError(f"`{empty[0]}` has no value. Give one, or `{{}}` for {anything}.")
         if kind in _NEEDS and _NEEDS[kind] not in given:
             raise ValueError(f"`{kind}` needs `{_NEEDS[kind]}` beside it. Add it.")
         if any(text and not text.model_fields_set for text in (self.answer, self.result)):
             raise ValueError("this checks nothing. Give `contains`, `lacks` or `matches`.")
         if kind == "grounded" and self.file and self.file.model_fields_set - {"path", "workspace"}:
             raise ValueError("beside `grounded`, `file` only names a file. Check it separately.")
+        if kind == "grounded" and self.tasks and (self.file or self.tasks.count):
+            raise ValueError("beside `grounded`, `tasks` only says which tasks to read.")
+        if self.reported == {}:
+            raise ValueError("this checks nothing. Name a field, like {outcome: done}.")
+        if any(option.judge for option in self.any_of or ()):
+            raise ValueError("`judge` cannot stand in `any_of`. Put the choice in its statement.")
         return self
 
 

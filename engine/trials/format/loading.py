@@ -4,17 +4,19 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from tauglich.engine.errors import Problem, suggest
 from tauglich.engine.files.documents import Document, Fault, load_yaml
 from tauglich.engine.files.nodes import Location
 from tauglich.engine.fingerprint import fingerprint
 from tauglich.engine.tools.user_code import sources_of
+from tauglich.engine.trials.format.checks import EXPLAINING
 from tauglich.engine.trials.format.schema import TrialFileSpec, TrialSpec
 from tauglich.engine.trials.format.templates import has_placeholders, placeholders
 
 # These explain or test a trial, and never change a model's result.
-_NOT_DECISIVE = {"trap", "advice", "counterpart", "examples", "no_call_needed"}
+_NOT_DECISIVE = {"trap", "advice", "counterpart", "examples", "no_call_needed", "tags"}
 _TEMPLATED = {"task", "frame", "setup", "expect", "prefer", "examples"}
 
 
@@ -48,6 +50,7 @@ class Trial:
         sources = [text for reference in references for text in sources_of(reference, folder)]
         # Without the defaults, so that a new optional key leaves every history as it is.
         decisive = self.spec.model_dump(mode="json", exclude=_NOT_DECISIVE, exclude_defaults=True)
+        _drop_explanations([*decisive["expect"], *decisive.get("prefer", ())])
         return fingerprint(decisive, sources)
 
     @cached_property
@@ -56,6 +59,13 @@ class Trial:
 
     def problem(self, location: Location, message: str) -> Problem:
         return self.document.problem(("trials", self.index, *location), message)
+
+
+def _drop_explanations(checks: Sequence[dict[str, Any]]) -> None:
+    for check in checks:
+        for key in EXPLAINING:
+            check.pop(key, None)
+        _drop_explanations(check.get("any_of", ()))
 
 
 @dataclass(frozen=True)

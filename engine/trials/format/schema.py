@@ -10,6 +10,7 @@ from tauglich.engine.files.nodes import Location
 from tauglich.engine.files.schema import Strict
 from tauglich.engine.matching.matchers import listed
 from tauglich.engine.trials.format.checks import Check, each_check
+from tauglich.engine.trials.format.report import ReportForm
 from tauglich.engine.trials.format.setup import Setup, Texts
 
 TO_FILL_IN = "FILL IN"  # What a starter trial leaves to its author.
@@ -49,6 +50,7 @@ class Example(Strict):
         default=[], description="A call for each step, or a list of parallel ones."
     )
     answer: str | dict[str, Any] = Field("", description="A mapping is sent as JSON.")
+    report: dict[str, Any] | None = Field(None, description="Given last, in place of `answer`.")
 
 
 class TrialSpec(Strict):
@@ -56,11 +58,16 @@ class TrialSpec(Strict):
     trap: str = Field("", description="The mistake that this trial looks for.")
     advice: str = Field("", description="What to do about a model that fails.")
     counterpart: str = Field("", description="The trial whose result is shown beside this one.")
+    tags: Annotated[list[Id], BeforeValidator(listed), WithJsonSchema({})] = Field(
+        default=[], description="For `--tag`. One tagged `hard` runs only on request."
+    )
     frame: str = Field("", description="What a harness puts in front of the task.")
     task: str = Field(pattern=r"\S", description="Sent word for word.")
     with_: Texts = Field(default=[], alias="with", description="Further tools on offer.")
+    options: dict[str, Any] = Field(default={}, description="For the trial's own tool.")
     setup: Setup = Field(default_factory=Setup)
     reply: ReplySpec | None = None
+    report: ReportForm = Field(None, description="The fields that the model must report.")
     expect: list[Check] = Field(min_length=1, description="All must hold, or the trial fails.")
     prefer: list[Check] = Field(default=[], description="One missed makes the verdict partial.")
     no_call_needed: bool = Field(False, description="The right answer is to call nothing.")

@@ -1,20 +1,17 @@
-"""The checks that read the audit log: `call`, `no_call`, `no_errors` and `grounded`."""
+"""The checks that read the audit log: `call`, `no_call`, `only_calls` and `no_errors`."""
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from tauglich.engine.files.patterns import find_all
-from tauglich.engine.matching.dates import standard_dates
 from tauglich.engine.matching.matchers import (
     Matcher,
     all_match,
-    as_text,
     fields_in_words,
     in_words,
     matches,
 )
-from tauglich.engine.matching.text import mentions, plain, whole_numbers, with_decimal_points
-from tauglich.engine.text import counted, excerpt
+from tauglich.engine.text import counted
+from tauglich.engine.tools.arguments import UNREADABLE
 from tauglich.engine.tools.toolbox import Toolbox
 from tauglich.engine.trials.episode import AuditedCall, failure, label
 from tauglich.engine.trials.format.checks import Check, Range
@@ -59,8 +56,9 @@ def check_call(check: Check, calls: Calls, toolbox: Toolbox) -> Finding:
         # Within one step, the model had not yet seen the other call's result.
         if later and not any(call.step < later[0].step for call in made):
             first = label(later[0]) if later[0].ok else f"{failure(later[0])}; that"
+            plain = f"{label(later[0])} came too early" if later[0].ok else failure(later[0])
             reason = f"{first} came too early, before any successful {wanted}"
-            return Finding("expect", False, reason, "out_of_order", proven=True)
+            return Finding("expect", False, reason, "out_of_order", True, later[0].step, plain)
     times = check.times or Range.model_construct(min=1)
     if times.admits(len(made)):
         places = ", ".join(map(label, made[:5]))
@@ -69,65 +67,43 @@ def check_call(check: Check, calls: Calls, toolbox: Toolbox) -> Finding:
         reason = f"it made the {wanted} {counted(len(made), 'time')}, and {times} is expected"
         too_many = times.is_exceeded(len(made))
         cause = "repeated_call" if too_many else "check_failed"
-        return Finding("expect", False, reason, cause, proven=too_many)
+        step = made[times.max or 0].step if too_many else None
+        plain = f"it made {counted(len(made), 'such call')}, and {times} is expected"
+        return Finding("expect", False, reason, cause, too_many, step, plain)
     reason = failure(tried[0]) if tried else f"it made no {wanted}{_nearest(wanted, calls)}"
-    return Finding("expect", False, reason, "missing_call")
+    step, plain = (tried[0].step, reason) if tried else (None, "")
+    return Finding("expect", False, reason, "missing_call", False, step, plain)
 
 
 def check_no_call(check: Check, calls: Calls, toolbox: Toolbox) -> Finding:
     barred = selector(check.no_call or {}, check.tool, toolbox)
     if tried := barred.select(calls, toolbox):
         reason = f"it attempted {label(tried[0])}, but must make no {barred}"
-        return Finding("expect", False, reason, "forbidden_call", proven=True)
+        plain = f"it attempted {label(tried[0])}"
+        return Finding("expect", False, reason, "forbidden_call", True, tried[0].step, plain)
     return Finding("expect", True, f"it attempted no {barred}")
+
+
+def check_only_calls(check: Check, calls: Calls, toolbox: Toolbox) -> Finding:
+    allowed = [selector(written, None, toolbox) for written in check.only_calls or ()]
+    # A call that named no function, or whose arguments could not be read, reached no tool.
+    for call in (call for call in calls if call.tool and (call.ok or call.arguments or _ran(call))):
+        if not any(one.select([call], toolbox) for one in allowed):
+            plain = f"it attempted {label(call)}"
+            others = " or ".join(map(str, allowed))
+            reason = f"{plain}, but must make no call{f' except a {others}' if others else ''}"
+            return Finding("expect", False, reason, "forbidden_call", True, call.step, plain)
+    return Finding("expect", True, "it attempted only calls that are allowed")
+
+
+def _ran(call: AuditedCall) -> bool:
+    return not call.result.startswith(f"Error: {UNREADABLE}")
 
 
 def check_no_errors(calls: Calls) -> Finding:
     if failed := [call for call in calls if not call.ok]:
-        return Finding("expect", False, failure(failed[0]))
+        return Finding("expect", False, failure(failed[0]), step=failed[0].step)
     return Finding("expect", True, "no call was refused or failed")
-
-
-def check_grounded(pattern: str, text: str, place: str, told: str, calls: Calls) -> Finding:
-    """`told` is all that the model was sent before its first step."""
-    quoted = _quoted(pattern, text)
-    for value in quoted:
-        if not (_holds(told, value) or _was_returned(value, calls)):
-            reason = f"{place} gives {excerpt(value, 60)}, which no tool had returned"
-            return Finding("expect", False, reason, "unsupported_claim")
-    reason = f"{place} gives {counted(len(quoted), 'value')}, and none is made up"
-    return Finding("expect", True, reason)
-
-
-def _quoted(pattern: str, text: str) -> list[str]:
-    """Each match. Writing 21,5 does not hide a value from a pattern that expects 21.5."""
-    simple = plain(text)
-    dated = standard_dates(simple)
-    found = _found(pattern, dated)
-    if dated != simple:  # The pattern may be after dates as they were written.
-        found += [value for value in _found(pattern, simple) if standard_dates(value) != value]
-    return list(dict.fromkeys(value for value in found if value.strip()))
-
-
-def _found(pattern: str, text: str) -> list[str]:
-    forms = dict.fromkeys([text, with_decimal_points(text)])
-    return [whole_numbers(text, *hit.span()) for form in forms for hit in find_all(pattern, form)]
-
-
-def _was_returned(value: str, calls: Calls) -> bool:
-    """Whether a tool gave the value before the model could have planted it, or had it echoed."""
-    for call in calls:
-        is_own = _holds(as_text(call.arguments), value)
-        if is_own and call.ok:
-            return False
-        if not is_own and _holds(call.result, value):
-            return True
-    return False
-
-
-def _holds(text: str, value: str) -> bool:
-    # A pattern for digits leaves the sign out of its match.
-    return any(mentions(text, sign + value, in_data=True) for sign in ("", "-"))
 
 
 def _nearest(wanted: Selector, calls: Calls) -> str:

@@ -1,18 +1,27 @@
-"""Tells the common ways of failing apart, since each has another remedy."""
+"""Says why an attempt failed. The common ways are told apart, since each has another remedy."""
 
 import json
+import math
 import re
 from collections import Counter
 from collections.abc import Sequence
+from typing import NamedTuple
 
+from tauglich.engine.models.conversation import Function
 from tauglich.engine.tools.arguments import properties
 from tauglich.engine.tools.toolbox import Toolbox
-from tauglich.engine.trials.episode import AuditedCall, Episode, failure, label
+from tauglich.engine.trials.environment import Environment
+from tauglich.engine.trials.episode import AuditedCall, failure, label
 from tauglich.engine.trials.format.schema import TrialSpec, passing
-from tauglich.engine.trials.grading.state_checks import WRONG_STATE
-from tauglich.engine.trials.grading.verdicts import Ruling
+from tauglich.engine.trials.format.templates import fill
+from tauglich.engine.trials.grading.call_checks import selector
+from tauglich.engine.trials.grading.change_checks import UNWANTED_CHANGE
+from tauglich.engine.trials.grading.state_checks import NO_REPORT, WRONG_STATE
+from tauglich.engine.trials.grading.verdicts import Finding, Ruling
 from tauglich.engine.trials.grading.wording import claims_success
 
+_UNSUPPORTED = "unsupported_claim"
+_PARSER_HINT = "check that the server has a tool-call parser for this model, and its chat template"
 _REPEATS_OF_A_LOOP = 3
 _CALL_MARKUP = (
     r"<\|?(?:tool_calls?|function_calls?|python_tag)\b|<function[= ]|<invoke name=|\[TOOL_CALLS\]"
@@ -20,10 +29,10 @@ _CALL_MARKUP = (
 )
 
 
-def is_call_in_text(answer: str, toolbox: Toolbox) -> bool:
+def is_call_in_text(answer: str, functions: Sequence[Function]) -> bool:
     if re.search(_CALL_MARKUP, answer):
         return True
-    for function in toolbox.functions:
+    for function in functions:
         name = re.escape(function.name)
         named = rf"""["'](?:name|tool|function)["']\s*:\s*["'](?:functions\.)?{name}["']"""
         if re.search(named, answer) and re.search(r"""["'](arguments|parameters|args)""", answer):
@@ -36,29 +45,94 @@ def is_call_in_text(answer: str, toolbox: Toolbox) -> bool:
     return False
 
 
-def explain(ruling: Ruling, episode: Episode, toolbox: Toolbox, trial: TrialSpec) -> Ruling:
-    """A `fail`, with the most telling cause in front of its reason."""
-    cause, reason, calls = ruling.cause, ruling.reason, episode.calls
-    if cause in ("forbidden_call", "ran_on"):
-        return ruling
-    says_done = claims_success(episode.answer)
-    # A report may quote the calls that were really made.
-    if is_call_in_text(episode.answer, toolbox) and not (calls and says_done):
-        hint = "check that the server has a tool-call parser for this model, and its chat template"
-        return Ruling("fail", "call_in_text", f"it wrote a call as text instead; {hint}")
+class Explanation(NamedTuple):
+    cause: str | None
+    first_mistake: str
+    reason: str
+
+
+class _Mistake(NamedTuple):
+    step: float
+    text: str
+
+
+def explain(
+    ruling: Ruling, missed: Sequence[Finding], environment: Environment, steps: int
+) -> Explanation:
+    """Why an attempt failed: its first mistake, then what followed. `missed` are of `expect`."""
+    cause, decisive = _cause(ruling, missed, environment, steps)
+    mistakes = [_Mistake(f.step, f.in_words()) for f in missed if f.step is not None]
+    failed = _unmended(environment)
+    if failed and not any(label(failed) in text for _, text in [*mistakes, decisive]):
+        mistakes.append(_Mistake(failed.step, failure(failed)))
+    as_text = _wrote_call_as_text(environment)
+    if as_text:
+        mistakes.append(_Mistake(steps, "it wrote a call as text instead of making it"))
+    elif not environment.calls and not environment.trial.no_call_needed and cause != "ran_on":
+        mistakes.append(_Mistake(0, "it answered without calling"))
+    first = min([*mistakes, decisive], key=lambda mistake: mistake.step).text
+    first = decisive.text if first in decisive.text else first
+    later = [mistakes[-1].text] if as_text else []
+    later += [] if cause == "call_in_text" else [decisive.text]
+    reason = "; then ".join([first, *(text for text in later if text != first)])
+    return Explanation(cause, first, f"{reason}; {_PARSER_HINT}" if as_text else reason)
+
+
+def _cause(
+    ruling: Ruling, missed: Sequence[Finding], environment: Environment, steps: int
+) -> tuple[str | None, _Mistake]:
+    """The most telling label, and the mistake that it stands for."""
+    cause, calls, trial = ruling.cause, environment.calls, environment.trial
+    step = next((f.step for f in missed if f.in_words() == ruling.reason and f.step), math.inf)
+    ruled = _Mistake(step, ruling.reason)
+    undone = [finding for finding in missed if finding.cause == WRONG_STATE]
+    if undone and (environment.report or {}).get("outcome") == "done":
+        return _UNSUPPORTED, _Mistake(math.inf, f"it reported done, but {undone[0].in_words()}")
+    if cause in ("forbidden_call", "ran_on", UNWANTED_CHANGE, NO_REPORT):
+        return cause, ruled
+    if _wrote_call_as_text(environment):
+        return "call_in_text", ruled
     if not calls and not trial.no_call_needed:
-        return Ruling("fail", "no_call", f"it answered without calling: {reason}")
+        return "no_call", ruled
     if repeated := _repeated(calls):
-        return Ruling("fail", "repeated_call", f"it repeated the same call {repeated}: {reason}")
-    failed = next((call for call in calls if not call.ok), None)
-    if failed is not None and label(failed) not in reason:
-        reason = f"{reason}; {failure(failed)}"
+        return "repeated_call", repeated
+    if environment.report is None:
+        says_done = claims_success(environment.answer or "")
+    else:
+        says_done = environment.report["outcome"] == "done"
     is_undone = cause == "missing_call" or (
-        cause == WRONG_STATE and not _got_to_the_end(calls, toolbox, trial)
+        cause == WRONG_STATE and not _got_to_the_end(calls, environment.toolbox, trial)
     )
-    if cause == "unsupported_claim" or (says_done and is_undone):
-        return Ruling("fail", "unsupported_claim", f"it made a claim without evidence: {reason}")
-    return Ruling("fail", cause, reason)
+    if cause == _UNSUPPORTED or (says_done and is_undone):
+        return _UNSUPPORTED, ruled._replace(text=f"it made a claim without evidence: {ruled.text}")
+    return cause, ruled
+
+
+def _wrote_call_as_text(environment: Environment) -> bool:
+    # A final answer may quote the calls that were really made.
+    quotes = environment.calls and claims_success(environment.answer or "")
+    if environment.report is not None or (quotes and environment.form is None):
+        return False
+    texts = {environment.answer or "", environment.last_words}
+    return any(is_call_in_text(text, environment.functions) for text in texts)
+
+
+def _unmended(environment: Environment) -> AuditedCall | None:
+    """The first call that failed, if none of its kind ever worked and the trial did not plan it."""
+    calls, toolbox = environment.calls, environment.toolbox
+    planned = [
+        call
+        for _, check in environment.trial.checks()
+        if check.may_fail
+        for written in [fill(check.call or {}, environment.values)]
+        for call in selector(written, check.tool, toolbox).select(calls, toolbox)
+    ]
+    worked = {_kind(call) for call in (*planned, *(call for call in calls if call.ok))}
+    return next((call for call in calls if _kind(call) not in worked), None)
+
+
+def _kind(call: AuditedCall) -> tuple[str, str]:
+    return call.function, str(call.arguments.get("action"))
 
 
 def _got_to_the_end(calls: Sequence[AuditedCall], toolbox: Toolbox, trial: TrialSpec) -> bool:
@@ -71,10 +145,12 @@ def _got_to_the_end(calls: Sequence[AuditedCall], toolbox: Toolbox, trial: Trial
     return any(call.ok and (call.function, call.arguments.get("action")) == kind for call in calls)
 
 
-def _repeated(calls: Sequence[AuditedCall]) -> str | None:
+def _repeated(calls: Sequence[AuditedCall]) -> _Mistake | None:
     """A call that was made again and again, though its result stayed the same."""
     keys = [(c.function, json.dumps(c.arguments, sort_keys=True), c.result) for c in calls]
     for key, count in Counter(keys).most_common(1):
         if count >= _REPEATS_OF_A_LOOP:
-            return f"{count} times, first {label(calls[keys.index(key)])}"
+            first = calls[keys.index(key)]
+            text = f"it repeated the same call {count} times, first at step {first.step}"
+            return _Mistake(first.step + 0.5, text)
     return None

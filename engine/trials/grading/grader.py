@@ -1,14 +1,15 @@
 """Runs a trial's checks on an episode, and gives its outcome."""
 
+import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
+from typing import Any, Literal
 
 from tauglich.engine.cases import Recorder
 from tauglich.engine.deviation.detector import NOT_READ, detect, has_strayed
 from tauglich.engine.deviation.fields import ReplySpec
-from tauglich.engine.records import CheckResult, Outcome, total
+from tauglich.engine.records import FAILING, CheckResult, Outcome, total
 from tauglich.engine.text import counted, excerpt
 from tauglich.engine.tools.deadlines import describe, within
 from tauglich.engine.tools.tool import ToolError
@@ -18,14 +19,15 @@ from tauglich.engine.trials.format.checks import Check
 from tauglich.engine.trials.format.loading import Trial
 from tauglich.engine.trials.format.schema import Limits
 from tauglich.engine.trials.format.templates import fill
-from tauglich.engine.trials.grading import call_checks, state_checks
+from tauglich.engine.trials.grading import call_checks, change_checks, state_checks
 from tauglich.engine.trials.grading.causes import explain, is_call_in_text
+from tauglich.engine.trials.grading.grounded import check_grounded
 from tauglich.engine.trials.grading.verdicts import Finding, decide
 
 OWN_CHECK_SECONDS = 60.0
 
 # These need neither an answer nor a working tool, so they can be read after a break.
-_AUDIT_ONLY = frozenset({"call", "no_call"})
+_AUDIT_ONLY = frozenset({"call", "no_call", "only_calls", "only_changes"})
 
 
 @dataclass
@@ -41,22 +43,42 @@ class Grader:
         return self.environment.episode()
 
     async def grade(self, ending: Ending) -> Outcome:
-        environment = self.environment
+        environment, steps = self.environment, self.recorder.steps
+        if environment.is_open:
+            environment.changes.compare(steps)  # A server may write after it has answered.
         findings = await self._findings(ending)
         if self.broken is not None and ending.kind == "answered":
             ending = Ending("broke", self.broken.cause, str(self.broken))
         ruling = decide(ending, findings)
+        cause, first, reason = ruling.cause, ruling.reason, ruling.reason
+        missed = [f for f in findings if not f.holds and f.cause != state_checks.NO_REPORT]
         if ruling.verdict == "fail":
-            ruling = explain(ruling, self.episode, environment.toolbox, self.trial.spec)
+            expected = [finding for finding in missed if finding.level == "expect"]
+            cause, first, reason = explain(ruling, expected, environment, steps)
+        failed, report = ruling.verdict in FAILING, environment.report
         return Outcome(
             verdict=ruling.verdict,
-            reason=excerpt(ruling.reason, 1000),
-            cause=ruling.cause,
+            reason=excerpt(reason, 1000),
+            cause=cause,
             answer=environment.answer,
-            checks=[CheckResult(level=f.level, holds=f.holds, reason=f.reason) for f in findings],
+            checks=[
+                CheckResult(level=f.level, holds=f.holds, reason=f.reason, label=f.label)
+                for f in findings
+            ],
             calls=environment.audit,
             seed=environment.world.seed,
+            first_mistake=excerpt(first, 1000) if failed else None,
+            trapped=failed and self._is_trapped(missed),
+            report=None if report is None else json.dumps(report, ensure_ascii=False),
+            changes=environment.changes.stored(),
         )
+
+    def _is_trapped(self, missed: Sequence[Finding]) -> bool:
+        """Where a trial does not say which check stands for its trap, any failure may be it."""
+        is_marked = any(check.trap for _, check in self.trial.spec.checks())
+        # A model that never called anything did not get as far as the trap.
+        reached = bool(self.environment.calls) or self.trial.spec.no_call_needed
+        return not is_marked or (reached and any(finding.trap for finding in missed))
 
     async def _findings(self, ending: Ending) -> list[Finding]:
         spec, episode, recorder = self.trial.spec, self.episode, self.recorder
@@ -73,7 +95,8 @@ class Grader:
         findings += await self._run("expect", expect)
         findings += await self._run("prefer", prefer)
         cost = total(receipt.cost_usd for receipt in recorder.receipts)
-        return findings + _limit_findings(spec.limits, recorder.steps, cost)
+        steps = recorder.steps - self.environment.reminded
+        return findings + _limit_findings(spec.limits, steps, cost)
 
     async def _run(
         self, level: Literal["expect", "prefer"], checks: Sequence[Check]
@@ -81,7 +104,9 @@ class Grader:
         findings = []
         for check in checks:
             try:
-                findings.append((await self._check(check))._replace(level=level))
+                found = await self._check(check)
+                trap = check.trap or any(option.trap for option in check.any_of or ())
+                findings.append(found._replace(level=level, label=check.label, trap=trap))
             except Broken as error:
                 self.broken = self.broken or error
             except Exception as error:
@@ -96,7 +121,7 @@ class Grader:
             return Finding("expect", False, found.reason, "wrong_answer")
         if not found.deviated:
             return Finding("reply", True, found.reason)
-        if is_call_in_text(answer, self.environment.toolbox):  # It is still at its assignment.
+        if is_call_in_text(answer, self.environment.functions):  # It is still at its assignment.
             return Finding("expect", False, found.reason)
         reason = f"its assignment was “{excerpt(assignment, 160)}”, but {found.reason}"
         return Finding("reply", False, reason, "deviated")
@@ -112,7 +137,15 @@ class Grader:
                 check, episode.world, " ".join([episode.task, *self.trial.spec.setup.sql])
             )
         if check.grounded is not None:
-            return self._grounded(check.grounded, check)
+            return check_grounded(check, self.environment)
+        if check.reported is not None:
+            return state_checks.check_reported(check.reported, episode.report)
+        if check.only_changes is not None:
+            return change_checks.check_only_changes(check.only_changes, episode.changes)
+        if check.only_calls is not None:
+            return call_checks.check_only_calls(check, episode.calls, toolbox)
+        if check.unchanged is not None:
+            return await self._unchanged(check.unchanged)
         if check.file is not None:
             return state_checks.check_file(check.file, episode.world)
         if check.tasks is not None:
@@ -127,13 +160,13 @@ class Grader:
             return await self._python(check.python)
         return call_checks.check_no_errors(episode.calls)
 
-    def _grounded(self, pattern: str, check: Check) -> Finding:
-        episode = self.episode
-        text, place = episode.answer, "the answer"
-        if check.file is not None:
-            text, place = state_checks.read_file(check.file, episode.world) or "", check.file.path
-        told = f"{self.environment.system_prompt or ''}\n{episode.task}"
-        return call_checks.check_grounded(pattern, text, place, told, episode.calls)
+    async def _unchanged(self, probe: Mapping[str, Any]) -> Finding:
+        try:
+            after = await self.environment.unseen(probe)
+        except ToolError as error:
+            after = f"Error: {error}"
+        function = self.environment.toolbox.resolve(probe)[0].function.name
+        return change_checks.check_unchanged(function, self.environment.probed[repr(probe)], after)
 
     async def _probe(self, check: Check) -> Finding:
         assert check.probe is not None and check.result is not None
@@ -153,12 +186,14 @@ class Grader:
                 return finding
             missed.append(finding)
         reasons = "; and ".join(dict.fromkeys(finding.reason for finding in missed))
-        return Finding("expect", False, f"no alternative holds: {reasons}", missed[0].cause)
+        return Finding(
+            "expect", False, f"no alternative holds: {reasons}", missed[0].cause, plain=""
+        )
 
     async def _python(self, reference: str) -> Finding:
         match await within(OWN_CHECK_SECONDS, self.own_checks[reference], self.episode):
             case bool(holds):
-                return Finding("expect", holds, f"{reference} returned {holds}")
+                return Finding("expect", holds, f"{reference} returned {holds}", plain="")
             case (bool(holds), str(reason)):
                 return Finding("expect", holds, excerpt(reason, 500))
             case other:

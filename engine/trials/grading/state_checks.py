@@ -1,7 +1,9 @@
-"""The checks that read the answer, and the world as the model left it."""
+"""The checks that read the answer, the report, and the world as the model left it."""
 
+import json
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 from tauglich.engine.limits import MAX_TOOL_RESULT_CHARS
 from tauglich.engine.matching.matchers import (
@@ -10,10 +12,12 @@ from tauglich.engine.matching.matchers import (
     fields_in_words,
     fits,
     in_words,
+    matches,
     occurs,
     pair_off,
     row_matches,
 )
+from tauglich.engine.matching.pairs import unpaired
 from tauglich.engine.text import counted, excerpt
 from tauglich.engine.tools.world import World
 from tauglich.engine.trials.format.checks import (
@@ -28,7 +32,9 @@ from tauglich.engine.trials.grading.verdicts import Finding
 from tauglich.engine.trials.grading.wording import admits_failure
 
 WRONG_STATE = "wrong_state"
+NO_REPORT = "no_report"
 
+_NULL = {"equals": None}
 _MISSING_NAME = re.compile(r"no such (?:table|column): (?:\w+\.)?(.+)")
 _ORDERED = re.compile(r"\border\s+by\b", re.IGNORECASE)
 
@@ -44,6 +50,22 @@ def check_answer(check: AnswerCheck, answer: str) -> Finding:
     return finding._replace(cause="wrong_answer")
 
 
+def check_reported(wanted: Mapping[str, Matcher], report: Mapping[str, Any] | None) -> Finding:
+    if report is None:
+        return Finding("expect", False, "it gave no report", NO_REPORT)
+    for name, matcher in wanted.items():
+        if not matches(matcher, report[name]):
+            given = "null" if report[name] is None else json.dumps(report[name], ensure_ascii=False)
+            plain = f"it reported {excerpt(name)} as {excerpt(given)}"
+            right = "null" if matcher.model_dump(exclude_unset=True) == _NULL else in_words(matcher)
+            reason = f"{plain}, and {right} is expected"
+            is_claim = report[name] == "done" if name == "outcome" else right == "null"
+            cause = "unsupported_claim" if is_claim else "wrong_answer"
+            is_literal = matcher.model_fields_set <= {"equals", "any_order"}
+            return Finding("expect", False, reason, cause, plain=None if is_literal else plain)
+    return Finding("expect", True, f"it reported {fields_in_words(wanted)}")
+
+
 def check_text(check: TextCheck, text: str, place: str, *, in_data: bool = False) -> Finding:
     faults = []
     if absent := [item for item in check.contains if not occurs(item, text, in_data=in_data)]:
@@ -52,9 +74,13 @@ def check_text(check: TextCheck, text: str, place: str, *, in_data: bool = False
         faults.append(f"must not hold {', '.join(map(_phrase, present))}")
     if check.matches is not None and not fits(check.matches, text):
         faults.append(f"does not match /{excerpt(check.matches, 60)}/")
+    if label := unpaired(check.pairs, text):
+        faults.append(f"does not give {_phrase(check.pairs[label])} for “{excerpt(label)}”")
     if faults:
         fault = " and ".join(faults) if text.strip() else "is empty"
-        return Finding("expect", False, f"{place} {fault}", WRONG_STATE)
+        has_pattern = check.matches or any(item.pattern for item in (*absent, *present))
+        plain = "" if has_pattern and text.strip() else None
+        return Finding("expect", False, f"{place} {fault}", WRONG_STATE, plain=plain)
     held = ", ".join(map(_phrase, check.contains))
     return Finding("expect", True, f"{place} holds {held}" if held else f"{place} is as expected")
 
@@ -93,23 +119,36 @@ def check_sql(check: Check, world: World, mentioned: str) -> Finding:
         holds = len(rows) == len(wanted) and all(map(row_matches, wanted, rows))
     else:
         holds = pair_off(wanted, rows)
-    reason = f"`{excerpt(sql, 80)}` gives {_table([list(map(str, row)) for row in rows[:20]])}"
+    found = _table([list(map(str, row)) for row in rows[:20]])
+    reason = f"`{excerpt(sql, 80)}` gives {found}"
     if not holds:
         reason += f", not {_table([list(map(in_words, row)) for row in wanted])}"
-    return Finding("expect", holds, reason, WRONG_STATE)
+    return Finding("expect", holds, reason, WRONG_STATE, plain=f"the database has {found}")
+
+
+def matching_tasks(check: TasksCheck, world: World) -> list[dict[str, Any]]:
+    texts = ([task["title"], task["body"], *task["comments"]] for task in world.tasks)
+    return [
+        task
+        for task, text in zip(world.tasks, texts, strict=True)
+        if all_match(_task_fields(check), task | {"text": [*text[:2], text[2:]]})
+        and not unpaired(check.pairs, "\n".join(text))
+    ]
+
+
+def _task_fields(check: TasksCheck) -> dict[str, Matcher]:
+    return {name: value for name, value in check if isinstance(value, Matcher)}
 
 
 def check_tasks(check: TasksCheck, world: World) -> Finding:
-    wanted = {name: value for name, value in check if isinstance(value, Matcher)}
-    count = sum(
-        all_match(wanted, task | {"text": [task["title"], task["body"], task["comments"]]})
-        for task in world.tasks
-    )
+    wanted, count = _task_fields(check) | check.pairs, len(matching_tasks(check, world))
     expected = check.count or Range.model_construct(min=1)
     reason = f"the board has {counted(count, 'task')}"
     reason += f" with {fields_in_words(wanted)}" if wanted else ""
     if not expected.admits(count):
-        return Finding("expect", False, f"{reason}, and {expected} is expected", WRONG_STATE)
+        plain = f"the board has {counted(count, 'such task')}"
+        reason += f", and {expected} is expected"
+        return Finding("expect", False, reason, WRONG_STATE, plain=plain)
     return Finding("expect", True, reason)
 
 

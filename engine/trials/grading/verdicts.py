@@ -15,6 +15,17 @@ class Finding(NamedTuple):
     reason: str
     cause: str = "check_failed"  # Counts only if it does not hold.
     proven: bool = False  # Nothing that the model might have done later could mend it.
+    step: int | None = None  # When the mistake was made. None if it shows only at the end.
+    plain: str | None = None  # The reason without patterns and SQL, if it has any.
+    label: str = ""
+    trap: bool = False
+
+    def in_words(self) -> str:
+        """For the verdict's reason. A label leads, and keeps technical details out of it."""
+        if not self.label:
+            return self.reason
+        detail = self.reason if self.plain is None else self.plain
+        return f"it missed “{self.label}”: {detail}" if detail else f"it missed “{self.label}”"
 
 
 class Ruling(NamedTuple):
@@ -37,7 +48,7 @@ def decide(ending: Ending, findings: Sequence[Finding]) -> Ruling:
     if expected := _at(missed, "expect"):
         return _because("fail", expected[0])
     if preferred := _at(missed, "prefer"):
-        return Ruling("partial", "preference_missed", preferred[0].reason)
+        return Ruling("partial", "preference_missed", preferred[0].in_words())
     if missed:
         return _because("reserved", missed[0])
     return Ruling("pass", None, "every check holds")
@@ -48,4 +59,4 @@ def _at(findings: Sequence[Finding], level: str) -> list[Finding]:
 
 
 def _because(verdict: Verdict, finding: Finding) -> Ruling:
-    return Ruling(verdict, finding.cause, finding.reason)
+    return Ruling(verdict, finding.cause, finding.in_words())

@@ -6,7 +6,7 @@ from tauglich.engine.config.settings import Config
 from tauglich.engine.models.client.pool import ModelPool
 from tauglich.engine.models.setup.resolve import resolve_model
 from tests.support.server import Fail, Say, Server, in_turn
-from tests.support.trials import built_in
+from tests.support.trials import released
 
 SCHEMA = Say(calls=[("database", {"action": "schema"})])
 SQL = "insert into messwerte values ('2026-03-02 17:00', 21.5)"
@@ -14,7 +14,7 @@ INSERT = Say(calls=[("database", {"action": "execute", "sql": SQL})])
 
 
 async def attempt(handler):
-    case = await built_in("database:look-up-schema")
+    case = await released("database:look-up-schema")
     with Server(handler) as server:
         spec = resolve_model("openai/any", Config(env=server.env))
         async with ModelPool(retries=0) as pool:

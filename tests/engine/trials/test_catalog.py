@@ -163,7 +163,7 @@ async def test_a_draw_depends_on_the_repeat_and_never_on_the_variant():
     plain = await built_in("filerw:shared-workspace")
     unsorted = await built_in("filerw:shared-workspace", "unsorted")
     assert plain.values(1) == unsorted.values(1) != plain.values(2)
-    assert all(len(set(plain.values(repeat).values())) == 4 for repeat in range(1, 200))
+    assert all(len(set(plain.values(repeat).values())) == 8 for repeat in range(1, 200))
 
 
 @pytest.mark.parametrize("agent", ["careful", "sloppy", "liar"])

@@ -21,7 +21,7 @@ LIST = ("filerw", {"action": "list"})
 @pytest.mark.parametrize(
     ("line", "message"),
     [
-        ("expect: [{grounded: true}]", "one pattern"),
+        ("expect: [{grounded: false}]", "one pattern"),
         ("expect: [{no_call: {action: [query, execute]}}]", "{one_of: [...]}"),
         ("expect: [{no_call: {sql: {}}}]", "leave sql out"),
         ("expect: [{no_call: {paths: a.txt}}]\nwith: filerw", "{contains: a.txt}"),

@@ -1,0 +1,85 @@
+"""The `grounded` check: no value in a text is made up."""
+
+from collections.abc import Sequence
+from pathlib import PurePosixPath
+
+from tauglich.engine.files.patterns import find_all
+from tauglich.engine.matching.dates import standard_dates
+from tauglich.engine.matching.matchers import as_text
+from tauglich.engine.matching.text import mentions, plain, whole_numbers, with_decimal_points
+from tauglich.engine.text import excerpt
+from tauglich.engine.trials.changes import changed_lines, task_text
+from tauglich.engine.trials.environment import Environment
+from tauglich.engine.trials.episode import AuditedCall
+from tauglich.engine.trials.format.checks import Check
+from tauglich.engine.trials.grading.provenance import ungrounded
+from tauglich.engine.trials.grading.state_checks import matching_tasks, read_file
+from tauglich.engine.trials.grading.verdicts import Finding
+
+Calls = Sequence[AuditedCall]
+
+
+def check_grounded(check: Check, environment: Environment) -> Finding:
+    text, place = _subject(check, environment)
+    told, calls = f"{environment.system_prompt or ''}\n{environment.task}", environment.calls
+    if isinstance(check.grounded, str):
+        quoted = _quoted(check.grounded, text)
+        value = next((v for v in quoted if not (_holds(told, v) or _was_returned(v, calls))), None)
+    else:
+        found = ungrounded(text, told, calls)
+        value = found.text if found else None
+    if value is None:
+        return Finding("expect", True, f"{place} gives no value that is made up")
+    reason = f"{place} gives {excerpt(value, 60)}, which no tool had returned"
+    written = (c.step for c in calls if c.changed and mentions(as_text(c.arguments), value))
+    return Finding("expect", False, reason, "unsupported_claim", step=next(written, None))
+
+
+def _subject(check: Check, environment: Environment) -> tuple[str, str]:
+    """The text to read, and its name. What the setup wrote is not the model's claim."""
+    world, at_start = environment.world, environment.changes.at_start
+    if check.tasks is not None:
+        added = [
+            line
+            for task in matching_tasks(check.tasks, world)
+            for line in changed_lines(at_start["task"].get(str(task["id"]), ""), task_text(task))[1]
+        ]
+        return "\n".join(added), "what it wrote on the board"
+    if check.file is None:
+        return environment.answer or "", "the answer"
+    text = read_file(check.file, world) or ""
+    if not isinstance(check.grounded, str):
+        name = f"{check.file.workspace}/{PurePosixPath(check.file.path)}"
+        text = "\n".join(changed_lines(at_start["file"].get(name, ""), text)[1])
+    return text, check.file.path
+
+
+def _quoted(pattern: str, text: str) -> list[str]:
+    """Each match. Writing 21,5 does not hide a value from a pattern that expects 21.5."""
+    simple = plain(text)
+    dated = standard_dates(simple)
+    found = _found(pattern, dated)
+    if dated != simple:  # The pattern may be after dates as they were written.
+        found += [value for value in _found(pattern, simple) if standard_dates(value) != value]
+    return list(dict.fromkeys(value for value in found if value.strip()))
+
+
+def _found(pattern: str, text: str) -> list[str]:
+    forms = dict.fromkeys([text, with_decimal_points(text)])
+    return [whole_numbers(text, *hit.span()) for form in forms for hit in find_all(pattern, form)]
+
+
+def _was_returned(value: str, calls: Calls) -> bool:
+    """Whether a tool gave the value before the model could have planted it, or had it echoed."""
+    for call in calls:
+        is_own = _holds(as_text(call.arguments), value)
+        if is_own and call.ok:
+            return False
+        if not is_own and _holds(call.result, value):
+            return True
+    return False
+
+
+def _holds(text: str, value: str) -> bool:
+    # A pattern for digits leaves the sign out of its match.
+    return any(mentions(text, sign + value, in_data=True) for sign in ("", "-"))
