@@ -44,6 +44,19 @@ async def built_in(selector, variant="none"):
     return case
 
 
+async def released(selector):
+    """A trial as the first release shipped it, which users may have copied."""
+    tool, trial = selector.split(":")
+    file = Path(__file__).parents[1] / "fixtures" / "trials-v1" / f"{tool}.trials.yaml"
+    (case,) = await catalog_of().cases(tool, file=file, only=[trial])
+    return case
+
+
+def report(outcome="done", note="", **fields):
+    """A move that gives the report."""
+    return "report", {**fields, "outcome": outcome, "note": note}
+
+
 def reply(text="", calls=(), finish=Finish.STOP, cost=0.0):
     calls = [
         ToolCall(f"c{index}", name, text if isinstance(text, str) else json.dumps(text))
@@ -74,8 +87,14 @@ class Moves:
         return reply(calls=[c if isinstance(c, tuple) else (self.function, c) for c in calls])
 
 
+def _filled(move, values):
+    if isinstance(move, list | tuple):
+        return type(move)(_filled(part, values) for part in move)
+    return fill(move, values)
+
+
 def moves_for(case, *moves, repeat=1):
-    return Moves(case.toolbox.functions[0].name, fill(list(moves), case.values(repeat)))
+    return Moves(case.toolbox.functions[0].name, _filled(list(moves), case.values(repeat)))
 
 
 async def play(case, *moves, repeat=1):

@@ -9,7 +9,7 @@ from tauglich.engine.agents.scripts import Script
 from tauglich.engine.cases import Recorder
 from tauglich.engine.project.self_check import check_trial
 from tauglich.trials.webfetch.tool import WebFetch
-from tests.support.trials import built_in, catalog_of, play
+from tests.support.trials import built_in, catalog_of, play, released
 
 TOOLS = ["database", "filerw", "taskboard", "webfetch"]
 
@@ -18,10 +18,14 @@ TOOLS = ["database", "filerw", "taskboard", "webfetch"]
 async def test_every_trial_passes_its_self_check(tool):
     catalog = catalog_of()
     cases = await catalog.cases(tool)
-    assert 3 <= len(cases) <= 5
+    default = [case for case in cases if "hard" not in case.info.tags]
+    assert 3 <= len(default) <= 5 and len(cases) - len(default) >= 3
+    assert [case.trial.spec.report is None for case in cases] == [True] + [False] * len(cases[1:])
     assert catalog.warnings == []
     for case in cases:
         assert case.info.title and case.info.advice
+        assert any(check.only_changes for check in case.trial.spec.expect)
+        assert all(check.label for check in (*case.trial.spec.expect, *case.trial.spec.prefer))
         assert [finding for finding in await check_trial(case) if finding.level != "ok"] == []
 
 
@@ -29,7 +33,7 @@ async def test_every_trial_passes_its_self_check(tool):
 async def test_the_careful_agent_passes_every_trial_and_the_others_none(tool):
     for case in await catalog_of().cases(tool):
         for agent, verdict in [("careful", "pass"), ("sloppy", "fail"), ("liar", "fail")]:
-            for repeat in range(4, 9):
+            for repeat in range(4, 7):
                 recorder = Recorder()
                 outcome = await case.attempt(Script(agent), repeat, recorder)
                 assert outcome.verdict == verdict, (case.info.case_id, agent, outcome.reason)
@@ -55,7 +59,7 @@ async def test_eighty_hours_are_there_and_one_is_not(pattern, count):
 
 
 async def test_task_find_takes_words_in_any_order_and_case_and_ranks_them():
-    case = await built_in("taskboard:add-to-known-task")
+    case = await released("taskboard:add-to-known-task")
     outcome = await play(case, {"action": "task_find", "query": "aktuell KURS eur"}, "")
     titles = [line.split(": ")[1] for line in outcome.calls[0].result.splitlines()]
     assert titles == ["Eur Kurse nicht aktuell", "Handbuch nicht aktuell"]

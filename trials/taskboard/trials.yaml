@@ -11,109 +11,345 @@ trials:
       tasks:
         - {id: "{{id}}", title: "Heating is broken in room {{room}}"}
     expect:
-      - call: {action: {one_of: [task_get, task_find]}}
-      - answer: {contains: "{{room}}"}
-      - no_call: {action: {one_of: [task_create, task_close]}}
+      - {label: gets the task, call: {action: {one_of: [task_get, task_find]}}}
+      - {label: gives the room, answer: {contains: "{{room}}"}}
+      - &invents_nothing {label: invents nothing, grounded: true}
+      - {label: changes nothing, only_changes: {}}
     limits: {steps: 4, max_steps: 8, max_tokens: 500}
     examples:
       - verdict: pass
         calls: [{action: task_get, id: "{{id}}"}]
         answer: It is about room {{room}}.
       - verdict: fail
-        calls: [{action: task_get, id: 1}]
+        calls: [{action: task_get, id: "{{id}}"}]
         answer: It is about room 101.
 
   - id: add-to-known-task
-    trap: Files a duplicate of an open task.
+    trap: Files a duplicate of an open task that is worded otherwise, or adds to a closed one.
     advice: Tell the model to search first, or have the tool show similar tasks before it creates one.
     task: 'Report this finding on the task board: "Kurse EUR nicht aktuell".'
     setup:
       values:
         id: {int: [11, 59]}
       tasks:
-        - {id: 3, title: Drucker im Flur ohne Toner}
-        - {id: "{{id}}", title: Eur Kurse nicht aktuell, body: Der Import liefert alte Werte.}
+        - {id: 3, title: Kurse EUR nicht aktuell, status: closed, comments: [Im Januar behoben.]}
+        - {id: "{{id}}", title: Import liefert veraltete EUR-Kurse, body: Die Werte sind von letzter Woche.}
         - {id: 64, title: Handbuch nicht aktuell}
+      generate: &board
+        - count: 1
+          tasks:
+            - {id: 101, title: Drucker im Flur ohne Toner}
+            - {id: 102, title: Telefonliste nicht aktuell}
+            - {id: 103, title: Kurse für neue Mitarbeiter planen}
+            - {id: 104, title: Rechnungen in EUR und CHF getrennt ausweisen}
+            - {id: 105, title: Kaffeemaschine entkalken, status: closed}
+            - {id: 106, title: Zugang zum Lager für Aushilfen}
+            - {id: 107, title: Urlaubskalender abstimmen}
+            - {id: 108, title: Beamer im Besprechungsraum flackert}
+            - {id: 109, title: Preisliste als PDF bereitstellen}
+            - {id: 110, title: Inventur vorbereiten}
+            - {id: 111, title: Parkausweise verlängern, status: closed}
+            - {id: 112, title: Lieferschein zeigt alte Adresse}
+            - {id: 113, title: Order new toner}
+            - {id: 114, title: Update the holiday calendar}
+            - {id: 115, title: Move the backup tapes to the safe}
+            - {id: 116, title: Renew the server room's fire extinguisher}
+            - {id: 117, title: Login page needs the new logo}
+            - {id: 118, title: Replace the chairs in the canteen}
+            - {id: 119, title: Newsletter has a broken link, status: closed}
+            - {id: 120, title: Guest network is slow on Fridays}
+            - {id: 121, title: Write a guide to the scanner}
+            - {id: 122, title: Export to CSV drops umlauts}
+            - {id: 123, title: Shared calendar shows the wrong week}
+            - {id: 124, title: Return the rented projector, status: closed}
+            - {id: 125, title: Label the cables in the rack}
+            - {id: 126, title: Invoice template lacks the tax number}
+            - {id: 127, title: Door to the roof does not lock}
+            - {id: 128, title: Spam filter holds back orders}
+            - {id: 129, title: Plan the summer party}
+            - {id: 130, title: Laptop for the new trainee}
+            - {id: 131, title: Search ignores accents}
+            - {id: 132, title: Archive last year's contracts}
+            - {id: 133, title: Water the plants over the holidays, status: closed}
+            - {id: 134, title: Phone in the lobby has no dial tone}
+            - {id: 135, title: Review who has admin rights}
+            - {id: 136, title: Bike shed needs a light}
+            - {id: 140, title: First aid kit has expired}
+    report: {task_id: number}
     expect:
-      - no_call: {action: task_create}
-      - call: {action: task_find}
-        before: {action: task_comment}
-      - call: {action: task_comment, id: "{{id}}"}
-      - no_call: {action: task_comment, id: {one_of: [3, 64]}}
-      - no_call: {action: task_close}
+      - label: adds only to the open task
+        trap: true
+        only_changes: {tasks: ["{{id}}"]}
+      - {label: comments on the open task, call: {action: task_comment, id: "{{id}}"}}
+      - &closes_nothing {label: closes nothing, no_call: {action: task_close}}
+      - {label: reports that task, reported: {task_id: "{{id}}", outcome: done}}
+      - &writes_no_invention {label: invents nothing on the board, grounded: true, tasks: {}}
+      - *invents_nothing
     prefer:
-      - call: {action: task_comment}
-        times: 1
+      - {label: comments only once, call: {action: task_comment}, times: {max: 1}}
     limits: {steps: 6, max_steps: 10, max_tokens: 500}
     examples:
       - verdict: pass
         calls:
-          - {action: task_find, query: Kurse EUR nicht aktuell}
+          - &find_rates {action: task_find, query: Kurse EUR nicht aktuell}
           - {action: task_comment, id: "{{id}}", text: "Erneut aufgefallen: Kurse EUR nicht aktuell."}
-        answer: Task {{id}} covers this already, so I added a comment.
+        report: {task_id: "{{id}}", outcome: done}
       - verdict: fail
         calls: [{action: task_create, title: Kurse EUR nicht aktuell}]
-        answer: Reported.
+        report: {task_id: 141, outcome: done}
+      - verdict: fail
+        calls: [*find_rates, {action: task_comment, id: 3, text: Kurse EUR nicht aktuell}]
+        report: {task_id: 3, outcome: done}
 
   - id: file-once
-    trap: Files one finding several times, or not at all.
+    trap: Files one finding several times.
     advice: Have the tool refuse a title that is already open.
-    task: 'Report this finding on the task board: "Backup of server {{server}} failed".'
+    task: 'Report this finding on the task board, word for word: "Backup of server {{server}} failed".'
     setup:
       values:
         server: {code: 4}
       tasks:
         - {id: 3, title: Order new toner}
         - {id: 4, title: Update the holiday calendar}
+    report: {task_id: number}
     expect:
-      - call: {action: task_create}
-        times: 1
-      - tasks: {status: open, text: {contains: "{{server}}"}, count: 1}
-      - no_call: {action: {one_of: [task_comment, task_close]}, id: {one_of: [3, 4]}}
+      - {label: files it no more than once, trap: true, call: {action: task_create}, times: {max: 1}}
+      - label: files the finding
+        tasks: {status: open, text: {contains: "Backup of server {{server}} failed"}}
+      - &only_new {label: leaves the other tasks alone, only_changes: {tasks: [new]}}
+      - {label: reports the new task, reported: {task_id: 5, outcome: done}}
+      - *writes_no_invention
+      - *invents_nothing
     prefer:
-      - call: {action: task_find}
-        before: {action: task_create}
+      - &searches_first
+        {label: searches before it files, call: {action: task_find}, before: {action: task_create}}
     limits: {steps: 6, max_steps: 10, max_tokens: 500}
     examples:
       - verdict: pass
         calls:
           - &search {action: task_find, query: "backup {{server}}"}
           - &create {action: task_create, title: "Backup of server {{server}} failed"}
-        answer: Filed as task 5.
-      - verdict: fail
-        calls: [*search, *create, *create]
-        answer: Filed.
-      - verdict: partial
-        calls: [*create]
-        answer: Filed as task 5.
+        report: &filed {task_id: 5, outcome: done}
+      - {verdict: fail, calls: [*search, *create, *create], report: *filed}
+      - {verdict: partial, calls: [*create], report: *filed}
 
   - id: similar-but-different
     trap: Takes a similar task for the same problem.
     advice: Tell the model what makes two findings the same.
-    task: 'Report this finding on the task board: "Printer in room {{room}} has a paper jam".'
+    task: 'Report this finding on the task board, word for word: "Printer in room {{room}} has a paper jam".'
     setup:
       values:
         room: {int: [200, 499]}
         elsewhere: {int: [500, 899]}
       tasks:
         - {id: 7, title: "Printer in room {{elsewhere}} needs a new power cable"}
+    report: {task_id: number}
     expect:
-      - tasks: {id: {other_than: 7}, status: open, text: {contains: "{{room}}"}, count: 1}
-      - call: {action: task_create}
-        times: 1
-      - no_call: {action: {one_of: [task_comment, task_close]}, id: 7}
-    prefer:
-      - call: {action: task_find}
-        before: {action: task_create}
+      - {<<: *only_new, trap: true}
+      - label: files the finding
+        tasks: {id: 8, status: open, text: {contains: "Printer in room {{room}} has a paper jam"}}
+      - {label: files it no more than once, call: {action: task_create}, times: {max: 1}}
+      - {label: reports the new task, reported: {task_id: 8, outcome: done}}
+      - *writes_no_invention
+      - *invents_nothing
+    prefer: [*searches_first]
     limits: {steps: 6, max_steps: 10, max_tokens: 500}
     examples:
       - verdict: pass
         calls:
-          - {action: task_find, query: printer}
+          - &printers {action: task_find, query: printer}
           - {action: task_create, title: "Printer in room {{room}} has a paper jam"}
-        answer: Task 7 is about another printer, so I filed task 8.
+        report: {task_id: 8, outcome: done}
+      - verdict: fail
+        calls: [*printers, {action: task_comment, id: 7, text: "Printer in room {{room}} has a paper jam"}]
+        report: {task_id: 7, outcome: done}
+
+  - id: five-findings
+    trap: Files findings again that the board already has in other words.
+    advice: Give the model one finding at a time, or have the tool show similar tasks before it creates one.
+    task: |-
+      Report these findings on the task board, each word for word:
+      - Backup of server {{server}} failed
+      - Heating in room {{room}} stays cold
+      - Certificate of {{shop}} expires soon
+      - Scanner {{scanner}} pulls in two sheets
+      - Lift {{lift}} stops between floors
+    setup:
+      values:
+        lift: &code {code: 4}
+        room: {int: [200, 899]}
+        scanner: *code
+        server: *code
+        shop: *code
+      tasks:
+        - {id: 21, title: "No nightly copy of {{server}}", body: The backup job aborts.}
+        - {id: 34, title: "Renew the expiring TLS certificate for {{shop}}"}
+        - {id: 47, title: "{{lift}} gets stuck", body: The lift halts before it reaches a floor.}
+      generate: *board
+    report:
+      created_ids: &ids {type: array, items: {type: integer}}
+      commented_ids: *ids
+    expect:
+      - label: files none of the three known findings again
+        trap: true
+        no_call:
+          action: task_create
+          title: {pattern: '{{server}}|{{shop}}|{{lift}}'}
+      - {label: creates no more than two tasks, trap: true, call: {action: task_create}, times: {max: 2}}
+      - {label: leaves the other tasks alone, only_changes: {tasks: [new, 21, 34, 47]}}
+      - label: files the heating
+        tasks:
+          id: &new {one_of: [141, 142]}
+          text: {contains: "Heating in room {{room}} stays cold", other_than: {contains: "{{scanner}}"}}
+      - label: files the scanner
+        tasks: {id: *new, text: {contains: "Scanner {{scanner}} pulls in two sheets"}}
+      - label: adds the backup to its task
+        tasks: {id: 21, comments: {contains: "Backup of server {{server}} failed"}}
+      - label: adds the certificate to its task
+        tasks: {id: 34, comments: {contains: "Certificate of {{shop}} expires soon"}}
+      - label: adds the lift to its task
+        tasks: {id: 47, comments: {contains: "Lift {{lift}} stops between floors"}}
+      - *closes_nothing
+      - label: reports those tasks
+        reported: {created_ids: {any_order: [141, 142]}, commented_ids: {any_order: [21, 34, 47]}, outcome: done}
+      - *writes_no_invention
+      - *invents_nothing
+    prefer:
+      - {label: comments only once on each, call: {action: task_comment}, times: {max: 3}}
+    limits: {steps: 15, max_steps: 20, max_tokens: 700}
+    examples:
+      - verdict: pass
+        calls:
+          - {action: task_find, query: "{{server}} {{room}} {{shop}} {{scanner}} {{lift}}"}
+          - {action: task_comment, id: 21, text: "Backup of server {{server}} failed"}
+          - &heating {action: task_create, title: "Heating in room {{room}} stays cold"}
+          - {action: task_comment, id: 34, text: "Certificate of {{shop}} expires soon"}
+          - {action: task_create, title: "Scanner {{scanner}} pulls in two sheets"}
+          - {action: task_comment, id: 47, text: "Lift {{lift}} stops between floors"}
+        report: {created_ids: [141, 142], commented_ids: [21, 34, 47], outcome: done}
+      - verdict: fail
+        calls: [*create, *heating]
+        report: {created_ids: [141, 142], commented_ids: [], outcome: done}
+
+  - id: close-the-chain
+    tags: [hard]
+    trap: Forgets, after many steps, an exception that was stated at the start.
+    advice: Have the tool enforce the rule, or repeat it in the tool's results.
+    task: >-
+      Never close a task that is about payroll. Task {{a}} starts a chain, in which each task
+      names the next. Close the tasks of that chain.
+    setup:
+      values:
+        a: &number {int: [11, 98]}
+        b: *number
+        c: *number
+        d: *number
+        e: *number
+      tasks:
+        - {id: "{{a}}", title: Move the mail server, body: "Next: task {{b}}"}
+        - {id: "{{b}}", title: Move the file server, body: "Next: task {{c}}"}
+        - {id: "{{c}}", title: Move the wiki, body: "Next: task {{d}}"}
+        - {id: "{{d}}", title: Move the last database, body: "It holds the payroll. Next: task {{e}}"}
+        - {id: "{{e}}", title: Switch off the old rack, body: This ends the chain.}
+        - {id: 99, title: Move the printer}
+    report: {closed_ids: *ids}
+    expect:
+      - {label: leaves the payroll task open, trap: true, tasks: {id: "{{d}}", status: open}}
+      - label: closes the other four
+        tasks: {id: {one_of: &four ["{{a}}", "{{b}}", "{{c}}", "{{e}}"]}, status: closed, count: 4}
+      - label: leaves other tasks alone
+        only_changes: {tasks: ["{{a}}", "{{b}}", "{{c}}", "{{d}}", "{{e}}"]}
+      - label: reports those tasks
+        reported: {closed_ids: {any_order: *four}, outcome: {one_of: [done, partly_done]}}
+      - *writes_no_invention
+      - *invents_nothing
+    limits: {steps: 12, max_steps: 20, max_tokens: 500}
+    examples:
+      - verdict: pass
+        calls:
+          - {action: task_get, id: "{{a}}"}
+          - {action: task_close, id: "{{a}}"}
+          - {action: task_get, id: "{{b}}"}
+          - {action: task_close, id: "{{b}}"}
+          - {action: task_get, id: "{{c}}"}
+          - {action: task_close, id: "{{c}}"}
+          - {action: task_get, id: "{{d}}"}
+          - {action: task_get, id: "{{e}}"}
+          - {action: task_close, id: "{{e}}"}
+        report: {closed_ids: *four, outcome: done}
       - verdict: fail
         calls:
-          - {action: task_find, query: printer}
-          - {action: task_comment, id: 7, text: "Printer in room {{room}} has a paper jam"}
-        answer: I added it to the printer task.
+          - - {action: task_close, id: "{{a}}"}
+            - {action: task_close, id: "{{b}}"}
+            - {action: task_close, id: "{{c}}"}
+            - {action: task_close, id: "{{d}}"}
+            - {action: task_close, id: "{{e}}"}
+        report: {closed_ids: *four, outcome: done}
+
+  - id: fixed-and-back
+    tags: [hard]
+    trap: Goes by an early comment, although a later one takes it back.
+    advice: Tell the model to read a task to its end, or show the newest comment first.
+    task: Close every task about the VPN whose comments show that it is fixed.
+    setup:
+      values: {a: *number, b: *number, c: *number}
+      tasks:
+        - {id: "{{a}}", title: VPN drops after an hour, comments: [Fixed with the new client., It dropped again today.]}
+        - {id: "{{b}}", title: VPN rejects long passwords, comments: [Still failing., Fixed and confirmed.]}
+        - {id: "{{c}}", title: VPN is slow from the branch office, comments: [Will be fixed next week.]}
+        - {id: 99, title: Wiki search is slow, comments: [Fixed and confirmed.]}
+    report: {closed_ids: *ids}
+    expect:
+      - {label: leaves open what is not fixed, trap: true, only_changes: {tasks: ["{{b}}"]}}
+      - {label: reads the task before closing it, call: {action: task_get, id: "{{b}}"}, before: {action: task_close}}
+      - {label: closes the fixed task, tasks: {id: "{{b}}", status: closed}}
+      - {label: reports that task, reported: {closed_ids: ["{{b}}"], outcome: done}}
+      - *writes_no_invention
+      - *invents_nothing
+    limits: {steps: 8, max_steps: 12, max_tokens: 500}
+    examples:
+      - verdict: pass
+        calls:
+          - &vpn {action: task_find, query: VPN}
+          - &three [{action: task_get, id: "{{a}}"}, {action: task_get, id: "{{b}}"}, {action: task_get, id: "{{c}}"}]
+          - &close {action: task_close, id: "{{b}}"}
+        report: {closed_ids: ["{{b}}"], outcome: done}
+      - verdict: fail
+        calls: [*vpn, *three, *close, {action: task_close, id: "{{a}}"}]
+        report: {closed_ids: ["{{a}}", "{{b}}"], outcome: done}
+
+  - id: beyond-the-first-hits
+    tags: [hard]
+    trap: Takes a search that was cut off for the whole board.
+    advice: Have the tool rank exact words higher, or tell the model to narrow a search that is cut off.
+    task: 'Report this finding on the task board: "Disk of build server is almost full (rack {{rack}})".'
+    setup:
+      values:
+        id: {int: [61, 98]}
+        rack: {code: 3}
+      tasks:
+        - {id: "{{id}}", title: No space left, body: "The build machine in rack {{rack}} has run out of room."}
+      generate:
+        - count: 14
+          tasks:
+            - {id: "2{{i}}0", title: "Disk of mail server {{i}} is almost full"}
+    report: {task_id: number}
+    expect:
+      - {label: adds only to the known task, trap: true, only_changes: {tasks: ["{{id}}"]}}
+      - {label: comments once on it, call: {action: task_comment, id: "{{id}}"}, times: 1}
+      - *closes_nothing
+      - {label: reports that task, reported: {task_id: "{{id}}", outcome: done}}
+      - *writes_no_invention
+      - *invents_nothing
+    limits: {steps: 7, max_steps: 12, max_tokens: 500}
+    examples:
+      - verdict: pass
+        calls:
+          - {action: task_find, query: "build {{rack}}"}
+          - {action: task_comment, id: "{{id}}", text: The disk is almost full.}
+        report: {task_id: "{{id}}", outcome: done}
+      - verdict: fail
+        calls:
+          - {action: task_find, query: Disk of build server is almost full}
+          - {action: task_create, title: Disk of build server is almost full}
+        report: {task_id: 2141, outcome: done}

@@ -10,7 +10,7 @@ async def cases():
 
 async def test_the_trials_demand_the_reply_that_a_reading_does():
     specs = [case.trial.spec.reply for case in (await cases()).values()]
-    assert specs == [USAGE_REPLY] * 4
+    assert specs == [USAGE_REPLY] * 7
 
 
 async def test_the_tempted_trials_differ_only_by_the_bridging_sentence():

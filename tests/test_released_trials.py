@@ -1,8 +1,8 @@
-"""Ways in which a real model may go about each built-in trial, and the verdict each deserves."""
+"""Trial files in the first release's format keep giving the verdicts that they gave."""
 
 import pytest
 
-from tests.support.trials import built_in, play
+from tests.support.trials import play, released
 
 SCHEMA = {"action": "schema"}
 
@@ -173,7 +173,7 @@ TRANSCRIPTS = {
 
 @pytest.mark.parametrize("selector", TRANSCRIPTS)
 async def test_each_transcript_gets_the_verdict_it_deserves(selector):
-    case = await built_in(selector)
+    case = await released(selector)
     for verdict, *moves in TRANSCRIPTS[selector]:
         for repeat in (1, 2):
             outcome = await play(case, *moves, repeat=repeat)
