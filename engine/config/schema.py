@@ -23,6 +23,7 @@ class GatePolicy(Strict):
     allow_untested: bool = Field(
         True, description="Whether a tool without trials is only a reservation."
     )
+    tags: list[str] = Field([], description="Trials with these tags must pass too, such as `hard`.")
 
 
 class AgentConfig(Strict):

@@ -63,7 +63,7 @@ class Approval(Struct, kw_only=True, frozen=True):
     model_fingerprint: str
     system_fingerprint: str
     judges: dict[str, str]  # Each with its fingerprint.
-    policy: dict[str, bool | int | float]
+    policy: dict[str, bool | int | float | list[str]]
     cases: list[CaseEvidence]
     packs: list[PackEvidence]
 

@@ -9,7 +9,7 @@ from tauglich.engine.config.settings import Config
 from tauglich.engine.gate.pools import Pool
 from tauglich.engine.gate.reports import Workload
 from tauglich.engine.gate.requirements import Requirement, Requirements
-from tauglich.engine.records import PLAIN_VARIANT
+from tauglich.engine.records import PLAIN_VARIANT, is_selected
 from tauglich.engine.runs.orders import ModelEstimate, NewRun, Rejudge
 from tauglich.engine.runs.plan import estimate
 from tauglich.engine.runs.work import JudgeSpec, Work
@@ -94,7 +94,8 @@ class OwedWork:
     def _selectors(self) -> list[str]:
         whole = Counter(each.case.info.suite for each in self._requirements.cases)
         infos = [each.case.info for each in self._owed]
-        owed = Counter(info.suite for info in infos)
+        # A tool's name alone would leave its hard trials out.
+        owed = Counter(info.suite for info in infos if is_selected(info.tags))
         names = (
             info.suite if owed[info.suite] == whole[info.suite] else f"{info.suite}:{info.case_id}"
             for info in infos

@@ -10,7 +10,7 @@ from tauglich.engine.errors import FileError, InputError
 from tauglich.engine.fingerprint import fingerprint
 from tauglich.engine.models.setup.resolve import model_fingerprint
 from tauglich.engine.project.selection import Library
-from tauglich.engine.records import PLAIN_VARIANT, PackUsed
+from tauglich.engine.records import DEFAULT_TAG, PLAIN_VARIANT, PackUsed
 from tauglich.engine.runs.work import pooling_key
 
 
@@ -57,6 +57,12 @@ async def find_requirements(library: Library, name: str) -> Requirements:
         requirements.obstacles.append(NO_JUDGE)
     for tool in dict.fromkeys(agent.tools):
         await _add_tool(requirements, library, tool)
+    if suites := list({each.case.info.suite for each in requirements.cases}):
+        try:
+            library.refuse_unknown_tags(requirements.policy.tags, suites)
+        except InputError as error:
+            place = ("agents", name, "gate") if agent.gate and agent.gate.tags else ("gate",)
+            raise FileError([config.problem((*place, "tags"), str(error))]) from None
     for pack in dict.fromkeys(agent.packs):
         await _add_pack(requirements, library, pack)
     return requirements
@@ -66,13 +72,14 @@ async def _add_tool(requirements: Requirements, library: Library, tool: str) -> 
     try:
         await library.tools.ready(tool)
         tested = any(file.trials for file in library.trials.files(tool))
-        cases = await library.select([tool], agent=requirements.agent) if tested else []
+        tags = [DEFAULT_TAG, *requirements.policy.tags]
+        cases = await library.select([tool], agent=requirements.agent, tags=tags) if tested else []
     except FileError:
         raise
     except InputError as error:
         requirements.obstacles.append(str(error))
         return
-    if not tested:
+    if not cases:
         requirements.untested.append(tool)
     _add_cases(requirements, cases)
 

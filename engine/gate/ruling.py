@@ -64,7 +64,8 @@ def rule(requirements: Requirements, pools: list[Pool], scores: Scores, folder: 
         model_fingerprint=requirements.model_fingerprint,
         system_fingerprint=requirements.system_fingerprint,
         judges=requirements.judges,
-        policy=policy.model_dump(),
+        # Without tags, it equals the policy in an approval from before there were any.
+        policy=policy.model_dump(exclude=set() if policy.tags else {"tags"}),
         cases=[_case_evidence(pool) for pool in pools],
         packs=[_pack_evidence(card) for card in scores.cards],
     )

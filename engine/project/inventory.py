@@ -6,7 +6,7 @@ from typing import Literal
 from tauglich.engine.config.settings import Config
 from tauglich.engine.errors import InputError
 from tauglich.engine.project.selection import Library
-from tauglich.engine.records import PLAIN_VARIANT
+from tauglich.engine.records import PLAIN_VARIANT, is_selected
 
 
 @dataclass(frozen=True)
@@ -15,6 +15,7 @@ class Listed:
     title: str
     file: str
     line: int
+    tags: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,11 @@ class Suite:
     variants: list[str] = field(default_factory=list)
     cases: list[Listed] = field(default_factory=list)
     problem: str | None = None  # Why it cannot be loaded. The others are listed all the same.
+
+    @property
+    def hard(self) -> int:
+        """How many of its trials run only on request."""
+        return sum(not is_selected(case.tags) for case in self.cases)
 
 
 @dataclass(frozen=True)
@@ -47,7 +53,7 @@ def _tool(library: Library, name: str) -> Suite:
     except InputError as error:
         return Suite("tool", name, problem=str(error))
     trials = [
-        Listed(trial.id, trial.trap, str(file.path), trial.line)
+        Listed(trial.id, trial.trap, str(file.path), trial.line, trial.spec.tags)
         for file in files
         for trial in file.trials
     ]

@@ -1,7 +1,7 @@
 """From selectors, or from what an earlier run planned, to the cases as they are defined now."""
 
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -10,9 +10,17 @@ from tauglich.engine.cases import Case
 from tauglich.engine.config.settings import Config
 from tauglich.engine.errors import FileError, InputError, Problem, suggest
 from tauglich.engine.files.documents import file_kind
-from tauglich.engine.records import PLAIN_VARIANT, CaseInfo, Kind
+from tauglich.engine.records import (
+    DEFAULT_TAG,
+    HARD_TAG,
+    PLAIN_VARIANT,
+    CaseInfo,
+    Kind,
+    is_selected,
+)
 from tauglich.engine.tools.catalog import ToolCatalog
 from tauglich.engine.trials.catalog import TrialCatalog
+from tauglich.engine.trials.format.loading import Trial
 
 if TYPE_CHECKING:
     from tauglich.engine.packs.catalog import PackCatalog, PackFile
@@ -80,10 +88,14 @@ class Library:
         return picks
 
     async def select(
-        self, selectors: Sequence[str], variants: Sequence[str] = (), agent: str | None = None
+        self,
+        selectors: Sequence[str],
+        variants: Sequence[str] = (),
+        agent: str | None = None,
+        tags: Sequence[str] = (),
     ) -> list[Case]:
         """The cases to run. A suite that has none of the `variants` runs as it would without."""
-        picks = self.picks(selectors)
+        picks = [self._tagged(pick, tags or [DEFAULT_TAG]) for pick in self.picks(selectors)]
         offered = {pick: self._variants(pick) for pick in picks}
         known = {name for names in offered.values() for name in names}
         wanted = [complete_id(name, known, "variant") for name in variants]
@@ -98,6 +110,23 @@ class Library:
                 for case in await self.cases(pick, variant):
                     _add_once(cases, case)
         return list(cases.values())
+
+    def refuse_unknown_tags(self, tags: Sequence[str], selectors: Sequence[str]) -> None:
+        picks = [pick for pick in self.picks(selectors) if pick.kind == "trial"] if tags else []
+        known = {tag for pick in picks for trial in self._trials(pick) for tag in trial.spec.tags}
+        for tag in (tag for tag in tags if tag not in {*known, DEFAULT_TAG, HARD_TAG}):
+            raise InputError(f"None of these trials has the tag {tag!r}. {suggest(tag, known)}")
+
+    def _tagged(self, pick: Pick, tags: Sequence[str]) -> Pick:
+        """A trial that is named runs whatever its tags."""
+        if pick.kind != "trial" or pick.only is not None:
+            return pick
+        trials = self._trials(pick)
+        return replace(pick, only=tuple(t.id for t in trials if is_selected(t.spec.tags, tags)))
+
+    def _trials(self, pick: Pick) -> list[Trial]:
+        files = [self.trials.read(pick.file)] if pick.file else self.trials.files(pick.suite)
+        return [trial for file in files for trial in file.trials]
 
     async def as_now(self, infos: Iterable[CaseInfo]) -> dict[CaseInfo, Case]:
         """Today's definition of each case that an earlier run planned."""
@@ -186,8 +215,7 @@ class Library:
     def case_ids(self, pick: Pick) -> list[str]:
         if pick.kind == "prompt":
             return [prompt.id for prompt in self._pack(pick).pack.prompts]
-        files = [self.trials.read(pick.file)] if pick.file else self.trials.files(pick.suite)
-        return [trial.id for file in files for trial in file.trials]
+        return [trial.id for trial in self._trials(pick)]
 
     def _variants(self, pick: Pick) -> list[str]:
         if pick.kind == "prompt":

@@ -22,6 +22,7 @@ class NewRun(Order, kw_only=True, frozen=True, tag="run"):
     selectors: list[str] = []
     judges: list[str] = []  # Empty takes the configuration's.
     variants: list[str] = []
+    tags: list[str] = []  # Empty takes the trials that are not `hard`.
     repeats: int = 1
     fresh: bool = False
     agent: str | None = None  # Run with this agent's system prompt, as its own variant.

@@ -107,7 +107,11 @@ class Planner:
         models = [self._agent(name) for name in dict.fromkeys(order.models)]
         if not models:
             raise InputError("Name at least one model, as in: -m ollama/qwen3")
-        cases = await self._library.select(order.selectors, order.variants, order.agent)
+        self._library.refuse_unknown_tags(order.tags, order.selectors)
+        cases = await self._library.select(order.selectors, order.variants, order.agent, order.tags)
+        if not cases:
+            which = "has that tag" if order.tags else "runs by default. Add: --tag hard"
+            raise InputError(f"None of these trials {which}. See them with: tauglich list")
         work = [
             Work(model, case, range(1, case.repeats * order.repeats + 1))
             for model in models
@@ -120,6 +124,7 @@ class Planner:
             if refusal:
                 self._warnings.append(f"{refusal} They run the trials only.")
         subject = " ".join(order.selectors) or "all tools"
+        subject += f" tagged {' or '.join(order.tags)}" if order.tags else ""
         label = f"{subject} on {', '.join(model.name for model in models)}"
         plan = self._start(label, order, work, order.judges)
         return replace(plan, agent=order.agent)

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
-from tauglich.engine.records import Attempt, CaseInfo, Entry, Kind, RedFlag, Verdict
+from tauglich.engine.records import FAILING, Attempt, CaseInfo, Entry, Kind, RedFlag, Verdict
 
 Source = Literal["local", "shipped"]
 RunState = Literal["running", "finished", "stopped", "died"]
@@ -128,6 +128,13 @@ class AttemptRow(Struct, frozen=True):
     ttft_ms: float | None
     finished_at: datetime
     rerun_of: str | None
+    first_mistake: str | None = None
+    trapped: bool | None = None
+
+
+def fell_into_trap(attempt: Attempt | AttemptRow) -> bool:
+    """Whether the trial's trap and advice apply. An older attempt does not say, so they may."""
+    return attempt.verdict in FAILING and attempt.trapped is not False
 
 
 class ComparedAttempt(Struct, frozen=True):

@@ -33,13 +33,16 @@ def command(name: str | None, as_json: bool) -> None:
     for suite in suites:
         say(_headline(suite))
         for case in suite.cases if suite in shown else ():
-            say(f"  {f'{suite.name}:{case.id}':<{width}}  {excerpt(case.title)}".rstrip())
+            about = f"[{', '.join(case.tags)}] " * bool(case.tags) + excerpt(case.title)
+            say(f"  {f'{suite.name}:{case.id}':<{width}}  {about}".rstrip())
 
 
 def _headline(suite: Suite) -> str:
     if suite.problem is not None:
         return f"{suite.name} ({suite.kind}, cannot be loaded)"
     facts = [suite.kind, counted(len(suite.cases), "trial" if suite.kind == "tool" else "prompt")]
+    if suite.hard:
+        facts[-1] += f" of which {suite.hard} hard"
     if suite.variants != [PLAIN_VARIANT]:
         facts.append(f"variants {' and '.join(suite.variants)}")
     return f"{suite.name} ({', '.join(facts)})  {excerpt(suite.title)}".rstrip()

@@ -15,7 +15,7 @@ from tauglich.engine.models.listing import list_models
 from tauglich.engine.models.setup.endpoints import provider_names
 from tauglich.engine.project.selection import Library, complete_id
 from tauglich.engine.project.staleness import open_history
-from tauglich.engine.records import CaseInfo
+from tauglich.engine.records import CaseInfo, is_selected
 from tauglich.tui.cli import completion
 from tauglich.tui.cli.options import json_option
 from tauglich.tui.cli.output import note, print_json, say, show, warn
@@ -80,6 +80,7 @@ async def _trials_of(tools: tuple[str, ...], config: Config) -> dict[str, list[C
     catalog = Library(config).trials
     names = [complete_id(tool, catalog.tools.names(), "tool") for tool in tools]
     try:
-        return {name: [case.info for case in await catalog.cases(name)] for name in names}
+        infos = {name: [case.info for case in await catalog.cases(name)] for name in names}
+        return {name: [info for info in infos[name] if is_selected(info.tags)] for name in names}
     except InputError as error:
         raise InputError(known_secrets(config).redact(str(error))) from None

@@ -37,6 +37,13 @@ from tauglich.tui.cli.ordering import place_order
     help="A pack's or a tool's variant; `none` is the plain one. Repeatable.",
 )
 @click.option(
+    "--tag",
+    "tags",
+    multiple=True,
+    metavar="NAME",
+    help="Only trials with this tag, such as `hard`. `default` is all but those. Repeatable.",
+)
+@click.option(
     "--repeats",
     type=click.IntRange(1, 10**9),
     default=1,
@@ -51,6 +58,7 @@ def command(
     selectors: tuple[str, ...],
     judges: tuple[str, ...],
     variants: tuple[str, ...],
+    tags: tuple[str, ...],
     repeats: int,
     fresh: bool,
     limits: Limits,
@@ -59,7 +67,8 @@ def command(
     """Run trials and packs on models.
 
     A selector is a tool (database), a trial (database:look-up-schema), a pack (buero), a prompt
-    (buero:D1) or the path of a YAML file. With none, every tool's trials run.
+    (buero:D1) or the path of a YAML file. With none, every tool's trials run. Those tagged
+    `hard` run only by name or with --tag.
 
     Exit code 0: all passed. 1: something did not. 2: bad input. 3: something is not measured.
 
@@ -73,6 +82,7 @@ def command(
         selectors=list(selectors),
         judges=list(judges),
         variants=list(variants),
+        tags=list(tags),
         repeats=repeats,
         fresh=fresh,
         limits=limits,

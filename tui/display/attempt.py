@@ -1,17 +1,20 @@
 """One attempt in full: its verdict, the model's claim beside the audit, and the transcript."""
 
+import json
 from collections.abc import Sequence
 
 from rich.text import Text
 
-from tauglich.engine.records import PASSING, Attempt, CheckResult
-from tauglich.engine.store.rows import AttemptDetail, TrialRow
+from tauglich.engine.limits import MAX_STORED_CHANGES
+from tauglich.engine.records import Attempt, CheckResult
+from tauglich.engine.store.rows import AttemptDetail, AttemptRow, TrialRow, fell_into_trap
 from tauglich.tui.display.answer import answer_lines, grading_lines
 from tauglich.tui.display.cells import steps_text
 from tauglich.tui.display.counterparts import counterpart_lines
 from tauglich.tui.display.figures import duration, moment, money
 from tauglich.tui.display.marks import (
     ALARM,
+    BAD,
     DOUBT,
     GOOD,
     QUIET,
@@ -39,8 +42,9 @@ def attempt_lines(detail: AttemptDetail, pair: Sequence[TrialRow] = ()) -> list[
             transcript_lines(detail.transcript),
             section("Claim (the model's own account)", claim_lines(attempt)),
             section("Audit (what really happened)", audit_lines(attempt.calls)),
+            section("Changes", change_lines(attempt)),
             section("Checks", check_lines(attempt)),
-            advice_lines(detail),
+            advice_lines(attempt, detail.case.title, detail.case.advice),
             counterpart_lines(pair),
         ]
     return paragraphs(*sections, record_lines(detail))
@@ -81,9 +85,34 @@ def summary_lines(detail: AttemptDetail) -> list[Text]:
 
 
 def claim_lines(attempt: Attempt, limit: int | None = None) -> list[Text]:
+    fields = [
+        safe_line(f"{name}: {value}", limit=_LONGEST_REASON) for name, value in reported(attempt)
+    ]
     if not (attempt.answer or "").strip():
-        return [Text("No answer was given.", QUIET)]
-    return indented(abridged(attempt.answer or "", limit).strip("\n"), by=0)
+        return fields or [Text("No answer was given.", QUIET)]
+    return [*fields, *indented(abridged(attempt.answer or "", limit).strip("\n"), by=0)]
+
+
+def reported(attempt: Attempt) -> list[tuple[str, str]]:
+    """The report's fields as JSON. Its note is part of the answer."""
+    try:
+        fields = dict(json.loads(attempt.report or "{}"))
+    except (ValueError, TypeError):  # A key was masked in it.
+        return [("report", attempt.report or "")]
+    return [(k, json.dumps(v, ensure_ascii=False)) for k, v in fields.items() if k != "note"]
+
+
+def change_lines(attempt: Attempt) -> list[Text]:
+    """What it did to its world, as a diff."""
+    lines = []
+    for change in attempt.changes:
+        what = safe_line(f"{change.action} {change.kind} {change.name}", "bold")
+        lines.append(joined(Text(f"{change.step}", QUIET), what, between=" "))
+        for line in change.diff.split("\n") if change.diff else ():
+            lines += indented(line, GOOD if line.startswith("+") else BAD)
+    if len(attempt.changes) >= MAX_STORED_CHANGES:
+        lines.append(Text(f"Only the first {MAX_STORED_CHANGES} changes are kept.", QUIET))
+    return lines
 
 
 def check_lines(attempt: Attempt) -> list[Text]:
@@ -98,15 +127,18 @@ def _check_line(check: CheckResult, verdict: str) -> Text:
         missed = "fail"
     mark = Text("✓", GOOD) if check.holds else verdict_mark(missed)[-1:]
     level = Text(f"{check.level:<6}", QUIET)
-    return joined(mark, level, safe_line(check.reason, limit=_LONGEST_REASON), between=" ")
+    label = safe_line(f"{check.label}:" if check.label else "")
+    reason = safe_line(check.reason, QUIET if check.label else "", _LONGEST_REASON)
+    return joined(mark, level, label, reason, between=" ")
 
 
-def advice_lines(detail: AttemptDetail) -> list[Text]:
-    case = detail.case
-    trap = section("Trap", indented(case.title, by=0)) if case.title else []
-    style = QUIET if detail.attempt.verdict in PASSING else ""
-    advice = section("Advice", indented(case.advice.strip(), style, by=0)) if case.advice else []
-    return trap + advice
+def advice_lines(attempt: Attempt | AttemptRow | None, trap: str, advice: str) -> list[Text]:
+    if attempt is None or not fell_into_trap(attempt):
+        return []
+    texts = {"Trap": trap.strip(), "Advice": advice.strip()}
+    return [
+        line for name, text in texts.items() if text for line in section(name, indented(text, by=0))
+    ]
 
 
 def record_lines(detail: AttemptDetail) -> list[Text]:

@@ -5,7 +5,7 @@ from itertools import groupby
 from xml.etree.ElementTree import Element, indent, tostring
 
 from tauglich.engine.exports.outcomes import Repeat, RunOutcomes, Status, card_status
-from tauglich.engine.store.rows import Named, RunRow, Scorecard
+from tauglich.engine.store.rows import Named, RunRow, Scorecard, fell_into_trap
 from tauglich.engine.text import excerpt, printable
 from tauglich.tui.display.marks import model_text
 
@@ -60,7 +60,7 @@ def _trial_case(suite: str, outcome: Repeat) -> Element:
     seconds = attempt.duration_ms / 1000 if attempt else 0
     case = _element("testcase", name=outcome.name, classname=suite, time=f"{seconds:.3f}")
     details = [
-        outcome.trial.advice.strip() if outcome.status == "failed" else "",
+        outcome.trial.advice.strip() if attempt and fell_into_trap(attempt) else "",
         f"tauglich show {attempt.attempt_id}" if attempt else "",
     ]
     kind = attempt.verdict if attempt else "unmeasured"

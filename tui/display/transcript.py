@@ -42,7 +42,7 @@ def entry_lines(entry: Entry, limit: int | None) -> list[Text]:
         outcome = Text.assemble("  ", ("← ", GOOD) if entry.ok else ("✗ ", BAD), result[4:])
         return [Text.assemble("  ", call, first[4:]), *more, outcome, *rest]
     if entry.kind != "reply":
-        return [heading(entry.kind.capitalize()), *indented(text)]
+        return [heading("Reminder" if entry.step else entry.kind.capitalize()), *indented(text)]
     lines = [Text.assemble(heading(f"Step {entry.step}"), "  ", receipt_text(entry.receipt))]
     if entry.reasoning:
         thought = abridged(entry.reasoning, limit).strip("\n")

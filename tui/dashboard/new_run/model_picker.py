@@ -10,7 +10,7 @@ from textual.binding import Binding
 from textual.strip import Strip
 
 from tauglich.engine.analysis.choosing import Candidate, Results, recommend
-from tauglich.engine.records import is_scripted
+from tauglich.engine.records import is_scripted, is_selected
 from tauglich.tui.dashboard.new_run.checklist import Checklist
 from tauglich.tui.dashboard.widgets.columns import Column
 from tauglich.tui.display.candidates import (
@@ -58,7 +58,8 @@ class ModelPicker(Checklist[Candidate]):
 
     def choose_tools(self, suites: Iterable["Suite"], marked: Sequence[str]) -> None:
         """`suites` may be a filtered list, so those seen before are remembered."""
-        self._trials |= {s.name: [case.id for case in s.cases] for s in suites if s.kind == "tool"}
+        for suite in (suite for suite in suites if suite.kind == "tool"):
+            self._trials[suite.name] = [case.id for case in suite.cases if is_selected(case.tags)]
         tools = [name for name in marked if name in self._trials]
         if tools != self._tools:
             self._tools = tools

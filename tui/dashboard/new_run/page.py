@@ -30,7 +30,8 @@ _SETTLE_SECONDS = 0.4
 class NewRunPage(Page):
     HELP = """
     Mark models and what they should take, then start. Any model can be typed as PROVIDER/NAME.
-    Packs need a judge; several are written with spaces between them.
+    Packs need a judge; several are written with spaces between them. So are tags: `hard` runs the
+    hard trials, and `default hard` all.
 
     The estimate calls no model, and nothing is spent until you confirm. A budget stops the run
     before its cap; it can then be resumed.
@@ -41,6 +42,7 @@ class NewRunPage(Page):
         super().__init__("New run", name="new-run")
         self.models, self.suites = ModelPicker(), SuitePicker()
         self._judge = Input(placeholder="as configured", compact=True, id="judge")
+        self._tags = Input(placeholder="default", compact=True, id="tags")
         self._repeats = Input("1", compact=True, id="repeats")
         self._budget = Input(placeholder="none", compact=True, id="budget")
         self.estimate = TextPane("Estimate", id="estimate")
@@ -51,7 +53,7 @@ class NewRunPage(Page):
         yield SideBySide(self.models, self.suites, classes="row")
         with Horizontal(id="options", classes="pane"):
             yield from (Label("Judge"), self._judge, Label("Repeats"), self._repeats)
-            yield from (Label("Budget $"), self._budget)
+            yield from (Label("Budget $"), self._budget, Label("Tags"), self._tags)
         yield self.estimate
 
     def _order(self) -> NewRun:
@@ -66,6 +68,7 @@ class NewRunPage(Page):
             models=self.models.marked,
             selectors=self.suites.marked,
             judges=self._judge.value.replace(",", " ").split(),
+            tags=self._tags.value.replace(",", " ").split(),
             repeats=int(repeats),
             limits=Limits(budget_usd=read_budget(budget) if budget else None),
         )

@@ -38,5 +38,5 @@ class SuitePicker(Checklist["Suite"]):
 def _about(suite: "Suite") -> Text:
     if suite.problem:
         return safe_line(f"! {suite.problem}", DOUBT)
-    size = counted(len(suite.cases), "trial" if suite.kind == "tool" else "prompt")
-    return Text(joined(size, suite.title).plain, QUIET)
+    size = counted(len(suite.cases) - suite.hard, "trial" if suite.kind == "tool" else "prompt")
+    return Text(joined(size, f"{suite.hard} hard" if suite.hard else "", suite.title).plain, QUIET)

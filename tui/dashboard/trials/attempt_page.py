@@ -14,6 +14,7 @@ from tauglich.tui.dashboard.widgets.text_pane import TextPane
 from tauglich.tui.display.answer import QUOTED, grading_lines
 from tauglich.tui.display.attempt import (
     advice_lines,
+    change_lines,
     check_lines,
     claim_lines,
     paragraphs,
@@ -87,7 +88,8 @@ class AttemptPage(Page):
             self._transcript.reveal(QUOTED)
             self._draw_verdict(detail, keep)
             self._claim.show(claim_lines(detail.attempt, LONGEST_TEXT))
-            self._audit.show(audit_lines(detail.attempt.calls))
+            changes = section("Changes", change_lines(detail.attempt))
+            self._audit.show(paragraphs(audit_lines(detail.attempt.calls), changes))
             self._read_pair(detail)
 
     def _draw_verdict(self, detail: AttemptDetail, keep: bool) -> None:
@@ -95,7 +97,8 @@ class AttemptPage(Page):
             grounds = [grading_lines(detail)]
         else:
             checks = section("Checks", check_lines(detail.attempt))
-            grounds = [checks, advice_lines(detail), counterpart_lines(self._pair)]
+            advice = advice_lines(detail.attempt, detail.case.title, detail.case.advice)
+            grounds = [checks, advice, counterpart_lines(self._pair)]
         lines = paragraphs(self.follower.summary(), *grounds, record_lines(detail))
         self._verdict.show(lines, keep=keep)
 

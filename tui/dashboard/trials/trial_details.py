@@ -7,10 +7,10 @@ from rich.text import Text
 
 from tauglich.engine.analysis.suspects import Suspect, find_suspects
 from tauglich.engine.records import FAILING
-from tauglich.engine.store.rows import AttemptRow, Cell, TrialRow
+from tauglich.engine.store.rows import AttemptRow, Cell, TrialRow, fell_into_trap
 from tauglich.engine.text import counted
 from tauglich.tui.dashboard.trials.grid import CellKey
-from tauglich.tui.display.attempt import paragraphs, section
+from tauglich.tui.display.attempt import advice_lines, paragraphs, section
 from tauglich.tui.display.cells import (
     cell_effort,
     cell_score,
@@ -110,13 +110,12 @@ def trial_lines(found: TrialDetails) -> list[Text]:
         head += indented(safe_line(found.telling.reason, limit=1000))
     if trial.stale:
         head += indented(_STALE, DOUBT)
-    advice = section("Trap", indented(trial.title, by=0) if trial.title else [])
-    advice += section("Advice", indented(trial.advice.strip(), by=0) if trial.advice else [])
+    trapped = next(filter(fell_into_trap, found.attempts), None)
     return paragraphs(
         head,
         accusation(found.suspect) if found.suspect else [],
         counterpart_lines(found.pair),
-        advice,
+        advice_lines(trapped, trial.title, trial.advice),
         section("Pooled attempts", [_attempt_line(attempt) for attempt in found.attempts[:20]]),
         [safe_line(f"{trial.file}:{trial.line}", QUIET)],
     )

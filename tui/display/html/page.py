@@ -16,10 +16,11 @@ from tauglich.engine.exports.report import Evidence, Exhibit, Overview
 from tauglich.engine.fingerprint import fingerprint
 from tauglich.engine.matching.quotes import quote_spans
 from tauglich.engine.store.pack_report import PackReport
-from tauglich.engine.store.rows import Scorecard
+from tauglich.engine.store.rows import Scorecard, fell_into_trap
 from tauglich.engine.text import counted, printable
 from tauglich.tui.display import cells, figures, marks, runs, scores, transcript
 from tauglich.tui.display import scorecard_problems as findings
+from tauglich.tui.display.attempt import reported
 
 _LONGEST_TEXT = 20_000
 
@@ -44,11 +45,13 @@ def html_report(report: Overview, evidence: Evidence) -> Iterator[str]:
         "anchor": _anchor,
         "counted": counted,
         "quoted_parts": _quoted_parts,
+        "reported": reported,
         "rankings": _rankings,
         "report": report,
         "evidence": evidence,
     }
     environment.filters["exhibit"] = evidence.exhibits.get
+    environment.tests["trapped"] = fell_into_trap
     style = environment.get_template("style.css.jinja").render()
     return environment.get_template("report.html.jinja").generate(
         style=Markup(style),

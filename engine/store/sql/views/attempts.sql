@@ -21,7 +21,12 @@ SELECT
     rerun_of,  -- The attempt that it ran again.
     cause,  -- A short, stable label for the reason, to group by.
     seed,  -- The seed of the trial's values.
-    checks,  -- Each check's `level`, whether it `holds`, its `reason` and its `dimension`.
+    checks,  -- Each check's `level`, whether it `holds`, its `reason`, `dimension` and `label`.
+    first_mistake,  -- What went wrong first, in a trial that did not pass.
+    trapped,  -- Whether it fell into the trial's trap. NULL where that is not known.
+    report,  -- The model's report as JSON, if the trial asks for one.
+    changes,  -- What it changed in its world: each `step`, `kind`, `name`, `action` and `diff`.
+    grader_version,  -- Of the rules that graded it. It is in no fingerprint.
     notes,  -- Remarks, such as a setting that the endpoint refused.
     fingerprint,  -- Attempts at one case are pooled where this is equal.
     case_fingerprint,  -- Of the trial or prompt.
