@@ -20,6 +20,8 @@ constants.HF_HUB_DISABLE_TELEMETRY = True
 
 _PREFERRED = ("Q4_K_M", "Q8_0")
 _SHARD = re.compile(r"-\d{5}-of-\d{5}(?=\.gguf$)", re.IGNORECASE)
+# Files that go with a model and are none: projectors, importance matrices and draft models.
+_COMPANION = re.compile(r"(?i:mmproj|imatrix)|mtp-|eagle3-|dflash-|dspark-")
 _QUANTISATION = re.compile(r"(?<![A-Z0-9])(?:UD-)?(?:[IT]?Q\d\w*|B?FP?(?:16|32)|MXFP4\w*)")
 
 
@@ -42,7 +44,7 @@ def choose_files(repository: str, files: list[str], quantisation: str | None) ->
     """The file that holds the quantisation, or its shards in order."""
     models: dict[str, list[str]] = {}
     for file in sorted(files):
-        if file.lower().endswith(".gguf") and not re.search("mmproj|imatrix", file.lower()):
+        if file.lower().endswith(".gguf") and not _is_companion(file):
             models.setdefault(_SHARD.sub("", file), []).append(file)
     if not models:
         message = f"{repository} has no GGUF file. Look for a repository whose name ends in -GGUF."
@@ -62,6 +64,11 @@ def choose_files(repository: str, files: list[str], quantisation: str | None) ->
     advice = suggest("", set(map(_label, models)))
     message = f"{repository} has no {wanted} file. Name another, as in {repository}:QUANT. {advice}"
     raise ModelError("load_failed", message)
+
+
+def _is_companion(file: str) -> bool:
+    """As in llama.cpp, case counts for drafts: `m-MTP-Q8_0.gguf` is a whole model."""
+    return bool(_COMPANION.search(Path(file).name))
 
 
 def _label(file: str) -> str:

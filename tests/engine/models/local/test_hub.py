@@ -15,6 +15,13 @@ FILES = ["README.md", "mmproj-Q8_0.gguf", "m.q8_0.gguf", "m-Q4_K_M.gguf", "m-Q4_
         (FILES, "Q8_0", ["m.q8_0.gguf"]),
         (FILES, "M-Q4_K.GGUF", ["m-Q4_K.gguf"]),
         (FILES, "BF16", SHARDS),
+        *(
+            (["m-MXFP4.gguf", f"{draft}-m-Q8_0.gguf"], None, ["m-MXFP4.gguf"])
+            for draft in ("mtp", "eagle3", "dflash", "dspark")
+        ),
+        (["m-Q8_0.gguf", "drafts/mtp-m-Q8_0.gguf"], "Q8_0", ["m-Q8_0.gguf"]),
+        (["m-MTP-Q8_0.gguf"], None, ["m-MTP-Q8_0.gguf"]),
+        (["with-mtp-head/m.gguf"], None, ["with-mtp-head/m.gguf"]),
         (["only.gguf"], None, ["only.gguf"]),
     ],
 )
