@@ -11,48 +11,86 @@ import ml_dtypes
 import numpy as np
 import safetensors.numpy
 
+from tauglich.engine.models.local.convert import convert
+from tauglich.engine.models.local.names import SMOLLM2
+
 WIDTH = 64
 
 
-def tiny_checkpoint():
-    """The three files of a one-layer model in SmolLM2's layout, by name."""
+def tiny_checkpoint(family=SMOLLM2, mute=False):
+    """The files of a one-layer model in the family's layout, by name.
+
+    A mute one always scores the first token highest, which is invisible.
+    """
     special = ["<|im_start|>", "<|im_end|>"]
-    tokens = [*special, *gguf.vocab.bytes_to_unicode().values(), "ab"]
+    vocabulary = [*special, *gguf.vocab.bytes_to_unicode().values(), "ab"]
+    tags = [] if family is SMOLLM2 else ["<think>", "</think>", "<tool_call>", "</tool_call>"]
+    tokens = [*vocabulary, *tags]
     config = {
         "num_hidden_layers": 1,
         "max_position_embeddings": 8192,
         "hidden_size": WIDTH,
         "intermediate_size": WIDTH,
         "num_attention_heads": 2,
-        "num_key_value_heads": 2,
+        "num_key_value_heads": 2 if family is SMOLLM2 else 1,
         "rope_theta": 10000.0,
         "rms_norm_eps": 1e-5,
         "bos_token_id": 0,
         "eos_token_id": 1,
     }
     tokenizer = {
-        "model": {"vocab": {token: n for n, token in enumerate(tokens)}, "merges": ["a b"]},
-        "added_tokens": [{"content": token, "special": True} for token in special],
+        "model": {"vocab": {token: n for n, token in enumerate(vocabulary)}, "merges": ["a b"]},
+        "added_tokens": [
+            {"id": tokens.index(token), "content": token, "special": token in special}
+            for token in special + tags
+        ],
     }
-    matrices = [f"self_attn.{x}_proj" for x in "qkvo"]
+    matrices = [f"self_attn.{x}_proj" for x in "qo"]
     matrices += [f"mlp.{x}_proj" for x in ("gate", "up", "down")]
+    shared = WIDTH // 2 * config["num_key_value_heads"]
     shapes = {
         "embed_tokens": (len(tokens), WIDTH),
         "norm": (WIDTH,),
         "layers.0.input_layernorm": (WIDTH,),
         "layers.0.post_attention_layernorm": (WIDTH,),
         **{f"layers.0.{name}": (WIDTH, WIDTH) for name in matrices},
+        **{f"layers.0.self_attn.{x}_proj": (shared, WIDTH) for x in "kv"},
     }
     random = np.random.default_rng(0)
     weights = {
         f"model.{name}.weight": random.normal(size=shape).astype(ml_dtypes.bfloat16)
         for name, shape in shapes.items()
     }
-    return {
-        "config.json": json.dumps(config).encode(),
-        "tokenizer.json": json.dumps(tokenizer).encode(),
-        "model.safetensors": safetensors.numpy.save(weights),
-    }
+    if mute:
+        for weight in weights.values():
+            weight[:] = 1
+        weights["model.embed_tokens.weight"][0] = 2
+    documents = {"config.json": config, "tokenizer.json": tokenizer}
+    places = dict.fromkeys(weights, "model.safetensors")
+    if family.sharded:
+        places = {
+            key: f"model-{n % 2 + 1:05}-of-00002.safetensors" for n, key in enumerate(weights)
+        }
+        documents["model.safetensors.index.json"] = {"weight_map": places}
+    files = {name: json.dumps(document).encode() for name, document in documents.items()}
+    for shard in set(places.values()):
+        files[shard] = safetensors.numpy.save(
+            {k: w for k, w in weights.items() if places[k] == shard}
+        )
+    return files
+
+
+def write_tiny_gguf(folder, family=SMOLLM2, mute=False):
+    """Leaves the checkpoint in the folder, and returns the file converted from it."""
+    for name, content in tiny_checkpoint(family, mute).items():
+        (folder / name).write_bytes(content)
+    sources = (
+        folder / "config.json",
+        folder / "tokenizer.json",
+        sorted(folder.glob("*.safetensors")),
+    )
+    convert(family, *sources, folder / "tiny.gguf", lambda *_: None)
+    return folder / "tiny.gguf"
 
 
 class _Handler(BaseHTTPRequestHandler):

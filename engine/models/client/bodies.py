@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from tauglich.engine.models.conversation import Request
 from tauglich.engine.models.failures import Failure
 from tauglich.engine.models.jsonio import merged
+from tauglich.engine.models.local.cap import default_cap
 from tauglich.engine.models.protocols import anthropic, chat, responses
 from tauglich.engine.models.protocols.protocol import Json, Options
 from tauglich.engine.models.setup.spec import ModelSpec
@@ -86,6 +87,8 @@ def body_for(request: Request, spec: ModelSpec, refused: Set[str]) -> Body:
 
 def _cap(request: Request, spec: ModelSpec) -> tuple[int | None, bool]:
     cap = min(filter(None, (request.max_tokens, spec.max_tokens)), default=None)
+    if spec.weights and not cap and not spec.extra_body.keys() & {*_OTHER_CAP_FIELD, "n_predict"}:
+        return default_cap(request, spec.context, spec.provider.reasoning != "never"), True
     limit = request.max_visible_tokens
     if limit and spec.provider.reasoning == "never" and (cap is None or limit < cap):
         return limit + 1, True  # The token that ends a reply counts too.

@@ -5,6 +5,7 @@ from typing import cast
 
 from tauglich.engine.models.client.bodies import Body
 from tauglich.engine.models.conversation import Finish, Reply, Request, fewest_tokens
+from tauglich.engine.models.local.cap import reasoned_at_length
 from tauglich.engine.models.protocols.reader import Content, Usage
 from tauglich.engine.models.protocols.visible_output import exceeds, split_thinking
 
@@ -53,7 +54,7 @@ def true_finish(
         return finish
     if context and usage.input and usage.input + (usage.output or 0) >= context - 1:
         return Finish.CONTEXT_FULL
-    if body.cap_is_visible_limit:
+    if body.cap_is_visible_limit and not reasoned_at_length(content.reasoning):
         short = usage.output is not None and usage.output < (body.cap or 0)
         return Finish.CONTEXT_FULL if short else Finish.RAN_ON
     reasoned = content.reasoning or usage.reasoning or usage.output

@@ -11,14 +11,32 @@ from typing import Literal
 from tauglich.engine.errors import InputError, suggest
 from tauglich.engine.fingerprint import fingerprint
 
-_SMOLLM2 = {
-    f"smollm2-{size.lower()}": f"HuggingFaceTB/SmolLM2-{size}-Instruct"
-    for size in ("135M", "360M", "1.7B")
-}
-BUILT_IN_NAMES = tuple(_SMOLLM2)
 
-# SmolLM2's own chat template has no tools. This one is part of what is measured.
-CHAT_TEMPLATE = Path(__file__).with_name("smollm2.jinja")
+@dataclass(frozen=True)
+class Family:
+    """What converting a built-in model needs to know."""
+
+    architecture: str  # This and the next are llama.cpp's names.
+    pre_tokenizer: str
+    # In place of the model's own, which cannot carry calls. It is part of what is measured.
+    template_file: Path
+    sharded: bool = False
+
+    @property
+    def template(self) -> str:
+        return self.template_file.read_text(encoding="utf-8")
+
+
+SMOLLM2 = Family("llama", "smollm", Path(__file__).with_name("smollm2.jinja"))
+SMOLLM3 = Family("smollm3", "smaug-bpe", Path(__file__).with_name("smollm3.jinja"), sharded=True)
+
+BUILT_IN = {
+    "smollm2-135m": ("HuggingFaceTB/SmolLM2-135M-Instruct", SMOLLM2),
+    "smollm2-360m": ("HuggingFaceTB/SmolLM2-360M-Instruct", SMOLLM2),
+    "smollm2-1.7b": ("HuggingFaceTB/SmolLM2-1.7B-Instruct", SMOLLM2),
+    "smollm3-3b": ("HuggingFaceTB/SmolLM3-3B", SMOLLM3),
+}
+BUILT_IN_NAMES = tuple(BUILT_IN)
 QUANTISATION = "Q8_0"
 
 _REPOSITORY = re.compile(r"(\w[\w.-]*/\w[\w.-]*)(?::([\w.-]+))?", re.ASCII)
@@ -47,8 +65,9 @@ def check_local(name: str, folder: Path) -> LocalModel:
 
 
 def identify_local(name: str, folder: Path) -> LocalModel:
-    if source := _SMOLLM2.get(name.lower()):
-        identity = fingerprint(source, QUANTISATION, CHAT_TEMPLATE.read_text(encoding="utf-8"))
+    if name.lower() in BUILT_IN:
+        source, family = BUILT_IN[name.lower()]
+        identity = fingerprint(source, QUANTISATION, family.template)
         return LocalModel(name.lower(), "built_in", source, identity, QUANTISATION)
     repository = _REPOSITORY.fullmatch(name)
     if name.lower().endswith(".gguf") and not (repository and repository[2]):

@@ -1,5 +1,6 @@
 """Gets a model's GGUF file. What is cached needs no network."""
 
+import json
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,7 +10,7 @@ from filelock import FileLock, Timeout
 from platformdirs import user_cache_path
 
 from tauglich.engine.models.conversation import ModelError
-from tauglich.engine.models.local.names import LocalModel
+from tauglich.engine.models.local.names import BUILT_IN, LocalModel
 from tauglich.engine.models.local.progress import Progress, Report
 from tauglich.engine.paths import private_folder
 
@@ -40,15 +41,23 @@ def _converted(model: LocalModel, report: Report) -> Path:
         return target
     from tauglich.engine.models.local import convert, hub
 
+    _, family = BUILT_IN[model.name]
     with _sole_writer(target, model, report):
         if not target.is_file():
             config = hub.download(model.source, "config.json")
             tokenizer = hub.download(model.source, "tokenizer.json")
-            downloading = Progress(f"downloading {model.name}", report)
-            weights = hub.download(model.source, "model.safetensors", downloading)
+            files = ["model.safetensors"]
+            if family.sharded:
+                index = hub.download(model.source, "model.safetensors.index.json")
+                files = sorted(set(json.loads(index.read_bytes())["weight_map"].values()))
+            shards = []
+            for number, file in enumerate(files, 1):
+                part = f", part {number} of {len(files)}" if family.sharded else ""
+                downloading = Progress(f"downloading {model.name}{part}", report)
+                shards.append(hub.download(model.source, file, downloading))
             with _whole_or_absent(target) as partial:
                 converting = Progress(f"converting {model.name}", report)
-                convert.convert(config, tokenizer, weights, partial, converting)
+                convert.convert(family, config, tokenizer, shards, partial, converting)
     return target
 
 

@@ -7,11 +7,10 @@ import httpx
 import pytest
 
 from tauglich.engine.models.conversation import ModelError
-from tauglich.engine.models.local.convert import convert
-from tauglich.engine.models.local.names import check_local
+from tauglich.engine.models.local.names import SMOLLM3, check_local
 from tauglich.engine.models.local.server import EmbeddedServer
 from tests.support.real_model import real_gguf
-from tests.support.tiny_model import stand_in_hub, tiny_checkpoint
+from tests.support.tiny_model import stand_in_hub, tiny_checkpoint, write_tiny_gguf
 
 SMOLLM2 = "HuggingFaceTB/SmolLM2-135M-Instruct"
 
@@ -36,11 +35,7 @@ def hub(tmp_path, monkeypatch):
 
 @pytest.fixture(scope="module")
 def tiny_gguf(tmp_path_factory):
-    folder, files = tmp_path_factory.mktemp("tiny"), tiny_checkpoint()
-    for name, content in files.items():
-        (folder / name).write_bytes(content)
-    convert(*(folder / name for name in files), folder / "tiny.gguf", lambda *_: None)
-    return folder / "tiny.gguf"
+    return write_tiny_gguf(tmp_path_factory.mktemp("tiny"))
 
 
 def local(name):
@@ -70,6 +65,30 @@ async def test_two_processes_download_and_convert_once(hub, server, tmp_path, ca
     assert (await ask(url, server.api_key)).status_code == 200
     assert (await ask(url, other.api_key)).status_code == 401
     assert capfd.readouterr() == ("", "")
+
+
+async def test_smollm3_is_put_together_from_its_shards_and_shown_its_earlier_calls(hub, server):
+    hub.repositories["HuggingFaceTB/SmolLM3-3B"] = tiny_checkpoint(SMOLLM3)
+    lines = []
+    url = await server.serve(local("smollm3-3b"), lines.append)
+    assert any(line.startswith("downloading smollm3-3b, part 2 of 2: ") for line in lines)
+    call = {"id": "1", "type": "function", "function": {"name": "now", "arguments": '{"zone": 1}'}}
+    body = {
+        "tools": [{"type": "function", "function": {"name": "now", "parameters": {}}}],
+        "messages": [
+            {"role": "user", "content": "Time?"},
+            {"role": "assistant", "content": None, "tool_calls": [call]},
+            {"role": "tool", "tool_call_id": "1", "content": "12:00"},
+        ],
+    }
+    assert (await ask(url, server.api_key, **body)).status_code == 200
+    async with httpx.AsyncClient(trust_env=False, timeout=120) as client:
+        headers = {"authorization": f"Bearer {server.api_key}"}
+        shown = await client.post(url.replace("/v1", "/apply-template"), json=body, headers=headers)
+    assert shown.json()["prompt"].endswith(
+        '<tool_call>\n{"name": "now", "arguments": {"zone": 1}}\n</tool_call><|im_end|>\n'
+        "<|im_start|>user\n12:00<|im_end|>\n<|im_start|>assistant\n<think>\n\n</think>\n"
+    )
 
 
 async def test_a_repository_is_fetched_once_and_one_model_is_loaded(hub, server, tiny_gguf):

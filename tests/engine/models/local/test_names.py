@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from tauglich.engine.errors import InputError
@@ -7,11 +9,17 @@ from tauglich.engine.models.local.names import BUILT_IN_NAMES, check_local, iden
 
 def test_a_built_in_models_identity_covers_its_size_and_template(tmp_path, monkeypatch):
     before = {identify_local(name, tmp_path).identity for name in BUILT_IN_NAMES}
-    assert len(before) == 3
+    assert len(before) == 4
     assert identify_local("SmolLM2-135M", tmp_path).identity in before
     (tmp_path / "other.jinja").write_text("other")
-    monkeypatch.setattr(names, "CHAT_TEMPLATE", tmp_path / "other.jinja")
-    assert identify_local("smollm2-135m", tmp_path).identity not in before
+    for name, (source, family) in list(names.BUILT_IN.items()):
+        changed = replace(family, template_file=tmp_path / "other.jinja")
+        monkeypatch.setitem(names.BUILT_IN, name, (source, changed))
+        assert identify_local(name, tmp_path).identity not in before
+
+
+def test_a_released_model_keeps_its_identity(tmp_path):
+    assert identify_local("smollm2-135m", tmp_path).identity == "8625faadee941c63"
 
 
 def test_a_files_identity_follows_its_content_not_its_name(tmp_path):
