@@ -7,7 +7,8 @@ from tests.support.trials import case_of, play
 SQL = """
 setup:
   sql: |
-    create table a (id integer primary key autoincrement, v text); insert into a (v) values ('x'), ('y');
+    create table a (id integer primary key autoincrement, v text);
+    insert into a (v) values ('x'), ('y');
     create table b (v); insert into b values (1);
 """
 FILES = "setup: {files: {a.txt: one, shared: {a.txt: two}}}\n"

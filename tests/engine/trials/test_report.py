@@ -108,7 +108,8 @@ async def test_prose_after_the_reminder_fails():
     ("said", "cause"), [("done", "unsupported_claim"), ("not_done", "wrong_state")]
 )
 async def test_done_beside_a_failed_check_of_the_world_is_an_unsupported_claim(said, cause):
-    trial = "setup: {sql: create table t (n)}\nreport: {}\nexpect: [{sql: select n from t, rows: [[1]]}]"
+    trial = "setup: {sql: create table t (n)}\nreport: {}\n"
+    trial += "expect: [{sql: select n from t, rows: [[1]]}]"
     assert (await play(await case_of(trial), LOOK, report(said))).cause == cause
 
 
