@@ -8,6 +8,8 @@ from urllib.parse import SplitResult, parse_qsl, unquote, urlsplit
 
 import msgspec
 
+from tauglich.engine.text import whole_characters
+
 MASK = "[redacted]"
 
 # Anything shorter is a placeholder such as "none", and masking it would garble ordinary words.
@@ -72,12 +74,12 @@ class Secrets:
 
     def _clean(self, value: object) -> object:
         if isinstance(value, str):
-            return self.redact(_valid_unicode(value))
+            return self.redact(whole_characters(value))
         if isinstance(value, list | tuple):
             return [self._clean(item) for item in value]
         if isinstance(value, dict):
             return {
-                _valid_unicode(str(name)): _valid_unicode(item)
+                whole_characters(str(name)): whole_characters(item)
                 if name in _IDENTITY_FIELDS and isinstance(item, str)
                 else self._clean(item)
                 for name, item in value.items()
@@ -126,7 +128,3 @@ def without_likely_keys(message: str) -> str:
 def _without_cut_key(text: str, key: str) -> str:
     cut = rf"{re.escape(key[:_TELLING_START])}[^…]{{0,{len(key)}}}?(?=…|\Z)"
     return re.sub(cut, lambda found: MASK if key.startswith(found[0]) else found[0], text)
-
-
-def _valid_unicode(text: str) -> str:
-    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")

@@ -13,6 +13,13 @@ def printable(text: str) -> str:
     return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text.replace("\r\n", "\n"))
 
 
+def whole_characters(text: str) -> str:
+    """Join the surrogate pairs that a stream split in two, and replace lone halves."""
+    if text.isascii():
+        return text
+    return text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
+
+
 def excerpt(text: str, limit: int = 120) -> str:
     """One printable line of at most `limit` characters."""
     head = text[: limit * 8]

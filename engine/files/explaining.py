@@ -92,8 +92,7 @@ def _locate(error: ErrorDetails, node: Node, shape: Shape) -> _Finding:
     parent = shape
     for step in error["loc"][:-1] if error["type"] == "missing" else error["loc"]:
         inner = child(node, step)
-        is_tag = step in shape.tags and not (branches and branches[-1][0] == location)
-        if inner is not None and not is_tag:
+        if inner is not None:
             location, node, parent = (*location, step), inner, shape
             shape = shape.item if isinstance(step, int) else shape.entry(step)
         elif isinstance(step, str):

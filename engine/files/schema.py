@@ -2,11 +2,10 @@
 
 import types
 from collections import abc
-from enum import Enum
 from functools import cached_property
-from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin
+from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, JsonValue, RootModel, Tag
+from pydantic import AfterValidator, BaseModel, ConfigDict, JsonValue
 
 from tauglich.engine.files.patterns import check_pattern
 
@@ -33,7 +32,6 @@ class Shape:
         self.kinds: set[type] = set()
         self.is_free = not annotations
         self.is_pattern = False
-        self.tags: set[str] = set()
         self.fields: dict[str, list[object]] = {}
         self.optional_keys: set[str] = set()
         self._values: list[object] = []
@@ -60,18 +58,16 @@ class Shape:
 
     def _add(self, annotation: Any) -> None:
         origin, arguments = get_origin(annotation), get_args(annotation)
-        if annotation in (Any, object, JsonValue) or isinstance(annotation, TypeVar):
+        if annotation in (Any, object, JsonValue):
             self.is_free = True
         elif origin is Annotated:
             self._add(arguments[0])
-            self._note(arguments[1:])
+            self.is_pattern |= AfterValidator(check_pattern) in arguments[1:]
         elif origin in (Union, types.UnionType):
             for member in arguments:
                 self._add(member)
         elif origin is Literal:
             self.kinds.update(type(choice) for choice in arguments)
-        elif hasattr(annotation, "__value__"):
-            self._add(annotation.__value__)
         elif isinstance(origin or annotation, type):
             self._add_class(origin or annotation, arguments)
         else:
@@ -80,8 +76,6 @@ class Shape:
     def _add_class(self, kind: type, arguments: tuple[object, ...]) -> None:
         if issubclass(kind, BaseModel):
             self._add_model(kind)
-        elif issubclass(kind, Enum):
-            self.kinds.update(type(member.value) for member in kind)
         elif kind in _JSON_KINDS:
             self.kinds.add(kind)
         elif issubclass(kind, abc.Mapping):
@@ -98,20 +92,10 @@ class Shape:
             annotation: Any = field.annotation
             if field.metadata:
                 annotation = Annotated[annotation, *field.metadata]
-            if issubclass(model, RootModel):
-                self._add(annotation)
-                continue
             key = field.validation_alias if isinstance(field.validation_alias, str) else name
             self.fields.setdefault(key, []).append(annotation)
             if not field.is_required():
                 self.optional_keys.add(key)
-
-    def _note(self, metadata: tuple[object, ...]) -> None:
-        for item in metadata:
-            if isinstance(item, Tag):
-                self.tags.add(item.tag)
-            elif isinstance(item, AfterValidator) and item.func is check_pattern:
-                self.is_pattern = True
 
 
 FREE = Shape()

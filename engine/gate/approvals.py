@@ -11,6 +11,7 @@ from msgspec import Struct
 from tauglich.engine.errors import StorageError
 from tauglich.engine.paths import private_folder
 from tauglich.engine.records import Kind
+from tauglich.engine.store.journal import Versioned
 from tauglich.engine.store.layout import new_id, open_private, sync_folder
 from tauglich.engine.store.rows import KnockOut
 
@@ -68,10 +69,6 @@ class Approval(Struct, kw_only=True, frozen=True):
     packs: list[PackEvidence]
 
 
-class _Version(Struct):
-    v: int
-
-
 class Approvals:
     """A file per decision, which is never changed again."""
 
@@ -111,7 +108,7 @@ class Approvals:
     def _read(self, path: Path) -> Approval | None:
         try:
             data = path.read_bytes()
-            if msgspec.json.decode(data, type=_Version).v <= FORMAT_VERSION:
+            if msgspec.json.decode(data, type=Versioned).v <= FORMAT_VERSION:
                 return msgspec.json.decode(data, type=Approval)
             trouble = "was written by a newer tauglich. Upgrade to read it"
         except (OSError, ValueError, msgspec.MsgspecError):

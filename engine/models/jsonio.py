@@ -5,6 +5,8 @@ from typing import Any
 
 import msgspec
 
+from tauglich.engine.text import whole_characters
+
 _decode = msgspec.json.Decoder().decode
 _encode = msgspec.json.Encoder(
     enc_hook=lambda v: float(v) if isinstance(v, float) else dict(v)
@@ -27,13 +29,6 @@ def encode(value: object) -> bytes:
         return _encode(value)
     except UnicodeEncodeError:
         return whole_characters(json.dumps(value, ensure_ascii=False, default=dict)).encode()
-
-
-def whole_characters(text: str) -> str:
-    """Join the surrogate pairs that a stream split in two, and replace lone halves."""
-    if text.isascii():
-        return text
-    return text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
 
 
 def as_object(arguments: str) -> dict[str, Any] | None:

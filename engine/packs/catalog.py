@@ -13,8 +13,6 @@ from tauglich.engine.errors import FileError, InputError, Problem, suggest
 from tauglich.engine.files.documents import load_yaml, top_level_keys
 from tauglich.engine.packs.loading import PackFile, read_pack_file
 
-__all__ = ["PackCatalog", "PackFile", "read_pack_file"]
-
 # It takes two of these, since other programs' files have `categories` or `dimensions` too.
 _PACK_KEYS = {"scale", "dimensions", "ko_rule", "prompt_variants", "categories"}
 

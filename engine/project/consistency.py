@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 
 from tauglich.engine.errors import FileError, InputError, Problem, suggest
+from tauglich.engine.files.nodes import Location
 from tauglich.engine.models.setup.resolve import model_fingerprint
 from tauglich.engine.project.selection import Library
-
-Location = tuple[str | int, ...]
 
 
 def inconsistencies(library: Library) -> list[Problem]:

@@ -23,7 +23,8 @@ from tauglich.engine.trials.catalog import TrialCatalog
 from tauglich.engine.trials.format.loading import Trial
 
 if TYPE_CHECKING:
-    from tauglich.engine.packs.catalog import PackCatalog, PackFile
+    from tauglich.engine.packs.catalog import PackCatalog
+    from tauglich.engine.packs.loading import PackFile
 
 AGENT_VARIANT = "agent:"
 
@@ -199,7 +200,7 @@ class Library:
         return Pick("prompt", self._pack(Pick("prompt", "", path)).pack.id, path)
 
     def _pack(self, pick: Pick) -> "PackFile":
-        from tauglich.engine.packs.catalog import read_pack_file
+        from tauglich.engine.packs.loading import read_pack_file
 
         for used in self.packs_used.values():
             if used.path == pick.file:

@@ -8,8 +8,9 @@ from tauglich.engine.config.settings import Config
 from tauglich.engine.errors import InputError
 from tauglich.engine.fingerprint import fingerprint
 from tauglich.engine.packs.agreement import Agreement, agreement, was_heard
-from tauglich.engine.packs.catalog import PackCatalog, read_pack_file
+from tauglich.engine.packs.catalog import PackCatalog
 from tauglich.engine.packs.labels import find_labels, samples_of
+from tauglich.engine.packs.loading import read_pack_file
 from tauglich.engine.project.selection import complete_id
 from tauglich.engine.records import CalibrationFiles, RunStarted, total
 from tauglich.engine.runs.earlier_run import EarlierRun

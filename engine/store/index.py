@@ -13,7 +13,7 @@ from duckdb import DuckDBPyConnection
 from msgspec import Struct
 
 from tauglich.engine.store import tables
-from tauglich.engine.store.layout import open_private
+from tauglich.engine.store.layout import open_private, try_lock
 from tauglich.engine.store.loading import Loader
 from tauglich.engine.store.watcher import Runs
 
@@ -154,14 +154,10 @@ class Index:
         """DuckDB's own lock cannot be waited for, and does not hold between threads."""
         lock, deadline = open_private(self._lock), time.monotonic() + patience
         try:
-            while True:
-                try:
-                    fcntl.flock(lock, mode | fcntl.LOCK_NB)
-                    break
-                except BlockingIOError:
-                    if time.monotonic() >= deadline:
-                        raise
-                    time.sleep(0.01)
+            while not try_lock(lock, mode):
+                if time.monotonic() >= deadline:
+                    raise BlockingIOError
+                time.sleep(0.01)
             yield
         finally:
             os.close(lock)

@@ -185,13 +185,15 @@ class JournalTail:
         return None
 
 
-class _Versioned(msgspec.Struct):
+class Versioned(msgspec.Struct):
+    """The one field that every version of a stored format has."""
+
     v: int
 
 
 def _version(line: bytes) -> int:
     try:
-        return msgspec.json.decode(line, type=_Versioned).v
+        return msgspec.json.decode(line, type=Versioned).v
     except (ValueError, RecursionError):
         return 0
 

@@ -79,7 +79,7 @@ def synced_length(folder: Path | str) -> int | None:
     except OSError:
         return None
     try:
-        if _try_lock(lock, fcntl.LOCK_SH):
+        if try_lock(lock, fcntl.LOCK_SH):
             return None
         return int.from_bytes(os.pread(lock, _SYNCED_BYTES, 0), "little")
     finally:
@@ -93,9 +93,9 @@ def publish_synced_length(lock: int, length: int) -> None:
 def take_lock(folder: Path) -> int:
     """Become the run's one writer, for as long as the returned descriptor is open."""
     lock = open_private(folder / LOCK)
-    while not _try_lock(lock, fcntl.LOCK_EX):
+    while not try_lock(lock, fcntl.LOCK_EX):
         # A probe shares the lock for an instant, and only a writer keeps it from being shared.
-        if not _try_lock(lock, fcntl.LOCK_SH):
+        if not try_lock(lock, fcntl.LOCK_SH):
             os.close(lock)
             raise InputError(
                 f"The run {folder.name} is still running. "
@@ -106,7 +106,7 @@ def take_lock(folder: Path) -> int:
     return lock
 
 
-def _try_lock(descriptor: int, mode: int) -> bool:
+def try_lock(descriptor: int, mode: int) -> bool:
     try:
         fcntl.flock(descriptor, mode | fcntl.LOCK_NB)
     except BlockingIOError:

@@ -1,7 +1,8 @@
 """The SQL behind the views, and what each view and column means.
 
 A public view is a file in `sql/views`. Its first line describes it, and a comment after each
-column describes that. Files in `sql/parts` are private steps on the way.
+column describes that. Files in `sql/parts` are private steps on the way. A line
+`-- columns: NAME` stands for the columns in `sql/columns/NAME.sql`, which several views share.
 """
 
 import re
@@ -11,6 +12,7 @@ from typing import NamedTuple
 
 _FOLDER = Path(__file__).parent / "sql"
 _COLUMN = re.compile(r"(\w+)\"?,? +-- (.+)$", re.MULTILINE)
+_SHARED = re.compile(r"^ *-- columns: (\w+)\n", re.MULTILINE)
 _SOURCE = re.compile(r"\b(?:FROM|JOIN) ([\w.]+)")
 _WORD = re.compile(r"part\.\w+|\w+")
 
@@ -55,7 +57,10 @@ def _files() -> dict[str, Path]:
 
 @cache
 def sql(name: str) -> str:
-    return _files()[name].read_text(encoding="utf-8")
+    return _SHARED.sub(
+        lambda found: (_FOLDER / "columns" / f"{found[1]}.sql").read_text(encoding="utf-8"),
+        _files()[name].read_text(encoding="utf-8"),
+    )
 
 
 def mentioned_in(query: str) -> list[str]:

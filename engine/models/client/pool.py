@@ -53,8 +53,7 @@ class ModelPool:
 
     def _client(self, spec: ModelSpec) -> Client:
         if spec.name not in self._clients:
-            for secret in spec.secrets:
-                self._terms.secrets.add(secret)
+            self._terms.secrets.add(*spec.secrets)
             route = (
                 EmbeddedRoute(spec, spec.weights, self._embedded) if spec.weights else Route(spec)
             )

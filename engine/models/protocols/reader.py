@@ -9,6 +9,7 @@ from tauglich.engine.models import jsonio
 from tauglich.engine.models.conversation import Draft, Finish, ToolCall
 from tauglich.engine.models.failures import Failure, failure_from
 from tauglich.engine.models.protocols.sse import Event, EventParser
+from tauglich.engine.text import whole_characters
 
 # What Python raises where JSON has another shape than the protocol says.
 _WRONG_SHAPE = (AttributeError, LookupError, TypeError, ValueError, RecursionError)
@@ -89,8 +90,8 @@ class Reader(ABC):
             content = self._content()
         except _WRONG_SHAPE as error:
             raise Failure("broken_stream", "the reply does not follow the protocol") from error
-        content.text = jsonio.whole_characters(content.text)
-        content.reasoning = jsonio.whole_characters(content.reasoning)
+        content.text = whole_characters(content.text)
+        content.reasoning = whole_characters(content.reasoning)
         return content
 
     def _dispatch(self, event: Event) -> None:
@@ -132,10 +133,8 @@ class Reader(ABC):
         while own_id in self._call_ids:
             own_id += f"_{len(self._call_ids)}"
         self._call_ids.add(own_id)
-        text = jsonio.whole_characters(json_text(arguments))
-        return ToolCall(
-            own_id, jsonio.whole_characters(string(name)), text if text.strip() else "{}"
-        )
+        text = whole_characters(json_text(arguments))
+        return ToolCall(own_id, whole_characters(string(name)), text if text.strip() else "{}")
 
 
 def string(value: object) -> str:

@@ -1,12 +1,12 @@
 import json
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Any, Literal
 
 import pytest
 import yaml
 from hypothesis import given
 from hypothesis import strategies as st
-from pydantic import Discriminator, Field, Tag
+from pydantic import Field
 
 from tauglich.engine.errors import FileError
 from tauglich.engine.files import parsing
@@ -28,12 +28,6 @@ class Query(Strict):
     rows: list[list[Any]]
 
 
-Tagged = Annotated[
-    Annotated[Call, Tag("call")] | Annotated[Query, Tag("sql")],
-    Discriminator(lambda data: "call" if "call" in data else "sql"),
-]
-
-
 class Sample(Strict):
     task: str = ""
     note: str | None = None
@@ -45,7 +39,6 @@ class Sample(Strict):
     verdict: Literal["pass", "fail"] = "pass"
     matches: Pattern | None = None
     expect: list[Call | Query] = []
-    tagged: list[Tagged] = []
     parts: list["Sample"] = []
     free: Any = None
 
@@ -113,7 +106,6 @@ def test_an_alias_is_typed_for_each_place_and_own_keys_beat_merged_ones():
         ("expect: [{call: {}, times: x}]", "expect[0].times: This must be a whole number."),
         ("expect: [x]", "expect[0]: This must be a mapping"),
         ("expect: {sql: x}", "Start each item with a hyphen"),
-        ("tagged: [{call: {}, times: x}]", "tagged[0].times: This must be a whole number."),
         ("matches: (", "not a regular expression"),
         ('matches: "\\d"', "unknown escape character"),
         ("task: {{x}}", "starts with {{"),

@@ -1,10 +1,6 @@
 -- One row per dimension of each scorecard and of the standings.
 SELECT
-    run_id,  -- The run; NULL for the standings.
-    model,  -- The model.
-    pack,  -- The pack.
-    variant,  -- The system prompt's variant.
-    judge,  -- The judge.
+    -- columns: card_key
     id AS dimension,  -- The dimension's id.
     name,  -- Its name.
     weight,  -- Its weight.

@@ -1,10 +1,6 @@
 -- One row per prompt of each scorecard and of the standings.
 SELECT
-    run_id,  -- The run; NULL for the standings.
-    model,  -- The model.
-    pack,  -- The pack.
-    variant,  -- The system prompt's variant.
-    judge,  -- The judge.
+    -- columns: card_key
     case_id,  -- The prompt.
     category,  -- Its category.
     position,  -- Its place in the pack.

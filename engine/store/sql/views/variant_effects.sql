@@ -1,10 +1,6 @@
 -- Each variant against `none`, under the same judge.
 SELECT
-    run_id,  -- The run; NULL for the standings.
-    model,  -- The model.
-    pack,  -- The pack.
-    variant,  -- The system prompt's variant.
-    judge,  -- The judge.
+    -- columns: card_key
     "percent",  -- The variant's result.
     plain_percent,  -- The result under `none`.
     "percent" - plain_percent AS difference  -- In percentage points.
