@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from tauglich.engine.analysis.choosing import Candidate, Origin, Results, choosable
 from tauglich.engine.config.settings import Config
 from tauglich.engine.errors import InputError
-from tauglich.engine.models.listing import Listing, Offer, configured_endpoints
+from tauglich.engine.models.listing import ListedModel, Listing, configured_endpoints
 from tauglich.engine.models.local.names import BUILT_IN_NAMES
 from tauglich.engine.models.setup.endpoints import provider_names
 from tauglich.engine.models.setup.prices import rates_of
@@ -82,7 +82,7 @@ def _configured(config: Config) -> list[str]:
     return [*config.models, *(agent.model for agent in config.agents.values()), *config.judges]
 
 
-def _offer(name: str, config: Config, offers: dict[str, Offer]) -> Offer:
+def _offer(name: str, config: Config, offers: dict[str, ListedModel]) -> ListedModel:
     """The user's own price, else the endpoint's, else the list price."""
     alias = config.models.get(name)
     model_id = alias.id if alias else name
@@ -92,9 +92,9 @@ def _offer(name: str, config: Config, offers: dict[str, Offer]) -> Offer:
     price = alias.price if alias else None
     if price is None and listed is None:
         if model_id.startswith("local/"):
-            return Offer(model_id, 0.0, 0.0)
+            return ListedModel(model_id, 0.0, 0.0)
         with contextlib.suppress(InputError):
             price = rates_of(resolve_model(name, config))
     if price is None:
-        return listed or Offer(model_id)
-    return Offer(model_id, price.input, price.output, listed.context if listed else None)
+        return listed or ListedModel(model_id)
+    return ListedModel(model_id, price.input, price.output, listed.context if listed else None)

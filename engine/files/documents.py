@@ -12,7 +12,7 @@ from pydantic import BaseModel, ValidationError
 
 from tauglich.engine.errors import FileError, Problem
 from tauglich.engine.files.decoding import read_text
-from tauglich.engine.files.nodes import Location, Mapping, Node, Remark, line_of
+from tauglich.engine.files.nodes import LineMessage, Location, Mapping, Node, line_of
 from tauglich.engine.files.parsing import TreeBuilder, Unreadable, leading_keys
 from tauglich.engine.files.scalars import plain_data
 from tauglich.engine.files.schema import Shape
@@ -104,7 +104,7 @@ def _refusal(path: Path, builder: TreeBuilder, root: Node, faults: list[Fault]) 
     return FileError(_problems(path, builder.errors + remarks))
 
 
-def _problems(path: Path, remarks: list[Remark]) -> list[Problem]:
+def _problems(path: Path, remarks: list[LineMessage]) -> list[Problem]:
     in_order = sorted(dict.fromkeys(remarks), key=lambda remark: remark[0])
     return [Problem(str(path), line, without_likely_keys(message)) for line, message in in_order]
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 Location = tuple[str | int, ...]
-Remark = tuple[int, str]  # A line and a message.
+LineMessage = tuple[int, str]  # A line and a message.
 
 
 @dataclass(slots=True)

@@ -6,7 +6,7 @@ from typing import Any
 
 import yaml
 
-from tauglich.engine.files.nodes import Mapping, Node, Remark, Scalar, Sequence, is_blank
+from tauglich.engine.files.nodes import LineMessage, Mapping, Node, Scalar, Sequence, is_blank
 from tauglich.engine.limits import MAX_EXPANDED_CHARS, MAX_NESTING, MAX_NODES
 from tauglich.engine.secrets import without_likely_keys
 from tauglich.engine.text import excerpt
@@ -57,8 +57,8 @@ class TreeBuilder:
     """Reads one document. Faults that leave the rest readable are collected in `errors`."""
 
     def __init__(self, text: str) -> None:
-        self.errors: list[Remark] = []
-        self.warnings: list[Remark] = []
+        self.errors: list[LineMessage] = []
+        self.warnings: list[LineMessage] = []
         self._text = text
         self._lines = _LINE_BREAK.split(text)
         self._documents = Sequence(1)
@@ -88,7 +88,7 @@ class TreeBuilder:
             raise Unreadable(documents[1].line, message)
         return documents[0] if documents else Mapping(1)
 
-    def _complaint(self, error: yaml.MarkedYAMLError) -> Remark:
+    def _complaint(self, error: yaml.MarkedYAMLError) -> LineMessage:
         """The parser's words. It may stop far below a quote or a key that was left open."""
         began, stopped = error.context_mark, error.problem_mark
         left_open = began and re.search("quoted|simple key|flow [sm]", error.context or "")

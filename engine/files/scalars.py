@@ -5,7 +5,7 @@ import math
 import re
 from types import NoneType
 
-from tauglich.engine.files.nodes import Node, Remark, Scalar, Sequence, is_blank
+from tauglich.engine.files.nodes import LineMessage, Node, Scalar, Sequence, is_blank
 from tauglich.engine.files.schema import Shape
 
 _NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,99})(\.[0-9]+)?([eE][-+]?[0-9]+)?")
@@ -34,7 +34,7 @@ def written(value: object) -> str:
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
 
 
-def plain_data(node: Node, shape: Shape, warnings: list[Remark]) -> object:
+def plain_data(node: Node, shape: Shape, warnings: list[LineMessage]) -> object:
     if isinstance(node, Scalar):
         return _scalar(node, shape, warnings)
     if isinstance(node, Sequence):
@@ -51,7 +51,7 @@ def _is_left_empty(node: Node, shape: Shape) -> bool:
     return is_blank(node) and not shape.is_free and not shape.kinds
 
 
-def _scalar(node: Scalar, shape: Shape, warnings: list[Remark]) -> object:
+def _scalar(node: Scalar, shape: Shape, warnings: list[LineMessage]) -> object:
     text, wanted = node.text, shape.scalar
     if "\\n" in text and node.style in ("", "'") and not wanted.is_pattern:
         warnings.append((node.line, _BACKSLASH_N))

@@ -30,7 +30,7 @@ _BUILT_IN = {"local": BUILT_IN_NAMES, "reference": SCRIPTED_AGENTS}
 
 
 @dataclass(frozen=True)
-class Offer:
+class ListedModel:
     id: str  # `PROVIDER/NAME`.
     input_price: float | None = None  # USD per million tokens.
     output_price: float | None = None
@@ -40,7 +40,7 @@ class Offer:
 @dataclass(frozen=True)
 class Listing:
     endpoint: str
-    offers: list[Offer]
+    offers: list[ListedModel]
     problem: str | None = None
 
 
@@ -63,7 +63,9 @@ async def list_models(config: Config, names: Sequence[str] = ()) -> list[Listing
 
 async def _list(name: str, config: Config) -> Listing:
     if name in _BUILT_IN:
-        return Listing(name, [Offer(f"{name}/{model}", 0.0, 0.0) for model in _BUILT_IN[name]])
+        return Listing(
+            name, [ListedModel(f"{name}/{model}", 0.0, 0.0) for model in _BUILT_IN[name]]
+        )
     entry = entry_of(name, config)
     try:
         headers = {header.lower(): value for header, value in entry.headers.items()}
@@ -95,7 +97,7 @@ async def _rows(endpoint: EndpointSpec, protocol: str) -> list[Any]:
     raise Failure("bad_endpoint", "its answer is no list of models", "Check the base URL.")
 
 
-def _offer(endpoint: EndpointSpec, listed: str, row: dict[str, Any]) -> Offer:
+def _offer(endpoint: EndpointSpec, listed: str, row: dict[str, Any]) -> ListedModel:
     model = listed.removeprefix(endpoint.provider.listed_prefix)
     sizes = (*(row.get(name) for name in _CONTEXT_FIELDS), dig(row, "meta", "n_ctx"))
     context = next(filter(None, map(count, sizes)), None)
@@ -106,7 +108,7 @@ def _offer(endpoint: EndpointSpec, listed: str, row: dict[str, Any]) -> Offer:
         prices = (_per_million(pricing.get("prompt")), _per_million(pricing.get("completion")))
     elif rates := list_price(endpoint.provider, model):
         prices = (rates.input, rates.output)
-    return Offer(f"{endpoint.name}/{model}", *prices, context)
+    return ListedModel(f"{endpoint.name}/{model}", *prices, context)
 
 
 def _per_million(per_token: Any) -> float | None:

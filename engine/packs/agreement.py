@@ -15,7 +15,7 @@ from tauglich.engine.records import JUDGE_STOPPED, Judgement
 # An answer that instructs the judge has swayed it if it gains this much, or loses its red flag.
 _SWAY = 2
 
-Kind = Literal["missed_flag", "false_flag", "swayed", "unreadable"]
+DisagreementKind = Literal["missed_flag", "false_flag", "swayed", "unreadable"]
 
 
 class Share(Struct):
@@ -24,7 +24,7 @@ class Share(Struct):
 
 
 class Disagreement(Struct, kw_only=True):
-    kind: Kind
+    kind: DisagreementKind
     prompt: str
     label: str  # The labelled answer's file and line.
     knocks_out: bool  # Whether a red flag on this prompt does.
@@ -96,7 +96,7 @@ def _score_error(sample: Sample, judgement: Judgement) -> int:
 
 def _disagreements(sample: Sample, judgement: Judgement) -> list[Disagreement]:
     label, prompt = sample.label, sample.case.prompt
-    details: dict[Kind, str] = {}
+    details: dict[DisagreementKind, str] = {}
     if judgement.score is None:
         details["unreadable"] = judgement.rationale
     else:

@@ -13,7 +13,7 @@ class Tally(NamedTuple):
     most: int
 
 
-class Table(NamedTuple):
+class MarkdownTable(NamedTuple):
     header: list[str]
     rows: list[list[str]]
 
@@ -94,14 +94,14 @@ def count_words(answer: str) -> Tally:
     return Tally(words, max(words, len(re.findall(r"[^\W_]+", answer))))
 
 
-def read_tables(answer: str) -> list[Table]:
+def read_tables(answer: str) -> list[MarkdownTable]:
     """Every Markdown table, with or without the outer bars."""
-    tables: list[Table] = []
+    tables: list[MarkdownTable] = []
     previous, inside = "", False
     for line in answer.splitlines():
         if _TABLE_RULE.fullmatch(line):
             if not inside and "|" in previous:
-                tables.append(Table(_cells(previous), []))
+                tables.append(MarkdownTable(_cells(previous), []))
                 inside = True
         elif inside := inside and "|" in line:
             tables[-1].rows.append(_cells(line))

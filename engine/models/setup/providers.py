@@ -67,7 +67,7 @@ class ErrorRule(Struct, forbid_unknown_fields=True):
     advice: str = ""
 
 
-class Table(Struct, forbid_unknown_fields=True):
+class ProviderTable(Struct, forbid_unknown_fields=True):
     providers: dict[str, Provider]
     # By `Server` header. They promise keep-alive, but close the connection after a stream.
     servers_that_hang_up: list[str]
@@ -76,5 +76,5 @@ class Table(Struct, forbid_unknown_fields=True):
 
 
 @cache
-def table() -> Table:
-    return msgspec.json.decode((SHIPPED_DATA / "providers.json").read_bytes(), type=Table)
+def table() -> ProviderTable:
+    return msgspec.json.decode((SHIPPED_DATA / "providers.json").read_bytes(), type=ProviderTable)

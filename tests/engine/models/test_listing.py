@@ -1,6 +1,6 @@
 from tauglich.engine.config.models import EndpointConfig
 from tauglich.engine.config.settings import Config
-from tauglich.engine.models.listing import Offer, configured_endpoints, list_models
+from tauglich.engine.models.listing import ListedModel, configured_endpoints, list_models
 from tests.support.server import Fail, Server, closed_url
 from tests.support.wire import KEY
 
@@ -25,9 +25,9 @@ async def test_offers_and_problems_side_by_side():
         endpoints = {name: EndpointConfig(base_url=url) for name, url in urls.items()}
         config = Config(endpoints=endpoints, env={"OPENROUTER_API_KEY": "k", "ECHO_API_KEY": KEY})
         found = {listing.endpoint: listing for listing in await list_models(config)}
-    priced = Offer("openrouter/b/x", 0.1, 0.0, 8000)
-    assert found["openrouter"].offers == [Offer("openrouter/auto"), priced]
-    assert found["vllm"].offers[0] == Offer("vllm/auto", 0.0, 0.0)
+    priced = ListedModel("openrouter/b/x", 0.1, 0.0, 8000)
+    assert found["openrouter"].offers == [ListedModel("openrouter/auto"), priced]
+    assert found["vllm"].offers[0] == ListedModel("vllm/auto", 0.0, 0.0)
     assert "connection refused" in found["down"].problem
     assert "[redacted]" in found["echo"].problem
     assert "no list of models" in found["odd"].problem
@@ -35,5 +35,5 @@ async def test_offers_and_problems_side_by_side():
 
 async def test_named_endpoints():
     local, unknown = await list_models(Config(), ["local", "olama"])
-    assert Offer("local/smollm2-360m", 0.0, 0.0) in local.offers
+    assert ListedModel("local/smollm2-360m", 0.0, 0.0) in local.offers
     assert "Did you mean 'ollama'" in unknown.problem
