@@ -89,6 +89,25 @@ def test_the_walk_through_a_run_works():
     assert codes == [0, 1, 0, 1]
 
 
+def test_the_worked_example_prints_what_is_shown():
+    page = CHECKOUT / "docs/concepts.md"
+    [trial], commands = blocks(page, "yaml"), list(command_lines(page))
+    reworded = trial.replace("How many bolts", "How many bolts, exactly,")
+    printed = []
+    for text, steps in ((trial, commands), (reworded, commands[1:])):
+        write("stock.trials.yaml", text)
+        printed += [run_tauglich(*words).stdout for words in steps][-1:]
+    assert printed == blocks(page, "text")
+
+
+@pytest.mark.parametrize("name", ["architecture.md", "contributing.md"])
+def test_every_source_path_exists(name):
+    paths = re.findall(r"`([a-z_]+/[a-z0-9_/.-]*)`", (CHECKOUT / "docs" / name).read_text())
+    assert paths
+    for path in paths:
+        assert (CHECKOUT / path).exists() or (CHECKOUT / "engine" / path).exists(), path
+
+
 def stand_in(seen):
     """Calls a tool once, wrongly, and is no judge: enough for every command to have work."""
     return Say(calls=[(seen.tools[0], {})]) if seen.tools and seen.step == 0 else "Done."
