@@ -11,7 +11,8 @@ from textual.containers import Vertical
 from textual.message import Message
 
 from tauglich.engine.errors import FileError, InputError
-from tauglich.engine.packs.catalog import PackCatalog, PackFile
+from tauglich.engine.packs.catalog import PackCatalog
+from tauglich.engine.packs.loading import PackFile
 from tauglich.engine.packs.schema import Prompt
 from tauglich.tui.dashboard.packs.results import PackResults, PackTab
 from tauglich.tui.dashboard.widgets.columns import Column
