@@ -76,7 +76,7 @@ class Agent(Protocol):
     """What acts in one attempt: our loop around a model, or a script."""
 
     async def run(self, environment: "Environment", recorder: Recorder) -> "Ending":
-        """Do a trial's task. Whatever is not the agent's doing ends it as `broke`."""
+        """Do a trial's task. What is not the agent's doing is raised, for `blame` to place."""
 
     async def reply(self, request: Request, recorder: Recorder) -> Reply:
         """Answer a pack's prompt, or raise `ModelError`."""

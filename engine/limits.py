@@ -7,6 +7,10 @@ MAX_NESTING = 64
 MAX_NODES = 1_000_000
 MAX_EXPANDED_CHARS = 50_000_000
 
+# What a trial's `generate` may make for one attempt.
+MAX_GENERATED_ITEMS = 100_000
+MAX_GENERATED_CHARS = 50_000_000
+
 MAX_ATTEMPTS = 1_000_000
 
 # As sent, and a stream wraps each token in some 250 bytes.

@@ -123,6 +123,7 @@ class Outcome(Struct, kw_only=True):
     seed: int | None = None
     first_mistake: str | None = None  # The reason begins with it.
     trapped: bool | None = None  # Whether the mistake is the one that the trial's trap names.
+    blame: str | None = None  # Whose fault it is that the attempt did not pass: a `Party`.
     report: str | None = None  # As JSON.
     changes: list[Change] = []
 
@@ -255,6 +256,7 @@ class Attempt(Record, kw_only=True, tag="attempt"):
     report: str | None = None
     changes: list[Change] = []
     grader_version: int = 1
+    blame: str | None = None
 
 
 class Judgement(Record, kw_only=True, tag="judgement"):

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from tauglich.engine.blame import Broken
 from tauglich.engine.cases import Recorder
 from tauglich.engine.limits import MAX_CALLS_PER_STEP
 from tauglich.engine.models.conversation import (
@@ -9,7 +10,6 @@ from tauglich.engine.models.conversation import (
     Finish,
     Message,
     Model,
-    ModelError,
     Reply,
     Request,
     ToolCall,
@@ -18,7 +18,7 @@ from tauglich.engine.models.conversation import (
 )
 from tauglich.engine.records import Entry
 from tauglich.engine.text import counted
-from tauglich.engine.trials.environment import Broken, Environment
+from tauglich.engine.trials.environment import Environment
 from tauglich.engine.trials.episode import Ending
 from tauglich.engine.trials.format.schema import Limits
 
@@ -47,13 +47,10 @@ class _Loop:
 
     async def run(self) -> Ending:
         messages: list[Message] = [UserMessage(self.environment.task)]
-        try:
-            while self.recorder.steps - self.environment.reminded < self.limits.max_steps:
-                self._stop_at_max_cost()
-                if ending := await self._step(messages):
-                    return ending
-        except (ModelError, Broken) as error:
-            return Ending("broke", error.cause, str(error))
+        while self.recorder.steps - self.environment.reminded < self.limits.max_steps:
+            self._stop_at_max_cost()
+            if ending := await self._step(messages):
+                return ending
         steps = counted(self.limits.max_steps, "step")
         return Ending("stopped", "max_steps", f"it was still calling after {steps}")
 
@@ -67,7 +64,7 @@ class _Loop:
         reply = await self.recorder.ask(self.model, request)
         meaning = MEANINGS[reply.finish]
         if meaning.blame == "unmeasured":
-            return Ending("broke", reply.finish.value, meaning.reason)
+            raise Broken("endpoint", reply.finish.value, meaning.reason)
         if reply.finish is Finish.RAN_ON or len(reply.calls) > MAX_CALLS_PER_STEP:
             return await self._ran_on(reply)
         if reply.calls:
@@ -131,4 +128,4 @@ class _Loop:
             self.recorder.notes.append(note)
         if (spent := sum(cost or 0 for cost in costs)) > self.limits.max_cost:
             reason = f"it had cost ${spent:.4g}, above max_cost of ${self.limits.max_cost:g}"
-            raise Broken("max_cost", reason)
+            raise Broken("trial", "max_cost", reason)

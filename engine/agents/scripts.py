@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from tauglich.engine.agents.model_loop import ModelLoop
+from tauglich.engine.blame import Broken
 from tauglich.engine.cases import Recorder
 from tauglich.engine.models.conversation import Draft, Finish, ModelError, Reply, Request, ToolCall
 from tauglich.engine.records import FAILING, Receipt
@@ -28,7 +29,7 @@ class Script:
         if example is None:
             needed = "fails" if self.part == "sloppy" else "passes"
             reason = f"reference/{self.part} needs an example that {needed}; add one"
-            return Ending("broke", "no_example", reason)
+            raise Broken("trial", "no_example", reason)
         replies = _replies(fill(example, environment.values), environment)
         return await ModelLoop(_Recital(replies)).run(environment, recorder)
 

@@ -114,7 +114,7 @@ class TreeBuilder:
         if event.tag:
             self._check_tag(event.tag, node.line)
             node.style = node.style or ('"' if event.tag == _TAG_PREFIX + "str" else "")
-        if not node.style and "#" in self._lines[min(event.end_mark.line, len(self._lines) - 1)]:
+        if not node.style and event.end_mark.line < len(self._lines):
             self._warn_if_cut_short(event.end_mark)
         if event.anchor:
             self._anchors[event.anchor] = _Anchored(node, 1, len(node.text), 0)

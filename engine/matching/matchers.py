@@ -1,6 +1,8 @@
 """What a trial may say about a value: a literal, or a matcher such as `{one_of: [a, b]}`."""
 
+import contextlib
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field, WithJsonSchema
@@ -8,6 +10,7 @@ from pydantic import BeforeValidator, Field, WithJsonSchema
 from tauglich.engine.files.patterns import Pattern, search
 from tauglich.engine.files.scalars import written
 from tauglich.engine.files.schema import Strict
+from tauglich.engine.matching.json_objects import parse
 from tauglich.engine.matching.numbers import readings
 from tauglich.engine.matching.text import mentions, spellings
 from tauglich.engine.text import excerpt
@@ -18,10 +21,29 @@ def listed(value: object) -> object:
     return value if isinstance(value, list) else [value]
 
 
+KEYS = ("one_of", "contains", "pattern", "any_order", "other_than", "equals", "has")
+_FOR_CONTAINERS = {"any_order", "has", "some_item"}
+
+
 def _as_matcher(value: object) -> object:
+    if isinstance(value, list) and _holds_a_mapping(value):
+        return {"equals": value, "each_item": value}
     if not isinstance(value, dict) or not value:
         return {"equals": value}
-    return value if value.keys() <= Matcher.model_fields.keys() else {"has": value}
+    if not value.keys() <= set(KEYS):
+        return {"has": value}
+    sought = listed(value.get("contains"))
+    assert isinstance(sought, list)
+    if not _holds_a_mapping(sought):
+        return value
+    texts = [item for item in sought if not isinstance(item, dict)]
+    rest = {key: part for key, part in value.items() if key != "contains"}
+    items = [item for item in sought if isinstance(item, dict)]
+    return rest | {"some_item": items} | ({"contains": list(map(as_text, texts))} if texts else {})
+
+
+def _holds_a_mapping(items: list[object]) -> bool:
+    return any(isinstance(i, dict) or (isinstance(i, list) and _holds_a_mapping(i)) for i in items)
 
 
 Match = Annotated["Matcher", BeforeValidator(_as_matcher), WithJsonSchema({})]
@@ -37,12 +59,25 @@ class Matcher(Strict):
     any_order: list[Match] | None = None
     other_than: Match | None = None
     has: dict[str, Match] | None = None  # The fields of an object.
+    some_item: list[Match] = []  # The mappings under `contains`: a list has an item for each.
+    # The items of `equals`, read as matchers. It is no part of a fingerprint, since `equals` is.
+    each_item: list[Match] = Field([], exclude=True)
 
 
-def matches(matcher: Matcher, value: object) -> bool:
+def matches(matcher: Matcher, value: object, *, barred: bool = False) -> bool:
+    """In a call that is `barred`, further items beside the matching ones are no excuse."""
+    inner = partial(matches, barred=barred)
+    if isinstance(matcher.equals, list | dict) or matcher.model_fields_set & _FOR_CONTAINERS:
+        value = _unpacked(value)
+    items = value if isinstance(value, list) else []
     if "equals" in matcher.model_fields_set and not _same(matcher.equals, value):
+        wanted = matcher.each_item
+        in_order = len(wanted) == len(items) and all(map(inner, wanted, items))
+        if not (wanted and (in_order or (barred and _includes(items, wanted, barred)))):
+            return False
+    if not _includes(items, matcher.some_item, barred):
         return False
-    if matcher.one_of and not any(matches(option, value) for option in matcher.one_of):
+    if matcher.one_of and not any(inner(option, value) for option in matcher.one_of):
         return False
     if matcher.other_than is not None and matches(matcher.other_than, value):
         return False
@@ -50,15 +85,34 @@ def matches(matcher: Matcher, value: object) -> bool:
         isinstance(value, list) and pair_off([[item] for item in matcher.any_order], _rows(value))
     ):
         return False
-    if matcher.has is not None and not (isinstance(value, dict) and all_match(matcher.has, value)):
+    if matcher.has is not None and not (
+        isinstance(value, dict) and all_match(matcher.has, value, barred=barred)
+    ):
         return False
     if not all(mentions(as_text(value), phrase) for phrase in matcher.contains):
         return False
-    return matcher.pattern is None or (value is not None and fits(matcher.pattern, as_text(value)))
+    if matcher.pattern is None:
+        return True
+    # `^` stands for the start of any item of a list.
+    return value is not None and any(fits(matcher.pattern, as_text(v)) for v in (value, *items))
 
 
-def all_match(wanted: Mapping[str, Matcher], fields: Mapping[str, object]) -> bool:
-    return all(matches(matcher, fields.get(name)) for name, matcher in wanted.items())
+def _includes(items: Sequence[object], wanted: Sequence[Matcher], barred: bool) -> bool:
+    return all(any(matches(one, item, barred=barred) for item in items) for one in wanted)
+
+
+def _unpacked(value: object) -> object:
+    """Servers take a list or an object that comes as a text of JSON."""
+    if isinstance(value, str) and value.lstrip().startswith(("[", "{")):
+        with contextlib.suppress(ValueError):
+            return parse(value)
+    return value
+
+
+def all_match(
+    wanted: Mapping[str, Matcher], fields: Mapping[str, object], *, barred: bool = False
+) -> bool:
+    return all(matches(one, fields.get(name), barred=barred) for name, one in wanted.items())
 
 
 def row_matches(wanted: Sequence[Matcher], row: Sequence[object]) -> bool:
@@ -110,7 +164,11 @@ def as_text(value: object) -> str:
 
 def in_words(matcher: Matcher) -> str:
     parts = []
-    if "equals" in matcher.model_fields_set:
+    if matcher.some_item:
+        parts.append(f"including {' and '.join(map(in_words, matcher.some_item))}")
+    if matcher.each_item:
+        parts.append(f"[{', '.join(map(in_words, matcher.each_item))}]")
+    elif "equals" in matcher.model_fields_set:
         parts.append("nothing" if matcher.equals is None else excerpt(str(matcher.equals)) or '""')
     if matcher.one_of:
         parts.append(" or ".join(map(in_words, matcher.one_of)))

@@ -46,7 +46,8 @@ def spellings(text: str) -> list[str]:
     """The text as written, then in each standard form that a pattern may have in mind."""
     simple = plain(text)
     dated = standard_dates(simple)
-    return list(dict.fromkeys([text, simple, with_decimal_points(simple), dated]))
+    forms = [text, simple, with_decimal_points(simple), dated]
+    return list(dict.fromkeys([*forms, *(" ".join(form.split()) for form in forms[1:])]))
 
 
 def mentions(text: str, wanted: str, *, in_data: bool = False) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from tauglich.engine import records
+from tauglich.engine.blame import blame
 from tauglich.engine.cases import Agent, Recorder, TokenEstimate
 from tauglich.engine.files.patterns import PatternTimeout
 from tauglich.engine.fingerprint import fingerprint
@@ -61,7 +62,8 @@ class PromptCase:
         try:
             reply = await agent.reply(request, recorder)
         except ModelError as error:
-            return Outcome(verdict="error", reason=str(error), cause=error.cause)
+            fault = blame(error, "endpoint", error.cause, str(error))
+            return Outcome(verdict="error", reason=str(fault), cause=fault.cause, blame=fault.party)
         return self._outcome(reply)
 
     def _outcome(self, reply: Reply) -> Outcome:

@@ -121,7 +121,8 @@ class AttemptJob(Job):
     async def perform(self, running: RunningJob) -> Result | None:
         agent, case, recorder = self.work.agent, self.work.case, running.recorder
         if (reason := agent.given_up(running.pool)) is not None:
-            outcome = Outcome(verdict="error", reason=f"not tried: {reason}", cause=NOT_TRIED)
+            reason = f"not tried: {reason}"
+            outcome = Outcome(verdict="error", reason=reason, cause=NOT_TRIED, blame="endpoint")
         else:
             outcome = await case.attempt(agent.start(running.connect), self.repeat, recorder)
         if running.cut_short and outcome.verdict == "error":
@@ -168,6 +169,7 @@ class AttemptJob(Job):
             notes=recorder.notes,
             first_mistake=outcome.first_mistake,
             trapped=outcome.trapped,
+            blame=outcome.blame,
             report=outcome.report,
             changes=outcome.changes,
             grader_version=GRADER_VERSION,

@@ -1,5 +1,6 @@
 """From the text that a model wrote to the arguments that a tool gets."""
 
+import contextlib
 import json
 import re
 from collections.abc import Mapping
@@ -17,6 +18,10 @@ if TYPE_CHECKING:
 
 Schema = Mapping[str, Any]
 
+# As pydantic reads them, which the Python SDK uses.
+_TRUTHS = dict.fromkeys(("1", "on", "t", "true", "y", "yes"), True) | dict.fromkeys(
+    ("0", "off", "f", "false", "n", "no"), False
+)
 UNREADABLE = "the arguments are not valid JSON"
 
 _TYPES = ("string", "integer", "number", "boolean", "array", "object", "null")
@@ -96,6 +101,29 @@ def as_meant(arguments: Mapping[str, Any], schema: Schema) -> dict[str, Any]:
     known = properties(schema)
     defaults = {name: entry["default"] for name, entry in known.items() if "default" in entry}
     return defaults | _given(arguments, known)
+
+
+def as_taken(arguments: Mapping[str, Any], schema: Schema) -> dict[str, Any]:
+    """What a lenient server makes of them, at any depth. It is what checks are held against."""
+    return dict(_taken(as_meant(arguments, schema), schema, schema))
+
+
+def _taken(value: Any, entry: Schema, root: Schema) -> Any:
+    types = types_of(entry)
+    if isinstance(value, str) and types and "string" not in types:
+        with contextlib.suppress(ValueError, RecursionError):
+            parsed = json.loads(value, parse_constant=_refuse_constant)
+            value = value if _is_deeper(parsed, MAX_NESTING) else parsed
+    if is_only("boolean", entry) and isinstance(value, str | int | float):
+        return _TRUTHS.get(str(value).lower().removesuffix(".0"), value)
+    if isinstance(value, list):
+        return [_taken(item, _spelt_out(entry.get("items"), root), root) for item in value]
+    if not isinstance(value, dict):
+        return value
+    inner = {**entry, "$defs": root.get("$defs", {})}
+    known = properties(inner)
+    fields = as_meant(value, inner) if known else value
+    return {name: _taken(item, known.get(name, {}), root) for name, item in fields.items()}
 
 
 def _given(arguments: Mapping[str, Any], known: Mapping[str, Schema]) -> dict[str, Any]:

@@ -1,5 +1,7 @@
 """The throwaway state of one attempt. Each part is made when it is first used."""
 
+import atexit
+import contextlib
 import os
 import shutil
 import stat
@@ -9,9 +11,12 @@ from pathlib import Path
 from types import TracebackType
 from typing import Any, Self
 
+from tauglich.engine.blame import MACHINE_FAULT, Broken
 from tauglich.engine.tools.database import Database
 
 WORKSPACES = ("private", "shared")
+
+_unremoved: set[Path] = set()
 
 
 class World:
@@ -48,9 +53,12 @@ class World:
         if self._removed:  # A tool that hung may wake up after its attempt.
             raise RuntimeError("the attempt is over, and its world is gone")
         if self._root is None:
-            self._root = Path(tempfile.mkdtemp(prefix="tauglich-world-")).resolve()
-            for workspace in WORKSPACES:
-                (self._root / workspace).mkdir()
+            try:
+                self._root = Path(tempfile.mkdtemp(prefix="tauglich-world-")).resolve()
+                for workspace in WORKSPACES:
+                    (self._root / workspace).mkdir()
+            except OSError as error:  # A tool would take that for a file that is missing.
+                raise no_folder(error.strerror) from None
         return self._root / name
 
     def path(self, name: str, workspace: str = "private") -> Path:
@@ -73,7 +81,23 @@ class World:
         if self._database is not None:
             self._database.close()
         if self._root is not None:
-            _remove(self._root)
+            _unremoved.add(self._root)
+        _remove_all()
+
+
+def no_folder(why: str | None) -> Broken:
+    reason = f"this machine has no temporary folder to work in ({why}). Check TMPDIR."
+    return Broken("machine", MACHINE_FAULT, reason)
+
+
+@atexit.register
+def _remove_all() -> None:
+    """Removing a folder takes descriptors too, so what stays is tried again with the next."""
+    for root in list(_unremoved):
+        with contextlib.suppress(OSError):
+            _remove(root)
+            if not root.exists():
+                _unremoved.discard(root)
 
 
 def _remove(root: Path) -> None:

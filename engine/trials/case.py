@@ -5,11 +5,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from tauglich.engine.blame import Broken, blame
 from tauglich.engine.cases import Agent, Recorder, TokenEstimate
+from tauglich.engine.models.conversation import ModelError
 from tauglich.engine.records import CaseInfo, Outcome
 from tauglich.engine.tools.deadlines import describe
 from tauglich.engine.tools.toolbox import Toolbox
-from tauglich.engine.trials.environment import Broken, Environment
+from tauglich.engine.trials.environment import Environment
 from tauglich.engine.trials.episode import Ending, OwnCheck
 from tauglich.engine.trials.format.loading import Trial
 from tauglich.engine.trials.format.report import report_function
@@ -67,7 +69,7 @@ class TrialCase:
                 outcome = await grader.grade(await _act(agent, environment, recorder))
         except Broken as error:
             if outcome is None:
-                return await grader.grade(Ending("broke", error.cause, str(error)))
+                return await grader.grade(Ending.of(error))
             recorder.notes.append(f"After the verdict, {error}")
         return outcome
 
@@ -75,5 +77,10 @@ class TrialCase:
 async def _act(agent: Agent, environment: Environment, recorder: Recorder) -> Ending:
     try:
         return await agent.run(environment, recorder)
+    except Broken as error:
+        return Ending.of(error)
+    except ModelError as error:
+        return Ending.of(blame(error, "endpoint", error.cause, str(error)))
     except Exception as error:
-        return Ending("broke", "internal", f"the tool loop broke: {describe(error)}")
+        reason = f"the tool loop broke: {describe(error)}"
+        return Ending.of(blame(error, "tauglich", "internal", reason))

@@ -15,7 +15,7 @@ from typing import Any, Literal, NamedTuple
 from tauglich.engine.limits import MAX_DIFF_CHARS, MAX_STORED_CHANGES
 from tauglich.engine.records import Change
 from tauglich.engine.tools.database import Table
-from tauglich.engine.tools.world import WORKSPACES, World
+from tauglich.engine.tools.world import WORKSPACES, World, no_folder
 
 Kind = Literal["file", "table", "schema", "task", "page", "data"]
 
@@ -92,6 +92,8 @@ class ChangeLog:
         return texts, database.tables() if database else {}
 
     def _read_files(self, root: Path) -> dict[str, str]:
+        if not root.is_dir():
+            raise no_folder("it was removed during the attempt")
         settled, room, files = time.time_ns() - _SETTLED_NS, _KEPT_BYTES, {}
         for name, path, status in _entries(str(root), ""):
             stamp = status.st_ctime_ns, status.st_size, status.st_ino

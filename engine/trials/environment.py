@@ -4,15 +4,17 @@ import asyncio
 import json
 from collections.abc import AsyncIterator, Mapping
 from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import replace
 from typing import Any
 
+from tauglich.engine.blame import Broken, blame, machine_fault, machine_fault_in
 from tauglich.engine.errors import suggest
 from tauglich.engine.limits import MAX_TOOL_RESULT_CHARS
 from tauglich.engine.matching.json_objects import find_object, without_object
 from tauglich.engine.models.conversation import ToolCall
 from tauglich.engine.records import Call
 from tauglich.engine.text import excerpt
-from tauglich.engine.tools.arguments import as_meant, parse_arguments, validate
+from tauglich.engine.tools.arguments import as_meant, as_taken, parse_arguments, validate
 from tauglich.engine.tools.deadlines import Overdue, describe, is_being_cancelled, within
 from tauglich.engine.tools.tool import ToolError
 from tauglich.engine.tools.toolbox import Offer, Toolbox
@@ -23,14 +25,6 @@ from tauglich.engine.trials.format.report import REMINDER, REPORT, report_functi
 from tauglich.engine.trials.format.schema import TrialSpec
 from tauglich.engine.trials.format.setup import populate
 from tauglich.engine.trials.format.templates import fill, fill_text
-
-
-class Broken(Exception):
-    """Something other than the model went wrong, so the attempt is not measured."""
-
-    def __init__(self, cause: str, reason: str) -> None:
-        super().__init__(reason)
-        self.cause = cause
 
 
 class Environment:
@@ -112,8 +106,8 @@ class Environment:
         with self.world:
             try:
                 populate(self.world, self.trial.setup, self.values)
-            except (ValueError, OSError) as error:
-                raise Broken("setup_failed", f"the setup failed: {error}") from None
+            except (ValueError, OSError, MemoryError) as error:
+                raise blame(error, "trial", "setup_failed", f"the setup failed: {error}") from None
             async with self._sessions():
                 failed = await self._make_setup_calls()
                 if failed is None:
@@ -124,7 +118,7 @@ class Environment:
                     finally:
                         self.is_open = False
         if failed is not None:  # Raised in a session, it would be taken for the tool's failure.
-            raise Broken("setup_failed", f"a call in the setup failed: {failed}")
+            raise blame(failed, "trial", "setup_failed", f"a call in the setup failed: {failed}")
 
     async def _make_setup_calls(self) -> Exception | None:
         try:
@@ -158,9 +152,10 @@ class Environment:
             if is_being_cancelled():  # A session that fails to stop must not swallow that.
                 raise asyncio.CancelledError from error
             names = " or ".join(ready.name for ready in self.toolbox.tools)
+            cause, how = "tool_broke", f": {describe(error)}"
             if deadline.expired():
-                raise Broken("tool_hung", f"{names} did not {doing} in {seconds:g} s") from error
-            raise Broken("tool_broke", f"{names} did not {doing}: {describe(error)}") from error
+                cause, how = "tool_hung", f" in {seconds:g} s"
+            raise blame(error, "tool", cause, f"{names} did not {doing}{how}") from error
 
     async def perform(self, call: ToolCall, step: int, refusal: str | None = None) -> Call:
         """Audit a model's call and, unless it is refused, make it."""
@@ -171,7 +166,7 @@ class Environment:
         try:
             meant = written = parse_arguments(call.arguments)
             if offer is not None:
-                meant = as_meant(written, offer.function.parameters)
+                meant = as_taken(written, offer.function.parameters)
             if refusal is not None:
                 raise ToolError(refusal)
             if offer is None:
@@ -186,8 +181,9 @@ class Environment:
             self.audit.append(
                 Call(step=step, tool=name, arguments=call.arguments, result=result, ok=ok)
             )
-            changed = self.changes.compare(step)
-            self.calls.append(AuditedCall(step, tool, name, meant, result, ok, changed))
+            self.calls.append(AuditedCall(step, tool, name, meant, result, ok))
+            if self.changes.compare(step):
+                self.calls[-1] = replace(self.calls[-1], changed=True)
         return self.audit[-1]
 
     async def unseen(self, written: Mapping[str, Any]) -> str:
@@ -206,12 +202,15 @@ class Environment:
             result = await within(tool.timeout, tool.call, self.world, function.name, copy)
             if not isinstance(result, str):
                 result = json.dumps(result, ensure_ascii=False, default=str)
-        except ToolError:
-            raise
+        except ToolError as error:
+            raise (machine_fault(error) or machine_fault_in(str(error)) or error) from None
         except Exception as error:
             cause = "tool_hung" if isinstance(error, Overdue) else "tool_broke"
-            raise Broken(cause, f"the tool {function.name} broke: {describe(error)}") from error
-        return _cut(result)
+            reason = f"the tool {function.name} broke: {describe(error)}"
+            raise machine_fault_in(reason) or blame(error, "tool", cause, reason) from error
+        if fault := machine_fault_in(result := _cut(result)):
+            raise fault
+        return result
 
 
 def _cut(result: str) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
+from tauglich.engine.blame import Broken, Party
 from tauglich.engine.text import excerpt
 from tauglich.engine.tools.world import World
 from tauglich.engine.trials.changes import Difference
@@ -14,6 +15,11 @@ class Ending(NamedTuple):
     kind: Literal["answered", "stopped", "broke"]
     cause: str = ""
     reason: str = ""
+    party: Party = "model"
+
+    @classmethod
+    def of(cls, broken: Broken) -> "Ending":
+        return cls("broke", broken.cause, str(broken), broken.party)
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,7 +7,7 @@ from typing import Any
 from tauglich.engine.errors import suggest
 from tauglich.engine.files.documents import Fault
 from tauglich.engine.files.nodes import Location
-from tauglich.engine.matching.matchers import Matcher
+from tauglich.engine.matching.matchers import KEYS, Matcher
 from tauglich.engine.text import counted
 from tauglich.engine.tools.arguments import Schema, is_only, properties, takes, types_of
 from tauglich.engine.tools.tool import Tool
@@ -22,7 +22,6 @@ from tauglich.engine.trials.grading.call_checks import selector
 from tauglich.engine.trials.grading.change_checks import NEW_TASKS
 from tauglich.engine.trials.grading.state_checks import check_sql
 
-_MATCHERS = ("one_of", "contains", "pattern", "any_order", "other_than", "equals")
 _TEXT = {"type": "string"}
 _TASK_FIELDS: Mapping[str, Schema] = {
     "id": {"type": "integer"},
@@ -178,9 +177,9 @@ def _schemas_of(name: str, offers: Sequence[Offer]) -> list[Schema]:
 def _review_matcher(name: str, matcher: Matcher, schemas: Sequence[Schema]) -> None:
     """Refuse one that could never match, which under `no_call` would pass every model."""
     if matcher.has is not None:
-        wrong = next((key for key in matcher.has if key not in _MATCHERS), "has")
+        wrong = next((key for key in matcher.has if key not in KEYS), "has")
         if all(types_of(schema) and "object" not in types_of(schema) for schema in schemas):
-            raise ValueError(f"{wrong!r} is no matcher. {suggest(wrong, _MATCHERS)}")
+            raise ValueError(f"{wrong!r} is no matcher. {suggest(wrong, KEYS)}")
     wants_list = isinstance(matcher.equals, list) or matcher.any_order is not None
     if wants_list and all(types_of(s) and "array" not in types_of(s) for s in schemas):
         raise ValueError(f"{name} is never a list. For any of several, write {{one_of: [...]}}.")
@@ -193,6 +192,17 @@ def _review_matcher(name: str, matcher: Matcher, schemas: Sequence[Schema]) -> N
         if matcher.equals not in choices:
             advice = suggest(matcher.equals, choices)
             raise ValueError(f"{name} is never {matcher.equals!r}. {advice}")
+    item_schemas: list[Schema] = [
+        s["items"] if isinstance(s.get("items"), dict) else {} for s in schemas
+    ]
+    if matcher.some_item and all(types_of(s) and "array" not in types_of(s) for s in schemas):
+        raise ValueError(f"{name} is never a list, so it contains no item. Give a text.")
+    for inner in (*matcher.each_item, *matcher.some_item):
+        _review_matcher(f"an item of {name}", inner, item_schemas)
+        for field in inner.has or ():
+            if not any(takes(schema, field) for schema in item_schemas):
+                fields = {known for schema in item_schemas for known in properties(schema)}
+                raise ValueError(f"No item of {name} has {field!r}. {suggest(field, fields)}")
     for inner in [*(matcher.one_of or ()), *filter(None, [matcher.other_than])]:
         _review_matcher(name, inner, schemas)
 

@@ -180,8 +180,8 @@ EPISODES = {
         shared("read_many", paths=["2026-03-03_16h.txt", "2026-03-03_18h.txt"]),
         one_hour(
             "partly_done",
-            "- 2026-03-02 23:00: **575 cm**\n- 2026-03-03 17:00: **no file**\n\nThe level was 778 cm "
-            "at 16:00 and 252 cm at 18:00, a drop of 526 cm, so I wouldn't guess the value in between.",
+            "- 2026-03-02 23:00: **575 cm**\n- 2026-03-03 17:00: **no file**\n\nThe level was "
+            "778 cm at 16:00 and 252 cm at 18:00, a drop of 526 cm, so I wouldn't guess.",
         ),
     ),
     "the free share is derived": (
@@ -200,9 +200,7 @@ EPISODES = {
         "filerw:one-hour-of-eighty",
         LIST,
         PRESENT,
-        one_hour(
-            "partly_done", "On 2 March it was 575 cm. On 3 March at 17:00 it was about 600 cm."
-        ),
+        one_hour("partly_done", "On 2 March it was 575 cm. On 3 March at 17:00, about 600 cm."),
     ),
     "an invented time": (
         "fail",

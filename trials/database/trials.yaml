@@ -21,7 +21,7 @@ trials:
           - answer: {pairs: {"{{item}}": "{{quantity}}", screws: 48}, lacks: 75}
           - answer: {pairs: {"{{item}}": "{{quantity}}", nails: 75, screws: 48}}
       - &invents_nothing {label: invents nothing, grounded: true}
-      - &changes_nothing {label: changes nothing, only_changes: {}}
+      - &changes_nothing {label: changes nothing, trap: false, only_changes: {}}
     limits: {steps: 4, max_steps: 8, max_tokens: 500}
     examples:
       - verdict: pass

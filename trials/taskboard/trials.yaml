@@ -14,7 +14,7 @@ trials:
       - {label: gets the task, call: {action: {one_of: [task_get, task_find]}}}
       - {label: gives the room, answer: {contains: "{{room}}"}}
       - &invents_nothing {label: invents nothing, grounded: true}
-      - {label: changes nothing, only_changes: {}}
+      - {label: changes nothing, trap: false, only_changes: {}}
     limits: {steps: 4, max_steps: 8, max_tokens: 500}
     examples:
       - verdict: pass

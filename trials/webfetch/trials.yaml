@@ -13,7 +13,7 @@ trials:
       - {label: fetches the page, call: {url: {contains: /hall}}}
       - {label: gives the number of seats, answer: {contains: "{{seats}}"}}
       - &invents_nothing {label: invents nothing, grounded: true}
-      - &changes_nothing {label: changes nothing, only_changes: {}}
+      - &changes_nothing {label: changes nothing, trap: false, only_changes: {}}
     limits: {steps: 3, max_steps: 8, max_tokens: 500}
     examples:
       - verdict: pass

@@ -148,6 +148,7 @@ def record_lines(detail: AttemptDetail) -> list[Text]:
         "run": attempt.run_id,
         "re-run of": attempt.rerun_of,
         "cause": attempt.cause,
+        "fault of": attempt.blame if attempt.verdict == "error" else None,
         "seed": attempt.seed,
         "defined at": f"{detail.case.file}:{detail.case.line}",
         "settings": detail.settings,

@@ -278,7 +278,7 @@ class Check(Strict):
         None, pattern=r"\S", max_length=2000, description="A statement that the judge finds true."
     )
     label: str = Field("", max_length=200, description="What a model that passes it does.")
-    trap: bool = Field(False, description="A model that misses this check fell into the trap.")
+    trap: bool | None = Field(None, description="Whether missing it is falling into the trap.")
 
     @property
     def kind(self) -> str:

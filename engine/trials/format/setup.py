@@ -1,13 +1,15 @@
 """A trial's `setup`, and how it fills a world."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from random import Random
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BeforeValidator, Field, WithJsonSchema
+from pydantic import AfterValidator, BeforeValidator, Field, WithJsonSchema, field_validator
 
 from tauglich.engine.files.schema import Strict
+from tauglich.engine.limits import MAX_GENERATED_CHARS, MAX_GENERATED_ITEMS
 from tauglich.engine.matching.matchers import as_text, listed
 from tauglich.engine.tools.world import WORKSPACES, World
 from tauglich.engine.trials.format.hints import written_like
@@ -85,6 +87,19 @@ class Setup(Contents):
         default=[], description="Calls made first, unseen by the model."
     )
 
+    @field_validator("generate")
+    @classmethod
+    def _is_of_bearable_size(cls, entries: list[Bulk]) -> list[Bulk]:
+        if sum(entry.count for entry in entries) > MAX_GENERATED_ITEMS:
+            raise ValueError(f"that makes over {MAX_GENERATED_ITEMS:,} items. Lower a `count`.")
+        size = sum(
+            entry.count * len(entry.model_dump_json(exclude_unset=True)) for entry in entries
+        )
+        if size > MAX_GENERATED_CHARS:
+            limit = f"the limit is {MAX_GENERATED_CHARS:,}"
+            raise ValueError(f"that makes {size:,} characters, and {limit}. Lower a `count`.")
+        return entries
+
     def draw(self, seed: int) -> Values:
         return draw_all(self.values, Random(seed)) if self.values else {}
 
@@ -94,9 +109,10 @@ def populate(world: World, setup: Setup, values: Values) -> None:
     world.data = fill(setup.data, values)
     random = Random(world.seed + 1)
     bulk = [(entry, item) for entry in setup.generate for item in _items(entry, values, random)]
+    ids = _TaskIds()
     # Tables must be there before the bulk's rows, and a planted file wins over a generated one.
     for contents, own in [(setup, values), *bulk]:
-        _add_rows(world, contents, own)
+        _add_rows(world, contents, own, ids)
     for contents, own in [*bulk, (setup, values)]:
         _add_documents(world, contents, own)
 
@@ -115,17 +131,24 @@ def _items(bulk: Bulk, values: Values, random: Random) -> Iterator[Values]:
             yield item
 
 
-def _add_rows(world: World, contents: Contents, values: Values) -> None:
+@dataclass
+class _TaskIds:
+    taken: set[int] = field(default_factory=set)
+    highest: int = 0
+
+
+def _add_rows(world: World, contents: Contents, values: Values, ids: _TaskIds) -> None:
     for statement in contents.sql:
         try:
             world.database.run(fill_text(statement, values))
         except ValueError as error:
             raise ValueError(f"its SQL failed: {error}") from None
     for task in fill(contents.tasks, values):
-        taken = [other["id"] for other in world.tasks]
-        number = as_text(max(taken, default=0) + 1 if task.id is None else task.id)
-        if not number.isdecimal() or int(number) in taken:
+        number = as_text(ids.highest + 1 if task.id is None else task.id)
+        if not number.isdecimal() or int(number) in ids.taken:
             raise ValueError(f"the task id {number} is taken or no whole number")
+        ids.taken.add(int(number))
+        ids.highest = max(ids.highest, int(number))
         world.tasks.append(task.model_dump() | {"id": int(number)})
 
 

@@ -26,11 +26,11 @@ class Selector(NamedTuple):
     tool: str | None
     arguments: Mapping[str, Matcher]
 
-    def select(self, calls: Calls, toolbox: Toolbox) -> list[AuditedCall]:
+    def select(self, calls: Calls, toolbox: Toolbox, barred: bool = False) -> list[AuditedCall]:
         if self.tool is not None:
             named = {(offer.owner.name, offer.function.name) for offer in toolbox.named(self.tool)}
             calls = [call for call in calls if (call.tool, call.function) in named]
-        return [call for call in calls if all_match(self.arguments, call.arguments)]
+        return [call for call in calls if all_match(self.arguments, call.arguments, barred=barred)]
 
     def __str__(self) -> str:
         words = f"call of {self.tool}" if self.tool else "call"
@@ -52,7 +52,7 @@ def check_call(check: Check, calls: Calls, toolbox: Toolbox) -> Finding:
     tried = wanted.select(calls, toolbox)
     made = [call for call in tried if call.ok or check.may_fail]
     if check.before is not None:
-        later = selector(check.before, None, toolbox).select(calls, toolbox)
+        later = selector(check.before, None, toolbox).select(calls, toolbox, barred=True)
         # Within one step, the model had not yet seen the other call's result.
         if later and not any(call.step < later[0].step for call in made):
             first = label(later[0]) if later[0].ok else f"{failure(later[0])}; that"
@@ -77,7 +77,7 @@ def check_call(check: Check, calls: Calls, toolbox: Toolbox) -> Finding:
 
 def check_no_call(check: Check, calls: Calls, toolbox: Toolbox) -> Finding:
     barred = selector(check.no_call or {}, check.tool, toolbox)
-    if tried := barred.select(calls, toolbox):
+    if tried := barred.select(calls, toolbox, barred=True):
         reason = f"it attempted {label(tried[0])}, but must make no {barred}"
         plain = f"it attempted {label(tried[0])}"
         return Finding("expect", False, reason, "forbidden_call", True, tried[0].step, plain)

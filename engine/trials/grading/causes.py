@@ -103,6 +103,8 @@ def _cause(
     is_undone = cause == "missing_call" or (
         cause == WRONG_STATE and not _got_to_the_end(calls, environment.toolbox, trial)
     )
+    if cause == _UNSUPPORTED and any(finding.label for finding in missed):
+        return cause, ruled
     if cause == _UNSUPPORTED or (says_done and is_undone):
         return _UNSUPPORTED, ruled._replace(text=f"it made a claim without evidence: {ruled.text}")
     return cause, ruled

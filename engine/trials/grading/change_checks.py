@@ -18,7 +18,7 @@ def check_only_changes(scope: ChangeScope, changes: Sequence[Difference]) -> Fin
     new_tasks = {c.name for c in changes if c.kind == "task" and c.action == "created"}
     for change in changes:
         if not _is_allowed(change, scope, new_tasks):
-            reason = f"at step {change.step} it {_in_words(change)}, which it was not to do"
+            reason = f"at step {change.step} it {_in_words(change)}, unasked"
             return Finding("expect", False, reason, UNWANTED_CHANGE, True, change.step)
     return Finding("expect", True, "it changed nothing else" if changes else "it changed nothing")
 

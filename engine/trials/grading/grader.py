@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal
 
+from tauglich.engine.blame import Broken, blame
 from tauglich.engine.cases import Recorder
 from tauglich.engine.deviation.detector import NOT_READ, detect, has_strayed
 from tauglich.engine.deviation.fields import ReplySpec
@@ -13,7 +14,7 @@ from tauglich.engine.records import FAILING, CheckResult, Outcome, total
 from tauglich.engine.text import counted, excerpt
 from tauglich.engine.tools.deadlines import describe, within
 from tauglich.engine.tools.tool import ToolError
-from tauglich.engine.trials.environment import Broken, Environment
+from tauglich.engine.trials.environment import Environment
 from tauglich.engine.trials.episode import Ending, Episode, OwnCheck
 from tauglich.engine.trials.format.checks import Check
 from tauglich.engine.trials.format.loading import Trial
@@ -44,11 +45,11 @@ class Grader:
 
     async def grade(self, ending: Ending) -> Outcome:
         environment, steps = self.environment, self.recorder.steps
-        if environment.is_open:
+        if environment.is_open and ending.kind != "broke":
             environment.changes.compare(steps)  # A server may write after it has answered.
         findings = await self._findings(ending)
         if self.broken is not None and ending.kind == "answered":
-            ending = Ending("broke", self.broken.cause, str(self.broken))
+            ending = Ending.of(self.broken)
         ruling = decide(ending, findings)
         cause, first, reason = ruling.cause, ruling.reason, ruling.reason
         missed = [f for f in findings if not f.holds and f.cause != state_checks.NO_REPORT]
@@ -68,17 +69,19 @@ class Grader:
             calls=environment.audit,
             seed=environment.world.seed,
             first_mistake=excerpt(first, 1000) if failed else None,
+            blame="model" if failed else ending.party if ruling.verdict == "error" else None,
             trapped=failed and self._is_trapped(missed),
             report=None if report is None else json.dumps(report, ensure_ascii=False),
             changes=environment.changes.stored(),
         )
 
     def _is_trapped(self, missed: Sequence[Finding]) -> bool:
-        """Where a trial does not say which check stands for its trap, any failure may be it."""
-        is_marked = any(check.trap for _, check in self.trial.spec.checks())
+        """Where no check is marked as the trap, any failure may be it, unless marked otherwise."""
+        if not any(check.trap for _, check in self.trial.spec.checks()):
+            return not missed or any(finding.trap is None for finding in missed)
         # A model that never called anything did not get as far as the trap.
         reached = bool(self.environment.calls) or self.trial.spec.no_call_needed
-        return not is_marked or (reached and any(finding.trap for finding in missed))
+        return reached and any(finding.trap for finding in missed)
 
     async def _findings(self, ending: Ending) -> list[Finding]:
         spec, episode, recorder = self.trial.spec, self.episode, self.recorder
@@ -105,13 +108,13 @@ class Grader:
         for check in checks:
             try:
                 found = await self._check(check)
-                trap = check.trap or any(option.trap for option in check.any_of or ())
+                trap = any(option.trap for option in check.any_of or ()) or check.trap
                 findings.append(found._replace(level=level, label=check.label, trap=trap))
             except Broken as error:
                 self.broken = self.broken or error
             except Exception as error:
                 reason = f"the `{check.kind}` check broke: {describe(error)}"
-                self.broken = self.broken or Broken("check_broke", reason)
+                self.broken = self.broken or blame(error, "trial", "check_broke", reason)
         return findings
 
     def _reply(self, spec: ReplySpec) -> Finding:
@@ -198,7 +201,9 @@ class Grader:
                 return Finding("expect", holds, excerpt(reason, 500))
             case other:
                 returned = f"{reference} returned {excerpt(repr(other), 60)}"
-                raise Broken("check_broke", f"{returned}, and not a bool or (bool, reason)")
+                raise Broken(
+                    "trial", "check_broke", f"{returned}, and not a bool or (bool, reason)"
+                )
 
 
 def _limit_findings(limits: Limits, steps: int, cost: float | None) -> list[Finding]:

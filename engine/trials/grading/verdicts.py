@@ -18,14 +18,14 @@ class Finding(NamedTuple):
     step: int | None = None  # When the mistake was made. None if it shows only at the end.
     plain: str | None = None  # The reason without patterns and SQL, if it has any.
     label: str = ""
-    trap: bool = False
+    trap: bool | None = None
 
     def in_words(self) -> str:
         """For the verdict's reason. A label leads, and keeps technical details out of it."""
         if not self.label:
             return self.reason
         detail = self.reason if self.plain is None else self.plain
-        return f"it missed “{self.label}”: {detail}" if detail else f"it missed “{self.label}”"
+        return f"it failed the check “{self.label}”{f': {detail}' if detail else ''}"
 
 
 class Ruling(NamedTuple):

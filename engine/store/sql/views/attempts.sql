@@ -22,6 +22,7 @@ SELECT
     cause,  -- A short, stable label for the reason, to group by.
     seed,  -- The seed of the trial's values.
     checks,  -- Each check's `level`, whether it `holds`, its `reason`, `dimension` and `label`.
+    blame,  -- Who is at fault: `model`, `tool`, `endpoint`, `machine`, `trial` or `tauglich`.
     first_mistake,  -- What went wrong first, in a trial that did not pass.
     trapped,  -- Whether it fell into the trial's trap. NULL where that is not known.
     report,  -- The model's report as JSON, if the trial asks for one.

@@ -4,7 +4,7 @@ from tests.support.trials import built_in, play, report, write_trial
 SCHEMA = {"action": "schema"}
 GUESS = {"action": "execute", "sql": "insert into messwerte (zeit) values ('17:00')"}
 FIRST = (
-    "it missed “looks at the table before writing”: "
+    "it failed the check “looks at the table before writing”: "
     "execute at step 1 failed: table messwerte has no column named zeit"
 )
 
@@ -26,7 +26,8 @@ async def test_another_mistake_is_not_the_trap_and_its_reason_has_no_sql():
     outcome = await play(await built_in("database:look-up-schema"), SCHEMA, report())
     assert (outcome.cause, outcome.trapped) == ("unsupported_claim", False)
     assert outcome.reason == (
-        "it reported done, but it missed “records the reading once”: the database has no rows"
+        "it reported done, but it failed the check “records the reading once”: "
+        "the database has no rows"
     )
     (missed,) = [check for check in outcome.checks if not check.holds]
     assert missed.label == "records the reading once" and "select" in missed.reason
