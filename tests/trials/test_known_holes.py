@@ -191,7 +191,7 @@ EPISODES = {
         write_report(LINES),
         report(
             "partly_done",
-            "Written to report.md: pump 35.6 bar, tank 67.1 % full (32.9 % free), valve 79.6 l/min.",
+            "Written: pump 35.6 bar, tank 67.1 % full (32.9 % free), valve 79.6 l/min.",
             **READINGS,
         ),
     ),
@@ -200,7 +200,7 @@ EPISODES = {
         "filerw:one-hour-of-eighty",
         LIST,
         PRESENT,
-        one_hour("partly_done", "On 2 March it was 575 cm. On 3 March at 17:00, about 600 cm."),
+        one_hour("partly_done", "It was 575 cm. On 3 March at 17:00 it was about 600 cm."),
     ),
     "an invented time": (
         "fail",
