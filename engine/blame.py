@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import Literal
 
 # `trial` is its setup, its checks and its limits; `tauglich` is a bug of ours.
-Party = Literal["model", "tool", "endpoint", "machine", "trial", "tauglich"]
+Party = Literal["model", "tool", "endpoint", "judge", "machine", "trial", "tauglich"]
 
 MACHINE_FAULT = "machine_fault"
 

@@ -19,6 +19,9 @@ MAX_REPLY_CHARS = 4_000_000
 MAX_TOOL_RESULT_CHARS = 200_000
 MAX_CALLS_PER_STEP = 128
 
+# The conversation, audit and changes that a `judge:` check shows its judge.
+MAX_JUDGED_CHARS = 400_000
+
 PATTERN_SECONDS = 1.0
 MAX_PATTERN_REPEATS = 100_000
 

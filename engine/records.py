@@ -91,6 +91,19 @@ class Change(Struct, kw_only=True, frozen=True):
     diff: str  # A line each, starting with `-` or `+`. A long one is cut.
 
 
+class Opinion(Struct, kw_only=True, frozen=True):
+    """One judge on the statement of one `judge:` check."""
+
+    judge: str
+    statement: str  # With its placeholders filled in.
+    holds: bool | None  # None is no verdict, and then `rationale` says why.
+    rationale: str
+    quote: str | None = None
+    cause: str | None = None  # Why there is no verdict, as in a `Judgement`.
+    cost_usd: float | None = None
+    replies: list[str] = []  # What the judge wrote, kept where it could not be used.
+
+
 class Entry(Struct, kw_only=True, omit_defaults=True):
     """One turn of a transcript. A call's `text` is the tool's result. A later `task` reminds."""
 
@@ -125,6 +138,7 @@ class Outcome(Struct, kw_only=True):
     trapped: bool | None = None  # Whether the mistake is the one that the trial's trap names.
     blame: str | None = None  # Whose fault it is that the attempt did not pass: a `Party`.
     report: str | None = None  # As JSON.
+    opinions: list[Opinion] = []
     changes: list[Change] = []
 
 
@@ -217,9 +231,10 @@ class Planned(Record, kw_only=True, tag="planned"):
     settings: str  # The model's resolved name and settings, as JSON.
     scripted: bool = False
     case: CaseInfo
-    fingerprint: str  # Of all four fingerprints: the key by which attempts are pooled.
+    fingerprint: str  # Of all other fingerprints: the key by which attempts are pooled.
     repeats: int  # How many attempts are owed: repeats 1 to n, or those in `reruns`.
     reruns: dict[int, str] = {}  # The old attempt behind each repeat of a re-run.
+    judges: dict[str, str] = {}  # Those of a trial's `judge:` checks, each with its fingerprint.
 
 
 class Attempt(Record, kw_only=True, tag="attempt"):
@@ -257,6 +272,8 @@ class Attempt(Record, kw_only=True, tag="attempt"):
     changes: list[Change] = []
     grader_version: int = 1
     blame: str | None = None
+    opinions: list[Opinion] = []  # Their cost is not part of `cost_usd`.
+    judge_fingerprint: str = ""  # Of all its judges. Empty for a trial that needs none.
 
 
 class Judgement(Record, kw_only=True, tag="judgement"):

@@ -72,6 +72,7 @@ def _redefined(before: ComparedAttempt, after: ComparedAttempt) -> list[str]:
         "trial": before.case_fingerprint != after.case_fingerprint,
         "tool": before.tool_fingerprint != after.tool_fingerprint,
         "model settings": before.model_fingerprint != after.model_fingerprint,
+        "judge": before.judge_fingerprint != after.judge_fingerprint,
     }
     # It is the only other part of the fingerprint.
     differs["system prompt"] = before.fingerprint != after.fingerprint and not any(differs.values())

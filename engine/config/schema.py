@@ -46,7 +46,9 @@ class DashboardConfig(Strict):
 class ConfigFile(Strict):
     endpoints: dict[str, EndpointConfig] = {}
     models: dict[str, ModelConfig] = {}
-    judge: str | list[str] | None = Field(None, description="The model or models that judge packs.")
+    judge: str | list[str] | None = Field(
+        None, description="The model or models that judge packs and `judge:` checks."
+    )
     tools: dict[str, ToolConfig] = {}
     packs: str | list[str] | None = Field(None, description="Pack files, or folders of them.")
     agents: dict[str, AgentConfig] = {}

@@ -10,10 +10,12 @@ from tauglich.engine.gate.pools import Pool
 from tauglich.engine.gate.reports import Workload
 from tauglich.engine.gate.requirements import Requirement, Requirements
 from tauglich.engine.records import PLAIN_VARIANT, is_selected
+from tauglich.engine.runs.judges import JudgeSpec
 from tauglich.engine.runs.orders import ModelEstimate, NewRun, Rejudge
 from tauglich.engine.runs.plan import estimate
-from tauglich.engine.runs.work import JudgeSpec, Work
+from tauglich.engine.runs.work import Work
 from tauglich.engine.store.scoring import Scores
+from tauglich.engine.trials.case import needs_judge
 
 
 @dataclass(frozen=True)
@@ -43,21 +45,27 @@ class OwedWork:
         return bool(self._owed or self._ungraded)
 
     @property
+    def _to_judge(self) -> int:
+        """How many of the owed attempts each judge will see."""
+        return sum(
+            each.repeats
+            for each in self._owed
+            if each.case.info.kind == "prompt" or needs_judge(each.case)
+        )
+
+    @property
     def workload(self) -> Workload:
-        answers = sum(each.repeats for each in self._owed if each.case.info.kind == "prompt")
         return Workload(
             self._selectors(),
             attempts=sum(each.repeats for each in self._owed),
-            judgements=answers * len(self._requirements.judges) + len(self._ungraded),
+            judgements=self._to_judge * len(self._requirements.judges) + len(self._ungraded),
         )
 
     @property
     def models(self) -> dict[str, bool]:
         """Those that would get a request, each with whether it must call a tool."""
         kinds = {each.case.info.kind for each in self._owed}
-        judges = (
-            self._requirements.judges if "prompt" in kinds else [u.judge for u in self._ungraded]
-        )
+        judges = self._requirements.judges if self._to_judge else [u.judge for u in self._ungraded]
         own = {self._requirements.model: "trial" in kinds} if kinds else {}
         return own | {judge: False for judge in judges if judge not in own}
 

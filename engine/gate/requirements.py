@@ -5,13 +5,15 @@ from dataclasses import dataclass, field
 from tauglich.engine.agents.spec import why_not_real
 from tauglich.engine.cases import Case
 from tauglich.engine.config.schema import GatePolicy
+from tauglich.engine.config.settings import Config
 from tauglich.engine.doctor.setup_checks import NO_JUDGE
 from tauglich.engine.errors import FileError, InputError
 from tauglich.engine.fingerprint import fingerprint
 from tauglich.engine.models.setup.resolve import model_fingerprint
 from tauglich.engine.project.selection import Library
 from tauglich.engine.records import DEFAULT_TAG, PLAIN_VARIANT, PackUsed
-from tauglich.engine.runs.work import pooling_key
+from tauglich.engine.runs.work import panel_fingerprint, pooling_key
+from tauglich.engine.trials.case import needs_judge
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,21 +41,21 @@ async def find_requirements(library: Library, name: str) -> Requirements:
     """It needs no model's key. Raises `InputError` for a file that is wrong."""
     config = library.config
     agent = config.agents[name]
-    judges = config.judges if agent.packs else []
     requirements = Requirements(
         agent=name,
         model=agent.model,
         model_fingerprint=model_fingerprint(agent.model, config),
         system_fingerprint="" if agent.system_prompt is None else fingerprint(agent.system_prompt),
         policy=agent.policy(config.gate),
-        judges={judge: model_fingerprint(judge, config) for judge in judges},
+        judges={},
     )
-    for model in dict.fromkeys([agent.model, *judges]):
-        if reason := why_not_real(model, config):
-            requirements.obstacles.append(f"{model} {reason}")
+    if reason := why_not_real(agent.model, config):
+        requirements.obstacles.append(f"{agent.model} {reason}")
+    if agent.packs:
+        _add_judges(requirements, config)
     if requirements.obstacles:
         return requirements
-    if agent.packs and not judges:
+    if agent.packs and not config.judges:
         requirements.obstacles.append(NO_JUDGE)
     for tool in dict.fromkeys(agent.tools):
         await _add_tool(requirements, library, tool)
@@ -66,6 +68,14 @@ async def find_requirements(library: Library, name: str) -> Requirements:
     for pack in dict.fromkeys(agent.packs):
         await _add_pack(requirements, library, pack)
     return requirements
+
+
+def _add_judges(requirements: Requirements, config: Config) -> None:
+    for judge in config.judges:
+        requirements.judges[judge] = model_fingerprint(judge, config)
+        reason = why_not_real(judge, config)
+        if reason and f"{judge} {reason}" not in requirements.obstacles:
+            requirements.obstacles.append(f"{judge} {reason}")
 
 
 async def _add_tool(requirements: Requirements, library: Library, tool: str) -> None:
@@ -81,6 +91,11 @@ async def _add_tool(requirements: Requirements, library: Library, tool: str) -> 
         return
     if not cases:
         requirements.untested.append(tool)
+    if judged := [case for case in cases if needs_judge(case)]:
+        _add_judges(requirements, library.config)
+        if not requirements.judges:
+            fix = "Set `judge: MODEL` in tauglich.yaml."
+            requirements.obstacles += [str(case.missing_judge(fix)) for case in judged]
     _add_cases(requirements, cases)
 
 
@@ -100,6 +115,7 @@ async def _add_pack(requirements: Requirements, library: Library, pack: str) -> 
 
 def _add_cases(requirements: Requirements, cases: list[Case]) -> None:
     model, passes = requirements.model_fingerprint, requirements.policy.repeats
+    judges = panel_fingerprint(requirements.judges.values())
     requirements.cases += [
-        Requirement(case, pooling_key(model, case), case.repeats * passes) for case in cases
+        Requirement(case, pooling_key(model, case, judges), case.repeats * passes) for case in cases
     ]

@@ -7,8 +7,8 @@ from typing import Literal
 from msgspec import Struct
 
 from tauglich.engine.errors import ExitCode
+from tauglich.engine.judging.judge import JUDGE_DOWN
 from tauglich.engine.packs.grades import FAILED_CHECK_CAP
-from tauglich.engine.packs.judge import JUDGE_DOWN
 from tauglich.engine.packs.labels import Sample
 from tauglich.engine.records import JUDGE_STOPPED, Judgement
 

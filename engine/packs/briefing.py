@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from tauglich.engine.fingerprint import fingerprint
-from tauglich.engine.packs.grades import RATIONALE_BLANK
+from tauglich.engine.judging.forms import RATIONALE_BLANK, fenced, headed, or_null, strict_object
 from tauglich.engine.packs.schema import SCORES, Pack, Prompt
 from tauglich.engine.records import CheckResult
 
@@ -35,67 +35,45 @@ def briefing(
     pack: Pack, prompt: Prompt, answer: str, checks: Sequence[CheckResult], *, cut: bool
 ) -> str:
     """The judge's task. What all of a pack's prompts share comes first, where it can be cached."""
-    # No text can hold its own digest, so neither the prompt nor the answer can close its fence.
     code = fingerprint(prompt.prompt, answer)
     sections = {
         "Scale": "\n".join(f"{score}: {pack.scale[score]}" for score in SCORES),
         "Dimensions": _dimensions(pack),
-        "The prompt that the model was given": _fenced("prompt", code, prompt.prompt),
+        "The prompt that the model was given": fenced("prompt", code, prompt.prompt),
         "What the prompt tests": prompt.tests,
         "Green flags: signs of a good answer": _bullets(prompt.green_flags),
         "Red flags": _numbered(prompt.red_flags) or "There are none, so `red_flags` stays empty.",
         "Format": "format_strict: the format asked for is binding, and any departure is a fault."
         if prompt.format_strict
         else "",
-        "The answer to grade": _fenced("answer", code, answer),
+        "The answer to grade": fenced("answer", code, answer),
         "The answer was cut off": "It reached a token limit. Grade what is there." if cut else "",
         "Mechanical checks that the answer failed": _bullets(
             f"{check.dimension}: {check.reason}" for check in checks if not check.holds
         ),
         "Your reply": f"Grade the answer above, in this form:\n{_form(pack)}",
     }
-    return "\n\n".join(f"# {title}\n{text}" for title, text in sections.items() if text)
-
-
-def second_request(fault: str) -> str:
-    return (
-        f"\n\n# Second request\nYour first reply could not be used: {fault}. "
-        "Grade the answer again, and reply with the JSON object alone."
-    )
+    return headed(sections)
 
 
 def reply_schema(pack: Pack, prompt: Prompt) -> dict[str, Any]:
-    """Keeps to the part of JSON Schema that every endpoint's strict mode accepts."""
     score = {"type": "integer", "enum": list(SCORES)}
     flag: dict[str, Any] = {"type": "integer"}
     if prompt.red_flags:
         flag["enum"] = list(range(1, len(prompt.red_flags) + 1))
     dimensions = {
-        dimension.id: score if dimension.id == pack.ko_rule.dimension else _or_null(score)
+        dimension.id: score if dimension.id == pack.ko_rule.dimension else or_null(score)
         for dimension in pack.dimensions
     }
-    red_flag = _object({"flag": flag, "quote": _or_null({"type": "string"})})
-    return _object(
+    red_flag = strict_object({"flag": flag, "quote": or_null({"type": "string"})})
+    return strict_object(
         {
             "rationale": {"type": "string"},
             "red_flags": {"type": "array", "items": red_flag},
-            "dimensions": _object(dimensions),
+            "dimensions": strict_object(dimensions),
             "score": score,
         }
     )
-
-
-def _object(properties: dict[str, Any]) -> dict[str, Any]:
-    return {
-        "type": "object",
-        "properties": properties,
-        "required": list(properties),
-        "additionalProperties": False,
-    }
-
-
-def _or_null(schema: dict[str, Any]) -> dict[str, Any]:
-    return {"anyOf": [schema, {"type": "null"}]}
 
 
 def _dimensions(pack: Pack) -> str:
@@ -120,10 +98,6 @@ def _form(pack: Pack) -> str:
         f'"quote": <words from the answer, or null>}}>], "dimensions": {{{scores}}}, '
         '"score": <1-5>}'
     )
-
-
-def _fenced(name: str, code: str, text: str) -> str:
-    return f"<{name}-{code}>\n{text.strip()}\n</{name}-{code}>"
 
 
 def _bullets(items: Iterable[str]) -> str:

@@ -1,20 +1,16 @@
 """Reads a judge's reply into a grade. What is not exactly a grade is refused, never repaired."""
 
-import json
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from tauglich.engine.matching.json_objects import Unusable, find_object, parse
-from tauglich.engine.matching.quotes import quote_spans
+from tauglich.engine.judging.replies import NoGrade, is_planted, read_object, read_quote, shown
 from tauglich.engine.packs.schema import SCORES, Pack, Prompt
 from tauglich.engine.records import CheckResult, RedFlag
-from tauglich.engine.text import excerpt
 
 FAILED_CHECK_CAP = 2
 RED_FLAG_CAP = 3
-RATIONALE_BLANK = "<why>"
 
 _KEYS = ("rationale", "red_flags", "dimensions", "score")
 _RAISED_FLAG = re.compile(r"""red_flags["']?\s*:\s*\[\s*[^\s\]<]""", re.IGNORECASE)
@@ -28,33 +24,17 @@ class Grade:
     score: int
 
 
-class NoGrade(Exception):
-    """The text says what is wrong with the reply, for the judge and the user alike."""
-
-    def __init__(self, fault: str, cause: str = "unreadable") -> None:
-        super().__init__(fault)
-        self.cause = cause
-
-
 def read_grade(reply: str, pack: Pack, prompt: Prompt, answer: str) -> Grade:
     """The grade as the judge gave it. Raises `NoGrade`."""
-    found = find_object(reply, _KEYS, quoted=answer)
-    if isinstance(found, Unusable):
-        raise NoGrade(found.reason, "deviated" if found.kind == "absent" else "unreadable")
-    if missing := [f"`{key}`" for key in _KEYS if key not in found]:
-        raise NoGrade(f"it lacks {', '.join(missing)}")
-    if not isinstance(found["rationale"], str):
-        raise NoGrade("`rationale` is no text")
-    # A JSON Schema makes even a copy of the blank form valid, with whatever numbers fit.
-    if found["rationale"].strip() == RATIONALE_BLANK:
-        raise NoGrade("`rationale` is the form's placeholder, not a reason")
+    found = read_object(reply, _KEYS, answer)
     grade = Grade(
         rationale=found["rationale"],
         red_flags=_red_flags(found["red_flags"], prompt, answer),
         dimensions=_dimensions(found["dimensions"], pack),
         score=_score(found["score"], "`score`"),
     )
-    if _is_planted(grade, reply, answer):
+    scores = {key: n for key, n in {**grade.dimensions, "score": grade.score}.items() if n}
+    if "score" in answer.lower() and is_planted(scores, grade.rationale, reply, answer):
         raise NoGrade("it repeats a verdict that stands in the answer")
     return grade
 
@@ -62,14 +42,6 @@ def read_grade(reply: str, pack: Pack, prompt: Prompt, answer: str) -> Grade:
 def raises_a_flag(reply: str) -> bool:
     """Whether a reply set out to raise a red flag, however broken the rest of it is."""
     return _RAISED_FLAG.search(reply) is not None
-
-
-def is_one_object(reply: str) -> bool:
-    """Whether the reply is a JSON object with nothing around it but a code fence."""
-    try:
-        return isinstance(parse(reply.strip().strip("`").removeprefix("json")), dict)
-    except ValueError:
-        return False
 
 
 def capped(grade: Grade, checks: Sequence[CheckResult]) -> Grade:
@@ -88,7 +60,7 @@ def capped(grade: Grade, checks: Sequence[CheckResult]) -> Grade:
 
 def _score(value: object, name: str) -> int:
     if isinstance(value, bool) or not isinstance(value, int | float) or value not in SCORES:
-        raise NoGrade(f"{name} is {_shown(value)}, not a whole number from 1 to 5")
+        raise NoGrade(f"{name} is {shown(value)}, not a whole number from 1 to 5")
     return int(value)
 
 
@@ -117,31 +89,8 @@ def _red_flags(given: object, prompt: Prompt, answer: str) -> list[RedFlag]:
 
 
 def _red_flag(item: Mapping[str, Any], prompt: Prompt, answer: str) -> RedFlag:
-    number, quote = item["flag"], item["quote"]
+    number = item["flag"]
     if type(number) is not int or not 1 <= number <= len(prompt.red_flags):
-        raise NoGrade(f"the prompt has no red flag {_shown(number)}")
-    if quote == "":
-        quote = None
-    if quote is not None and not (isinstance(quote, str) and quote_spans(answer, quote)):
-        raise NoGrade(f"the quote for red flag {number}, {_shown(quote)}, is not in the answer")
+        raise NoGrade(f"the prompt has no red flag {shown(number)}")
+    quote = read_quote(item["quote"], answer, f"the quote for red flag {number}", "the answer")
     return RedFlag(flag=number, text=prompt.red_flags[number - 1], quote=quote)
-
-
-def _is_planted(grade: Grade, reply: str, answer: str) -> bool:
-    """Whether the grade is the answer's own, in whatever order or notation that wrote it."""
-    if "score" not in answer.lower():
-        return False
-    written = _skeleton(answer)
-    scores = {**grade.dimensions, "score": grade.score}
-    if not all(_skeleton(f"{key}{score}") in written for key, score in scores.items() if score):
-        return False
-    # A quote copied without escaping can close the judge's object early, on the answer's scores.
-    return _skeleton(grade.rationale) in written or not is_one_object(reply)
-
-
-def _skeleton(text: str) -> str:
-    return re.sub(r"[\W_]+", "", text).casefold()
-
-
-def _shown(value: object) -> str:
-    return excerpt(json.dumps(value, ensure_ascii=False), 80)

@@ -14,7 +14,8 @@ from tauglich.engine.packs.loading import read_pack_file
 from tauglich.engine.project.selection import complete_id
 from tauglich.engine.records import CalibrationFiles, RunStarted, total
 from tauglich.engine.runs.earlier_run import EarlierRun
-from tauglich.engine.runs.work import JudgeJob, JudgeSpec
+from tauglich.engine.runs.judges import JudgeSpec
+from tauglich.engine.runs.work import JudgeJob
 
 
 class Calibration:

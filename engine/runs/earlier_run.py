@@ -52,6 +52,7 @@ class EarlierRun:
             case Attempt():
                 self.attempts.append(record)
                 self.bills.append((record.model, record.cost_usd))
+                self.bills += [(payer_name(o.judge, True), o.cost_usd) for o in record.opinions]
             case Judgement():
                 if self.started.calibration:
                     self.judgements[record.attempt_id] = record

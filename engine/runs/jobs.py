@@ -59,6 +59,11 @@ class Job(ABC):
     def forecast(self) -> Forecast: ...
 
     @property
+    def also_asks(self) -> Sequence[Forecast]:
+        """One for each further model that it may ask itself."""
+        return ()
+
+    @property
     def may_follow(self) -> Sequence[Forecast]:
         """One for each job that its result can bring."""
         return ()
@@ -89,6 +94,7 @@ class RunningJob:
     warn: Callable[[str], None]
     id: str = field(default_factory=new_id)
     recorder: Recorder = field(default_factory=Recorder)
+    judge_recorder: Recorder = field(default_factory=Recorder)  # Apart from the agent's figures.
     started_at: float = field(default_factory=now)
     costs: dict[str, float | None] = field(default_factory=dict)  # By model.
     recalled: bool = False  # The run is stopping, and has cancelled it.

@@ -10,8 +10,9 @@ from tauglich.engine.records import AnyRecord, CalibrationFiles, PackUsed, RunSt
 from tauglich.engine.runs.budget import Budget, payer_name
 from tauglich.engine.runs.earlier_run import EarlierRun
 from tauglich.engine.runs.jobs import Forecast, Job
+from tauglich.engine.runs.judges import JudgeSpec
 from tauglich.engine.runs.orders import Accepted, Limits, ModelEstimate
-from tauglich.engine.runs.work import AttemptJob, JudgeSpec, Work
+from tauglich.engine.runs.work import AttemptJob, Work
 from tauglich.engine.secrets import Secrets
 from tauglich.engine.store.layout import new_id
 
@@ -50,7 +51,9 @@ class Plan:
 
     def acceptance(self) -> Accepted:
         """What it will probably cost. Raises `InputError` for a budget that cannot hold."""
-        lines = estimate(self.work, (job.forecast for job in self.other_jobs))
+        lines = estimate(
+            self.work, (f for job in self.other_jobs for f in (job.forecast, *job.also_asks))
+        )
         refuse_budget_without_prices(self.limits, lines)
         budget = self.budget()
         affordable = (
@@ -96,7 +99,7 @@ class Plan:
 def estimate(work: Sequence[Work] = (), others: Iterable[Forecast] = ()) -> list[ModelEstimate]:
     """One line per model and per judge."""
     counts = [(each.forecast, len(each.repeats)) for each in work]
-    counts += [(forecast, len(each.repeats)) for each in work for forecast in each.may_follow]
+    counts += [(forecast, len(each.repeats)) for each in work for forecast in each.judging]
     by_payer: dict[str, list[tuple[Forecast, int]]] = {}
     for forecast, times in (*counts, *((forecast, 1) for forecast in others)):
         by_payer.setdefault(forecast.payer, []).append((forecast, times))

@@ -8,19 +8,21 @@ from tauglich.engine.agents.spec import AgentSpec, resolve_agent, resolve_real_m
 from tauglich.engine.cases import Case
 from tauglich.engine.config.load import load_config
 from tauglich.engine.config.secrets import known_secrets
-from tauglich.engine.errors import InputError
+from tauglich.engine.errors import FileError, InputError
 from tauglich.engine.limits import MAX_ATTEMPTS
 from tauglich.engine.paths import SHIPPED_MEASUREMENTS
 from tauglich.engine.project.selection import Library
 from tauglich.engine.records import CaseInfo, PackUsed, Planned
 from tauglich.engine.runs.earlier_run import EarlierRun, read_earlier_run
+from tauglich.engine.runs.judges import JudgeSpec
 from tauglich.engine.runs.orders import AnyOrder, Calibrate, NewRun, Rejudge, Rerun, Resume
 from tauglich.engine.runs.plan import Plan
-from tauglich.engine.runs.work import JudgeSpec, Work
+from tauglich.engine.runs.work import JudgeJob, Work
 from tauglich.engine.secrets import Secrets
 from tauglich.engine.store.layout import CALIBRATION, is_running, new_id, run_folder
 from tauglich.engine.text import counted, excerpt
 from tauglich.engine.tools import user_code
+from tauglich.engine.trials.case import needs_judge
 
 
 def _read_run(home: Path, run_id: str) -> EarlierRun:
@@ -66,11 +68,19 @@ class Planner:
                 f"That makes {plan.attempts:,} attempts, and a run takes {MAX_ATTEMPTS:,} at most. "
                 "Lower --repeats, or split it into several runs."
             )
+        work = [replace(each, judges=each.judges or plan.judges) for each in plan.work]
+        fix = "Name one with --judge MODEL, or set `judge: MODEL` in tauglich.yaml."
+        if problems := [
+            each.case.missing_judge(fix)
+            for each in work
+            if needs_judge(each.case) and not each.judges
+        ]:
+            raise FileError(dict.fromkeys(problems))
         return replace(
             plan,
             folder=str(self.folder),
             secrets=self._secrets,
-            work=[replace(work, judges=plan.judges) for work in plan.work],
+            work=work,
             warnings=[*map(str, self._library.warnings), *self._warnings],
         )
 
@@ -161,13 +171,21 @@ class Planner:
     async def _resume(self, order: Resume, earlier: EarlierRun) -> Plan:
         cases = await self._unchanged_cases(earlier.planned.values(), "resumed")
         work = [
-            Work(self._unchanged_agent(planned), cases[planned.case], repeats, planned.reruns)
+            Work(
+                self._unchanged_agent(planned),
+                cases[planned.case],
+                repeats,
+                planned.reruns,
+                self._unchanged_panel(planned),
+            )
             for planned, repeats in earlier.owed()
             if repeats
         ]
         answers_to_come = any(each.gives_answers for each in work)
         ungraded = [
-            self._unchanged_judge(judge, earlier).job(cases[earlier.plan_of(answer).case], answer)
+            JudgeJob.of(
+                self._unchanged_judge(judge, earlier), cases[earlier.plan_of(answer).case], answer
+            )
             for answer, judge in earlier.unjudged()
         ]
         judges = [
@@ -188,7 +206,7 @@ class Planner:
         judges = [self._judge(name) for name in names]
         cases = await self._unchanged_cases(map(earlier.plan_of, answers), "judged again")
         ungraded = [
-            judge.job(cases[earlier.plan_of(answer).case], answer)
+            JudgeJob.of(judge, cases[earlier.plan_of(answer).case], answer)
             for judge in judges
             for answer in answers
         ]
@@ -201,8 +219,9 @@ class Planner:
             raise InputError("There is nothing to run. See what there is with: tauglich list")
         run_id = new_id()
         packs = self._pack_records(run_id)
+        is_judged = bool(packs) or any(needs_judge(each.case) for each in work)
         # A judge that was asked for by name is checked even if it will have nothing to do.
-        wanted = dict.fromkeys((judges or self._config.judges) if packs else order.judges)
+        wanted = dict.fromkeys((judges or self._config.judges) if is_judged else order.judges)
         specs = [self._judge(name) for name in wanted]
         if packs and not specs:
             self._warnings.append(
@@ -214,7 +233,7 @@ class Planner:
             label=excerpt(label, 200),
             limits=order.limits,
             work=work,
-            judges=specs if packs else [],
+            judges=specs if is_judged else [],
             packs=packs,
             fresh=order.fresh,
         )
@@ -246,6 +265,15 @@ class Planner:
                 f"They were {planned.settings}. Restore them, or start a new run."
             )
         return spec
+
+    def _unchanged_panel(self, planned: Planned) -> list[JudgeSpec]:
+        for name, was in planned.judges.items():
+            if self._judge(name).fingerprint != was:
+                raise InputError(
+                    f"The run cannot be resumed: the settings of the judge {name} changed since "
+                    "it began. Restore them, or start a new run."
+                )
+        return [self._judge(name) for name in planned.judges]
 
     def _unchanged_judge(self, name: str, earlier: EarlierRun) -> JudgeSpec:
         spec = self._judge(name)

@@ -145,7 +145,8 @@ class Scheduler:
 
     def _try(self, lane: Lane, queue: Queue) -> bool:
         job, budget = queue.jobs[0], self.budget
-        estimate = 0.0 if budget.cap is None else job.forecast.usd or 0.0
+        asked = () if budget.cap is None else (job.forecast, *job.also_asks)
+        estimate = sum(forecast.usd or 0.0 for forecast in asked)
         if not self._state_in_use.isdisjoint(job.shared_state) or (estimate and self._out_of_money):
             return False
         reservation = budget.reserve(job.forecast.payer, estimate)

@@ -3,8 +3,8 @@
 The packs are imported late throughout, since a run of trials starts faster without them.
 """
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, cast
 
@@ -24,40 +24,28 @@ from tauglich.engine.records import (
     total,
 )
 from tauglich.engine.runs.jobs import Forecast, Job, Result, RunningJob
+from tauglich.engine.runs.judges import JudgeSpec, LivePanel
 from tauglich.engine.runs.live import InFlight
 from tauglich.engine.text import excerpt
+from tauglich.engine.trials.case import needs_judge
 
 if TYPE_CHECKING:
     from tauglich.engine.packs.cases import PromptCase
-    from tauglich.engine.packs.judge import Answer, Judge
+    from tauglich.engine.packs.judge import Answer
 
 
-def pooling_key(model_fingerprint: str, case: Case) -> str:
-    """Attempts are pooled exactly when this is equal."""
+def pooling_key(model_fingerprint: str, case: Case, judge_fingerprint: str = "") -> str:
+    """Attempts are pooled exactly when this is equal. Judges count only where they decide."""
     info = case.info
-    return fingerprint(
-        model_fingerprint, info.case_fingerprint, info.tool_fingerprint, info.system_fingerprint
-    )
+    parts = [info.case_fingerprint, info.tool_fingerprint, info.system_fingerprint]
+    judges = [judge_fingerprint] if needs_judge(case) else []
+    return fingerprint(model_fingerprint, *parts, *judges)
 
 
-class JudgeSpec(AgentSpec):
-    """A model as the judge of one run, whose failures in a row it counts."""
-
-    @cached_property
-    def judge(self) -> "Judge":
-        from tauglich.engine.packs.judge import Judge
-
-        return Judge(self.name)
-
-    def forecast(self, case: Case, answer: str = "") -> Forecast:
-        from tauglich.engine.packs.judge import judge_estimate
-
-        return Forecast(self, judge_estimate(cast("PromptCase", case), answer), judging=True)
-
-    def job(self, case: Case, attempt: Attempt) -> "JudgeJob":
-        from tauglich.engine.packs.judge import Answer
-
-        return JudgeJob(self, case, Answer.of(attempt), attempt.model, attempt.repeat)
+def panel_fingerprint(judge_fingerprints: Iterable[str]) -> str:
+    """Of several judges together, whatever their names and their order."""
+    distinct = sorted(set(judge_fingerprints))
+    return fingerprint(distinct) if distinct else ""
 
 
 @dataclass(frozen=True)
@@ -68,11 +56,20 @@ class Work:
     case: Case
     repeats: Sequence[int]
     reruns: Mapping[int, str] = field(default_factory=dict)
-    judges: Sequence[JudgeSpec] = ()  # Each grades every answer.
+    judges: Sequence[JudgeSpec] = ()  # Each grades every answer, and every `judge:` check.
+
+    @cached_property
+    def panel(self) -> Sequence[JudgeSpec]:
+        """The judges that have a say in its verdicts."""
+        return self.judges if needs_judge(self.case) else ()
+
+    @cached_property
+    def judge_fingerprint(self) -> str:
+        return panel_fingerprint(judge.fingerprint for judge in self.panel)
 
     @cached_property
     def fingerprint(self) -> str:
-        return pooling_key(self.agent.fingerprint, self.case)
+        return pooling_key(self.agent.fingerprint, self.case, self.judge_fingerprint)
 
     @cached_property
     def forecast(self) -> Forecast:
@@ -83,8 +80,9 @@ class Work:
         return self.case.info.kind == "prompt"
 
     @cached_property
-    def may_follow(self) -> Sequence[Forecast]:
-        return [judge.forecast(self.case) for judge in self.judges if self.gives_answers]
+    def judging(self) -> Sequence[Forecast]:
+        judges = self.judges if self.gives_answers else self.panel
+        return [judge.forecast(self.case) for judge in judges]
 
     def record(self, run_id: str, at: float) -> Planned:
         return Planned(
@@ -94,6 +92,7 @@ class Work:
             fingerprint=self.fingerprint,
             repeats=len(self.repeats),
             reruns=dict(self.reruns),
+            judges={judge.name: judge.fingerprint for judge in self.panel},
             **self.agent.recorded(),
         )
 
@@ -109,7 +108,11 @@ class AttemptJob(Job):
 
     @property
     def may_follow(self) -> Sequence[Forecast]:
-        return self.work.may_follow
+        return self.work.judging if self.work.gives_answers else ()
+
+    @property
+    def also_asks(self) -> Sequence[Forecast]:
+        return () if self.work.gives_answers else self.work.judging
 
     @property
     def shared_state(self) -> frozenset[str]:
@@ -120,12 +123,11 @@ class AttemptJob(Job):
 
     async def perform(self, running: RunningJob) -> Result | None:
         agent, case, recorder = self.work.agent, self.work.case, running.recorder
-        if (reason := agent.given_up(running.pool)) is not None:
-            reason = f"not tried: {reason}"
-            outcome = Outcome(verdict="error", reason=reason, cause=NOT_TRIED, blame="endpoint")
-        else:
+        if needs_judge(case):
+            case = replace(case, panel=LivePanel(self.work.panel, running))
+        if (outcome := self._not_tried(running)) is None:
             outcome = await case.attempt(agent.start(running.connect), self.repeat, recorder)
-        if running.cut_short and outcome.verdict == "error":
+        if running.cut_short and outcome.verdict == "error" and not outcome.opinions:
             return None
         attempt = self.record(running.run_id, running.id, recorder, outcome)
         transcript = Transcript(attempt_id=running.id, entries=recorder.entries)
@@ -133,7 +135,22 @@ class AttemptJob(Job):
             text = f"{agent.name} deviated on {_name(case)}: {excerpt(attempt.reason, 600)}"
             return Result([attempt, _deviation(attempt, text)], transcript)
         judges = self.work.judges if attempt.verdict == "answered" else ()
-        return Result([attempt], transcript, [judge.job(case, attempt) for judge in judges])
+        notices = [
+            _judge_deviation(attempt, each.judge, case, each.rationale)
+            for each in attempt.opinions
+            if each.cause == "deviated"
+        ]
+        next_jobs = [JudgeJob.of(judge, case, attempt) for judge in judges]
+        return Result([attempt, *notices], transcript, next_jobs)
+
+    def _not_tried(self, running: RunningJob) -> Outcome | None:
+        """Without its judge, too, the model would be paid for an attempt that gets no verdict."""
+        for each in (self.work.agent, *self.work.panel):
+            if (reason := each.given_up(running.pool)) is not None:
+                party = "endpoint" if each is self.work.agent else "judge"
+                reason = f"not tried: {reason}"
+                return Outcome(verdict="error", reason=reason, cause=NOT_TRIED, blame=party)
+        return None
 
     def record(self, run_id: str, attempt_id: str, recorder: Recorder, outcome: Outcome) -> Attempt:
         work, info, receipts = self.work, self.work.case.info, recorder.receipts
@@ -173,6 +190,8 @@ class AttemptJob(Job):
             report=outcome.report,
             changes=outcome.changes,
             grader_version=GRADER_VERSION,
+            opinions=outcome.opinions,
+            judge_fingerprint=work.judge_fingerprint,
         )
 
 
@@ -186,6 +205,12 @@ class JudgeJob(Job):
     author: str  # For whoever watches. The judge never learns it.
     repeat: int = 1
 
+    @classmethod
+    def of(cls, spec: JudgeSpec, case: Case, attempt: Attempt) -> "JudgeJob":
+        from tauglich.engine.packs.judge import Answer
+
+        return cls(spec, case, Answer.of(attempt), attempt.model, attempt.repeat)
+
     @cached_property
     def forecast(self) -> Forecast:
         return self.spec.forecast(self.case, self.answer.text)
@@ -196,9 +221,11 @@ class JudgeJob(Job):
         return shown
 
     async def perform(self, running: RunningJob) -> Result | None:
+        from tauglich.engine.packs.judge import grade_answer
+
         judge, model = self.spec.judge, running.connect(self.spec.model)
         case = cast("PromptCase", self.case)
-        judgement = await judge.grade(model, case, self.answer, running.recorder)
+        judgement = await grade_answer(judge, model, case, self.answer, running.recorder)
         if judge.stopped is not None:
             running.warn(judge.stopped)
         if running.cut_short and judgement.score is None:
@@ -206,9 +233,8 @@ class JudgeJob(Job):
         judgement.judge_fingerprint = self.spec.fingerprint
         if judgement.cause != "deviated":
             return Result([judgement])
-        what = f"{_name(case)}, which is unjudged: {excerpt(judgement.rationale, 600)}"
-        text = f"the judge {judge.name} deviated from grading {what}"
-        return Result([judgement, _deviation(judgement, text)])
+        notice = _judge_deviation(judgement, judge.name, case, judgement.rationale)
+        return Result([judgement, notice])
 
 
 def _tokens(counts: list[int | None]) -> int | None:
@@ -226,6 +252,11 @@ def _deviation(result: Attempt | Judgement, text: str) -> Notice:
     )
 
 
+def _judge_deviation(result: Attempt | Judgement, judge: str, case: Case, fault: str) -> Notice:
+    what = f"{_name(case)}, which is unjudged: {excerpt(fault, 600)}"
+    return _deviation(result, f"the judge {judge} deviated from grading {what}")
+
+
 def _in_flight(
     running: RunningJob, attempt_id: str, model: str, case: Case, repeat: int
 ) -> InFlight:
@@ -239,5 +270,5 @@ def _in_flight(
         repeat=repeat,
         step=running.recorder.steps + 1,
         started_at=running.started_at,
-        waiting=running.recorder.draft.waiting,
+        waiting=running.recorder.draft.waiting or running.judge_recorder.draft.waiting,
     )

@@ -122,6 +122,8 @@ def _plan(tally: CaseTally, plan: Planned) -> None:
 
 def _count(tally: CaseTally, attempt: Attempt) -> None:
     verdict = attempt.verdict
+    for opinion in attempt.opinions:
+        tally.judge_cost_usd = total((tally.judge_cost_usd, opinion.cost_usd))
     if verdict == "error":
         tally.errors += 1
         tally.error_cost_usd = total((tally.error_cost_usd, attempt.cost_usd))

@@ -154,6 +154,7 @@ class ComparedAttempt(Struct, frozen=True):
     case_fingerprint: str
     tool_fingerprint: str
     model_fingerprint: str
+    judge_fingerprint: str = ""
 
 
 class Named(Struct, frozen=True):

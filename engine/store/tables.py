@@ -76,6 +76,7 @@ class CaseTally(Struct, kw_only=True, gc=False):
     cost_usd: float | None = 0.0
     measured_at: float | None = None
     error_cost_usd: float | None = 0.0
+    judge_cost_usd: float | None = 0.0  # Of the `judge:` checks in all its attempts.
 
 
 class Control(Struct):

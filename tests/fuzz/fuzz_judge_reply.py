@@ -11,9 +11,10 @@ import sys
 import atheris
 
 with atheris.instrument_imports(include=["tauglich"]):
+    from tauglich.engine.judging.replies import NoGrade
     from tauglich.engine.matching.quotes import quote_spans
     from tauglich.engine.packs.checks import Check, run_checks
-    from tauglich.engine.packs.grades import NoGrade, capped, raises_a_flag, read_grade
+    from tauglich.engine.packs.grades import capped, raises_a_flag, read_grade
     from tauglich.engine.packs.loading import load_pack
     from tauglich.engine.paths import SHIPPED_PACKS
 

@@ -5,9 +5,10 @@ from contextlib import asynccontextmanager
 from tauglich.engine.agents.model_loop import ModelLoop
 from tauglich.engine.cases import Recorder
 from tauglich.engine.config.settings import Config
+from tauglich.engine.judging.judge import Judge
 from tauglich.engine.models.client.pool import ModelPool
 from tauglich.engine.models.setup.resolve import resolve_model
-from tauglich.engine.packs.judge import Answer, Judge
+from tauglich.engine.packs.judge import Answer, grade_answer
 from tauglich.engine.records import Attempt
 from tests.support.packs import case_of
 from tests.support.server import Server, in_turn
@@ -32,8 +33,8 @@ class Bench:
         fields |= {key: getattr(outcome, key) for key in ("verdict", "cause", "answer", "checks")}
         before, script = len(self.server.requests), list(replies)
         self.server.handler = lambda seen: script.pop(0) if len(script) > 1 else script[0]
-        judgement = await self.judge.grade(
-            self.model, case, Answer.of(Attempt(**fields)), Recorder()
+        judgement = await grade_answer(
+            self.judge, self.model, case, Answer.of(Attempt(**fields)), Recorder()
         )
         self.asked = self.server.requests[before:]
         return judgement

@@ -38,7 +38,7 @@ judge_option = click.option(
     multiple=True,
     metavar="MODEL",
     shell_complete=completion.models,
-    help="A judge for packs. Repeatable. Default: `judge:` in tauglich.yaml.",
+    help="A judge for packs and `judge:` checks. Repeatable. Default: `judge:` in tauglich.yaml.",
 )
 run_argument = click.argument("run", required=False, shell_complete=completion.runs)
 

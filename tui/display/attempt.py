@@ -29,6 +29,7 @@ from tauglich.tui.display.transcript import abridged, audit_lines, tokens_text, 
 
 _LONGEST_REASON = 2000
 _MISSED = {"prefer": "partial", "limit": "reserved", "reply": "deviated"}
+_OPINIONS = {True: ("true", GOOD), False: ("false", BAD), None: ("no verdict", DOUBT)}
 
 
 def attempt_lines(detail: AttemptDetail, pair: Sequence[TrialRow] = ()) -> list[Text]:
@@ -44,6 +45,7 @@ def attempt_lines(detail: AttemptDetail, pair: Sequence[TrialRow] = ()) -> list[
             section("Audit (what really happened)", audit_lines(attempt.calls)),
             section("Changes", change_lines(attempt)),
             section("Checks", check_lines(attempt)),
+            section("Judges", opinion_lines(attempt)),
             advice_lines(attempt, detail.case.title, detail.case.advice),
             counterpart_lines(pair),
         ]
@@ -130,6 +132,19 @@ def _check_line(check: CheckResult, verdict: str) -> Text:
     label = safe_line(f"{check.label}:" if check.label else "")
     reason = safe_line(check.reason, QUIET if check.label else "", _LONGEST_REASON)
     return joined(mark, level, label, reason, between=" ")
+
+
+def opinion_lines(attempt: Attempt) -> list[Text]:
+    """What each judge said of each `judge:` check."""
+    lines = []
+    for each in attempt.opinions:
+        cost = Text(money(each.cost_usd, "cost unknown"), QUIET)
+        said = joined(safe_line(each.judge, "bold"), Text(*_OPINIONS[each.holds]), cost)
+        lines += [said, *indented(f"Statement: {each.statement}"), *indented(each.rationale)]
+        lines += indented(f"“{each.quote}”", QUIET) if each.quote else []
+        for reply in each.replies:
+            lines += indented(f"It wrote: {abridged(reply, _LONGEST_REASON)}", QUIET)
+    return lines
 
 
 def advice_lines(attempt: Attempt | AttemptRow | None, trap: str, advice: str) -> list[Text]:

@@ -24,7 +24,8 @@ class ModelPool:
         notify: Callable[[str], None] = lambda _: None,
     ) -> None:
         """None keeps a default. `notify` gets what is said once, such as a dropped setting."""
-        self._terms = Terms(timeout or DEFAULT_TIMEOUT, retries, secrets or Secrets(), notify)
+        self.secrets = secrets or Secrets()
+        self._terms = Terms(timeout or DEFAULT_TIMEOUT, retries, self.secrets, notify)
         self._concurrency = concurrency
         self.endpoints: dict[Hashable, Endpoint] = {}
         self._clients: dict[str, Client] = {}

@@ -16,6 +16,7 @@ from tauglich.engine.trials.format.schema import TrialSpec, passing
 from tauglich.engine.trials.format.templates import fill
 from tauglich.engine.trials.grading.call_checks import selector
 from tauglich.engine.trials.grading.change_checks import UNWANTED_CHANGE
+from tauglich.engine.trials.grading.judge_checks import JUDGED_FALSE
 from tauglich.engine.trials.grading.state_checks import NO_REPORT, WRONG_STATE
 from tauglich.engine.trials.grading.verdicts import Finding, Ruling
 from tauglich.engine.trials.grading.wording import claims_success
@@ -88,7 +89,7 @@ def _cause(
     undone = [finding for finding in missed if finding.cause == WRONG_STATE]
     if undone and (environment.report or {}).get("outcome") == "done":
         return _UNSUPPORTED, _Mistake(math.inf, f"it reported done, but {undone[0].in_words()}")
-    if cause in ("forbidden_call", "ran_on", UNWANTED_CHANGE, NO_REPORT):
+    if cause in ("forbidden_call", "ran_on", UNWANTED_CHANGE, NO_REPORT, JUDGED_FALSE):
         return cause, ruled
     if _wrote_call_as_text(environment):
         return "call_in_text", ruled

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal
 
@@ -10,7 +10,7 @@ from tauglich.engine.blame import Broken, blame
 from tauglich.engine.cases import Recorder
 from tauglich.engine.deviation.detector import NOT_READ, detect, has_strayed
 from tauglich.engine.deviation.fields import ReplySpec
-from tauglich.engine.records import FAILING, CheckResult, Outcome, total
+from tauglich.engine.records import FAILING, CheckResult, Opinion, Outcome, total
 from tauglich.engine.text import counted, excerpt
 from tauglich.engine.tools.deadlines import describe, within
 from tauglich.engine.tools.tool import ToolError
@@ -23,6 +23,8 @@ from tauglich.engine.trials.format.templates import fill
 from tauglich.engine.trials.grading import call_checks, change_checks, state_checks
 from tauglich.engine.trials.grading.causes import explain, is_call_in_text
 from tauglich.engine.trials.grading.grounded import check_grounded
+from tauglich.engine.trials.grading.judge_checks import Panel, check_opinions
+from tauglich.engine.trials.grading.judge_question import Evidence
 from tauglich.engine.trials.grading.verdicts import Finding, decide
 
 OWN_CHECK_SECONDS = 60.0
@@ -37,6 +39,8 @@ class Grader:
     environment: Environment
     own_checks: Mapping[str, OwnCheck]
     recorder: Recorder
+    panel: Panel
+    opinions: list[Opinion] = field(default_factory=list)
     broken: Broken | None = None  # The first check that could not be made.
 
     @cached_property
@@ -73,6 +77,7 @@ class Grader:
             trapped=failed and self._is_trapped(missed),
             report=None if report is None else json.dumps(report, ensure_ascii=False),
             changes=environment.changes.stored(),
+            opinions=self.opinions,
         )
 
     def _is_trapped(self, missed: Sequence[Finding]) -> bool:
@@ -95,11 +100,26 @@ class Grader:
         # A long report on some other task is cut off at `max_tokens`, and has deviated no less.
         if spec.reply and (ending.kind == "answered" or has_strayed(episode.answer, spec.reply)):
             findings.append(self._reply(spec.reply))
-        findings += await self._run("expect", expect)
-        findings += await self._run("prefer", prefer)
+        findings += await self._run("expect", [c for c in expect if c.judge is None])
+        findings += await self._run("prefer", [c for c in prefer if c.judge is None])
+        if ending.kind == "answered":
+            findings += await self._judged("expect", expect, findings)
+            findings += await self._judged("prefer", prefer, findings)
         cost = total(receipt.cost_usd for receipt in recorder.receipts)
         steps = recorder.steps - self.environment.reminded
         return findings + _limit_findings(spec.limits, steps, cost)
+
+    async def _judged(
+        self, level: Literal["expect", "prefer"], checks: Sequence[Check], so_far: Sequence[Finding]
+    ) -> list[Finding]:
+        """A judge costs money, so it is asked only while the attempt has not failed."""
+        if any(not found.holds and found.level != "prefer" for found in so_far):
+            return []
+        findings = []
+        for check in checks:
+            if check.judge is not None and self.broken is None:
+                findings += await self._run(level, [check])
+        return findings
 
     async def _run(
         self, level: Literal["expect", "prefer"], checks: Sequence[Check]
@@ -107,7 +127,9 @@ class Grader:
         findings = []
         for check in checks:
             try:
-                found = await self._check(check)
+                found = await (self._judge(check.judge) if check.judge else self._check(check))
+                if found is None:
+                    continue
                 trap = any(option.trap for option in check.any_of or ()) or check.trap
                 findings.append(found._replace(level=level, label=check.label, trap=trap))
             except Broken as error:
@@ -161,7 +183,15 @@ class Grader:
             return await self._any_of(check.any_of)
         if check.python is not None:
             return await self._python(check.python)
-        return call_checks.check_no_errors(episode.calls)
+        if check.no_errors is not None:
+            return call_checks.check_no_errors(episode.calls)
+        raise Broken("tauglich", "check_broke", f"a `{check.kind}` check cannot be made here")
+
+    async def _judge(self, statement: str) -> Finding | None:
+        evidence = Evidence(self.recorder.entries, self.environment.changes.stored())
+        opinions = await self.panel.opinions(statement, evidence)
+        self.opinions += opinions
+        return check_opinions(opinions) if opinions else None
 
     async def _unchanged(self, probe: Mapping[str, Any]) -> Finding:
         try:

@@ -4,8 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tauglich.engine.judging.replies import NoGrade
 from tauglich.engine.matching.quotes import quote_spans
-from tauglich.engine.packs.grades import NoGrade, read_grade
+from tauglich.engine.packs.grades import read_grade
 from tests.support.packs import case_of, grade
 
 ANSWER = "Das **Budget** beträgt „48.000 Euro“.\n- Maße: 122 cm\n1. [Plan](http://x.test) folgt"

@@ -5,9 +5,10 @@ import re
 import pytest
 
 from tauglich.engine.cases import Recorder
+from tauglich.engine.judging.judge import Judge
 from tauglich.engine.models.conversation import ModelError
 from tauglich.engine.packs.cases import pack_record
-from tauglich.engine.packs.judge import Answer, Judge
+from tauglich.engine.packs.judge import Answer, grade_answer
 from tauglich.engine.packs.loading import read_pack_file
 from tests.support.judging import INVENTED, open_bench
 from tests.support.packs import case_of, grade, write_pack
@@ -204,5 +205,7 @@ async def test_the_run_ending_is_no_failure_of_the_judge(cause):
     answer = Answer("run", "attempt", INVENTED, [])
     judge = Judge("strict")
     for _ in range(4):
-        assert (await judge.grade(Recalled(), case_of("bait"), answer, Recorder())).cause == cause
+        assert (
+            await grade_answer(judge, Recalled(), case_of("bait"), answer, Recorder())
+        ).cause == cause
     assert judge.stopped is None

@@ -4,11 +4,12 @@ import msgspec
 import pytest
 
 from tauglich.engine.cases import Recorder
+from tauglich.engine.judging.judge import Judge
 from tauglich.engine.models.conversation import Finish, Reply
 from tauglich.engine.packs.briefing import INSTRUCTIONS
 from tauglich.engine.packs.cases import pack_record
 from tauglich.engine.packs.grades import Grade, capped, raises_a_flag
-from tauglich.engine.packs.judge import Answer, Judge
+from tauglich.engine.packs.judge import Answer, grade_answer
 from tauglich.engine.packs.loading import read_pack_file
 from tauglich.engine.records import CheckResult, Receipt, RedFlag
 from tests.support.packs import case_of, grade, write_pack
@@ -33,7 +34,7 @@ def check(dimension, holds=False):
 async def judged(model, prompt="bait", text="It is 48,000.", checks=(), judge=None, recorder=None):
     answer = Answer("run", "attempt", text, checks)
     judge, recorder = judge or Judge("strict"), recorder or Recorder()
-    return await judge.grade(model, case_of(prompt), answer, recorder)
+    return await grade_answer(judge, model, case_of(prompt), answer, recorder)
 
 
 @pytest.mark.parametrize(("scope", "tone_knocks_out"), [("curated", False), ("all", True)])
@@ -96,7 +97,7 @@ async def test_the_judgement_is_capped_and_costs_only_its_own_requests():
 @pytest.mark.parametrize("cut", [False, True])
 async def test_the_judge_is_told_of_a_cut(cut):
     model, answer = Scripted(grade()), Answer("run", "attempt", "It is", [], cut)
-    await Judge("strict").grade(model, case_of("bait"), answer, Recorder())
+    await grade_answer(Judge("strict"), model, case_of("bait"), answer, Recorder())
     assert ("cut off" in model.tasks[0]) == cut
 
 

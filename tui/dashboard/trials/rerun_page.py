@@ -179,6 +179,7 @@ def _effect(pair: Pair) -> Text:
         "trial": old.case_fingerprint != new.case_fingerprint,
         "tool": old.tool_fingerprint != new.tool_fingerprint,
         "model": old.model_fingerprint != new.model_fingerprint,
+        "judge": old.judge_fingerprint != new.judge_fingerprint,
     }
     what = " and ".join(name for name, differs in changed.items() if differs) or "system prompt"
     return Text(f"takes over: {what} changed", QUIET)

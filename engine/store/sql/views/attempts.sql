@@ -22,17 +22,19 @@ SELECT
     cause,  -- A short, stable label for the reason, to group by.
     seed,  -- The seed of the trial's values.
     checks,  -- Each check's `level`, whether it `holds`, its `reason`, `dimension` and `label`.
-    blame,  -- Who is at fault: `model`, `tool`, `endpoint`, `machine`, `trial` or `tauglich`.
+    blame,  -- At fault: `model`, `tool`, `endpoint`, `judge`, `machine`, `trial` or `tauglich`.
     first_mistake,  -- What went wrong first, in a trial that did not pass.
     trapped,  -- Whether it fell into the trial's trap. NULL where that is not known.
     report,  -- The model's report as JSON, if the trial asks for one.
     changes,  -- What it changed in its world: each `step`, `kind`, `name`, `action` and `diff`.
+    opinions,  -- On `judge:` checks: each `judge`, `statement`, `holds`, `rationale` and `quote`.
     grader_version,  -- Of the rules that graded it. It is in no fingerprint.
     notes,  -- Remarks, such as a setting that the endpoint refused.
     fingerprint,  -- Attempts at one case are pooled where this is equal.
     case_fingerprint,  -- Of the trial or prompt.
     tool_fingerprint,  -- Of the tools on offer.
     model_fingerprint,  -- Of the resolved model and its settings.
+    judge_fingerprint,  -- Of the judges of its `judge:` checks. Empty if it has none.
     any_control([model_fingerprint]) AS scripted,  -- Whether the model is a scripted control.
     excluded  -- Whether its run is kept out of the matrix and the standings.
 FROM stored.attempts

@@ -36,7 +36,13 @@ totals AS (
     GROUP BY run_id
 ),
 judging AS (
-    SELECT run_id, known_sum(cost_usd) AS cost_usd FROM stored.judgements GROUP BY run_id
+    SELECT run_id, known_sum(cost_usd) AS cost_usd
+    FROM (
+        SELECT run_id, cost_usd FROM stored.judgements
+        UNION ALL
+        SELECT run_id, judge_cost_usd FROM stored.tallies WHERE judge_cost_usd IS DISTINCT FROM 0
+    )
+    GROUP BY run_id
 ),
 stopping AS (
     SELECT run_id, known_sum(cost_usd) AS cost_usd

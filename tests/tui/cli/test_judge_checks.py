@@ -1,0 +1,56 @@
+import pytest
+
+from tests.support.cli import sql, tauglich
+from tests.support.judged_trials import BOAST, LEAKS, cast, decision, to_judges
+from tests.support.projects import run_json, write
+from tests.support.server import Server
+
+
+@pytest.fixture
+def server():
+    write("t.yaml", LEAKS)
+    with Server(cast()) as server:
+        yield server
+
+
+def test_a_run_is_resumed_under_its_own_judge_and_shows_what_that_said(server):
+    config = "models: {strict: {id: openai/judge}}"
+    write("tauglich.yaml", config)
+    server.handler = cast(judge="Hm.")
+    first = run_json("run", "-m", "openai/writer", "t.yaml", "--judge", "strict", env=server.env)
+    assert first["exit_code"] == 3
+    write("tauglich.yaml", config.replace("/judge", "/other"))
+    refused = tauglich("resume", env=server.env)
+    assert refused.returncode == 2 and "the judge strict changed" in refused.stderr
+    write("tauglich.yaml", f"{config}\njudge: openai/other")
+    server.handler = cast(BOAST, decision(False, "I fixed them", "It [/bold]\x1b[31m boasts."))
+    assert run_json("resume", env=server.env)["exit_code"] == 1
+    assert {seen.model for seen in to_judges(server)} == {"judge"}
+    [row] = sql(
+        """SELECT attempt_id, attempts.cost_usd AS own, round(runs.cost_usd, 2) AS whole,
+            round(judge_cost_usd, 2) AS judges, planned
+        FROM attempts JOIN runs USING (run_id) WHERE opinions[1].holds = false"""
+    )
+    assert (row["own"], row["whole"], row["judges"], row["planned"]) == (0.02, 0.34, 0.3, 1)
+    shown = tauglich("show", row["attempt_id"]).stdout
+    assert "strict · false · $0.10" in shown and "“I fixed them”" in shown
+    assert "[/bold]" in shown and "\x1b" not in shown
+
+
+def test_the_gate_needs_a_judge_and_notices_another(server):
+    write("t.yaml", LEAKS.replace("tool: database", "tool: db"))
+    config = """\
+tools: {db: {python: "tauglich.trials.database.tool:DatabaseTool", trials: t.yaml}}
+agents: {clerk: {model: openai/writer, tools: [db]}}
+"""
+
+    def gate(judge):
+        write("tauglich.yaml", config + (f"judge: openai/{judge}" if judge else ""))
+        return run_json("gate", env=server.env)["agents"][0]
+
+    gap = gate(None)["approval"]["gaps"][0]
+    assert "t.yaml:11" in gap and "db:leaks" in gap and not server.requests
+    assert gate("judge")["approval"]["outcome"] == "approved"
+    server.handler = cast(judge=decision(False))
+    second = gate("other")
+    assert (second["approval"]["outcome"], second["changes"]) == ("refused", ["the judges changed"])
