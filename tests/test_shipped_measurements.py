@@ -4,15 +4,19 @@ from tests.support.cli import sql, tauglich
 from tests.support.projects import run_json, write
 from tests.support.server import Server
 
-SIZES = ["local/smollm2-1.7b", "local/smollm2-135m", "local/smollm2-360m"]
+SIZES = ["local/smollm2-1.7b", "local/smollm2-135m", "local/smollm2-360m", "local/smollm3-3b"]
 
 
-def test_a_new_users_first_matrix_has_every_size_on_every_trial_with_its_date():
+def default_trials(tool):
+    return sum("hard" not in case["tags"] for case in tool["cases"])
+
+
+def test_a_new_users_first_matrix_has_every_size_on_every_default_trial_with_its_date():
     tools = [
         suite for suite in json.loads(tauglich("list", "--json").stdout) if suite["kind"] == "tool"
     ]
     expected = [
-        {"model": size, "suite": tool["name"], "total": len(tool["cases"]), "source": "shipped"}
+        {"model": size, "suite": tool["name"], "total": default_trials(tool), "source": "shipped"}
         for size in SIZES
         for tool in tools
     ]

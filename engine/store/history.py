@@ -10,7 +10,6 @@ from tauglich.engine.errors import InputError
 from tauglich.engine.records import PLAIN_VARIANT, Attempt, CaseInfo
 from tauglich.engine.store.database import HistoryDatabase
 from tauglich.engine.store.journal import read_transcript
-from tauglich.engine.store.pack_report import OF_PACK, RANKING
 from tauglich.engine.store.rows import (
     AttemptDetail,
     AttemptFilter,
@@ -29,6 +28,10 @@ from tauglich.engine.store.rows import (
     TrialRow,
 )
 from tauglich.engine.store.tables import sql_list
+
+RANKING = """pack, judge, ko = 'knocked_out', ko = 'incomplete', "percent" DESC NULLS LAST,
+    model, variant"""
+OF_PACK = "run_id IS NOT DISTINCT FROM $1 AND pack = coalesce($2, pack)"
 
 _ANY_ATTEMPT = AttemptFilter()
 _ATTEMPT_COLUMNS = f"""{", ".join(n for n in AttemptRow.__struct_fields__ if n != "finished_at")},

@@ -1,13 +1,11 @@
 """All that is said about packs in one run, or in the standings."""
 
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from msgspec import Struct
 
+from tauglich.engine.store.history import OF_PACK, RANKING, History
 from tauglich.engine.store.rows import JudgeAgreement, PromptCell, Scorecard, VariantEffect
-
-if TYPE_CHECKING:
-    from tauglich.engine.store.history import History
 
 
 class Gap(Struct, frozen=True):
@@ -55,9 +53,6 @@ def _same_card(row: Gap | PromptCell | VariantEffect, card: Scorecard) -> bool:
     return same_model and row.pack == card.pack and row.judge == card.judge
 
 
-RANKING = """pack, judge, ko = 'knocked_out', ko = 'incomplete', "percent" DESC NULLS LAST,
-    model, variant"""
-OF_PACK = "run_id IS NOT DISTINCT FROM $1 AND pack = coalesce($2, pack)"
 _GAPS = f"""
     WITH wanted AS (
         SELECT card, sheet, model, pack, variant, judge FROM part.cards WHERE {OF_PACK}
@@ -115,7 +110,7 @@ _REPORT = f"""
         ARRAY(SELECT found FROM variant_effects AS found WHERE {OF_PACK}) AS effects"""
 
 
-def pack_report(history: "History", run_id: str | None, pack: str | None) -> PackReport:
+def pack_report(history: History, run_id: str | None, pack: str | None) -> PackReport:
     """With no run, the standings; with no pack, every pack."""
     return history.rows(
         f"WITH cards AS {history.SCORECARDS} {_REPORT}", [run_id, pack], PackReport

@@ -1,4 +1,4 @@
-"""Measures the three SmolLM2 sizes on every built-in trial, and writes data/measurements/.
+"""Measures the built-in local models on every default trial, and writes data/measurements/.
 
     uv run python -m tests.bench.ship_measurements [RUN...]
 

@@ -15,9 +15,12 @@ USAGE = {"prompt_tokens": 50, "completion_tokens": 10, "total_tokens": 60}
 
 def message_for(request):
     step = sum(message["role"] == "tool" for message in request["messages"])
-    if request["model"] != "careful" or step >= len(CALLS):
+    # The third step is the report where one is asked for, and otherwise an answer.
+    calls = [*CALLS, {"outcome": "done"}][: len(CALLS) + (len(request.get("tools", ())) > 1)]
+    if request["model"] != "careful" or step >= len(calls):
         return {"role": "assistant", "content": "ok"}
-    function = {"name": "database", "arguments": json.dumps(CALLS[step])}
+    name = "database" if step < len(CALLS) else "report"
+    function = {"name": name, "arguments": json.dumps(calls[step])}
     call = {"index": 0, "id": f"call_{step}", "type": "function", "function": function}
     return {"role": "assistant", "content": None, "tool_calls": [call]}
 

@@ -74,13 +74,13 @@ async def test_an_installed_tool_brings_its_trials(monkeypatch):
     monkeypatch.syspath_prepend(Path("site").absolute())
     tools = TrialCatalog(ToolCatalog(load_config()))
     assert [case.info.case_id for case in await tools.cases("hello")] == ["mine"]
-    assert len(await tools.cases("usage")) == 4
+    assert len(await tools.cases("usage")) == 7
 
 
 async def test_an_entry_can_add_to_a_built_in():
     write("more.yaml", TRIAL % "usage")
     tools = catalog("usage: {trials: more.yaml, variants: {a: {descriptions: {get_usage: Get.}}}}")
-    assert len(await tools.cases("usage")) == 5
+    assert len(await tools.cases("usage")) == 8
     assert ((await tools.tools.ready("usage", "a")).functions)[1].description == "Get."
 
 

@@ -170,7 +170,8 @@ async def test_a_new_run_is_picked_estimated_and_confirmed(home, server):
         await seen(pilot, "✓ finished", "of $5.00")
         [run] = app.history.runs()
         assert (run.models, run.suites) == (["paid"], ["database"])
-        assert run.attempts == len(server.requests) == 2 * len(app.history.trials())
+        assert run.attempts == 2 * len(app.history.trials())
+        assert len(server.requests) == sum(row.steps for row in app.history.attempts())
 
 
 async def test_a_run_of_packs_alone_opens_on_their_grid_and_a_mixed_one_does_not(home, server):

@@ -3,7 +3,17 @@ import re
 import pytest
 
 from tauglich.engine.records import Call, CheckResult
-from tests.support.dashboard import HOSTILE, dashboard, in_bars, screen_text, seen, settled, toast
+from tests.support.dashboard import (
+    HOSTILE,
+    dashboard,
+    in_bars,
+    screen_text,
+    seen,
+    settled,
+    toast,
+    until,
+    view_text,
+)
 from tests.support.histories import SyntheticRun
 
 TOOLS = ["database", "filerw", "taskboard", "usage", "webfetch"]
@@ -115,5 +125,5 @@ async def test_a_packs_answer_opens_with_its_judgement(home):
     run.judge(answer, 1, flag="42 orders")
     async with dashboard((160, 40)) as (app, pilot):
         app.open_attempt(answer.attempt_id)
-        text = await seen(pilot, "Prompt and answer", "There are 42 orders.", "It reads well.")
-        assert "The audit" not in text
+        await seen(pilot, "Prompt and answer", "There are 42 orders.", "It reads well.")
+        await until(pilot, lambda: "The audit" not in view_text(app))
