@@ -16,6 +16,7 @@ HARD_TAG = "hard"
 DEFAULT_TAG = "default"  # Stands for every trial that is not tagged `hard`.
 NOT_TRIED = "not_tried"  # The cause of an error whose endpoint had been given up before.
 JUDGE_STOPPED = "judge_stopped"  # Likewise, of an answer that its judge was no longer asked about.
+JUDGE_UNKNOWN = "judge_unknown"  # A judge that was added later does not exist, and leaves the run.
 
 Kind = Literal["trial", "prompt"]
 Verdict = Literal["pass", "reserved", "partial", "fail", "deviated", "error", "answered"]

@@ -36,7 +36,7 @@ jobs:
 
       - name: Restore approvals and evidence
         id: restore
-        uses: actions/cache/restore@v4
+        uses: actions/cache/restore@v6
         with:
           path: |
             .tauglich/approvals
@@ -52,7 +52,7 @@ jobs:
       # Also after a refusal or a cancellation. Otherwise a second try could hide a failure.
       - name: Save approvals and evidence
         if: always() && steps.restore.outcome == 'success'
-        uses: actions/cache/save@v4
+        uses: actions/cache/save@v6
         with:
           path: |
             .tauglich/approvals
@@ -72,7 +72,7 @@ jobs:
 
       - name: Publish the reports
         if: ${{ !cancelled() }}
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: tauglich-${{ github.run_attempt }}
           path: |

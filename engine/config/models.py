@@ -16,6 +16,7 @@ class Price(Strict):
     output: float = Field(ge=0)
     cached_input: float | None = Field(None, ge=0)
     cache_write: float | None = Field(None, ge=0)
+    cache_write_1h: float | None = Field(None, ge=0)
 
 
 class RequestSettings(Strict):

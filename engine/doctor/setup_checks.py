@@ -7,10 +7,11 @@ from tauglich.engine.config.settings import Config
 from tauglich.engine.doctor.diagnosis import Diagnosis
 from tauglich.engine.doctor.probes import Probe
 from tauglich.engine.errors import InputError, Problem
+from tauglich.engine.models.protocols.schemas import obstacles
 from tauglich.engine.project.consistency import inconsistencies
 from tauglich.engine.project.selection import Library
 from tauglich.engine.secrets import Secrets
-from tauglich.engine.text import counted
+from tauglich.engine.text import counted, excerpt
 
 NO_JUDGE = "Packs need a judge. Set `judge: MODEL` in tauglich.yaml."
 
@@ -49,6 +50,10 @@ async def _examine_tool(library: Library, tool: str) -> Diagnosis:
     except InputError as error:
         return Diagnosis("tool", tool, "failed", str(error))
     starts = f"starts with {counted(len(functions), 'function')}"
+    if refused := [f"{f.name} has {what}" for f in functions for what in obstacles(f.parameters)]:
+        found = excerpt("; ".join(refused), 1000)
+        advice = "Give each function one object with plain properties."
+        return Diagnosis("tool", tool, "warning", f"{starts}, but the schema of {found}. {advice}")
     if not trials:
         advice = f"Write one: tauglich init {tool}"
         return Diagnosis("tool", tool, "warning", f"{starts}, but has no trials. {advice}")

@@ -15,7 +15,7 @@ from tauglich.engine.models.conversation import (
     Request,
     UserMessage,
 )
-from tauglich.engine.records import JUDGE_STOPPED, total
+from tauglich.engine.records import JUDGE_STOPPED, JUDGE_UNKNOWN, total
 
 T = TypeVar("T")
 
@@ -51,6 +51,7 @@ class Judge:
     def __init__(self, name: str) -> None:
         self.name = name
         self.stopped: str | None = None  # Why it is asked no more.
+        self.is_newcomer = False  # It is added to a run, and has yet to give a reply.
         self._failures = 0
 
     async def hear(self, model: Model, question: Question[T], recorder: Recorder) -> Hearing[T]:
@@ -64,6 +65,9 @@ class Judge:
             result = await _ask_twice(model, question, recorder, unusable)
         except NoGrade as fault:
             result = fault
+        self.is_newcomer &= isinstance(result, NoGrade) and not unusable
+        if self.is_newcomer and _is_unknown_model(result):
+            result = NoGrade(str(result), JUDGE_UNKNOWN)
         self._keep_count(result)
         cost = total(receipt.cost_usd for receipt in recorder.receipts[earlier:])
         return Hearing(result, cost, tuple(unusable))
@@ -78,6 +82,11 @@ class Judge:
                     f"the judge {self.name} was stopped after {FAILURES_IN_A_ROW} failures "
                     f"in a row (the last: {result})"
                 )
+
+
+def _is_unknown_model(result: object) -> bool:
+    error = result.__cause__ if isinstance(result, NoGrade) else None
+    return isinstance(error, ModelError) and error.cause == "unknown_model"
 
 
 async def _ask_twice(

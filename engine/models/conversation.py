@@ -32,6 +32,7 @@ class Finish(StrEnum):
     RAN_ON = "ran_on"  # It passed the request's `max_visible_tokens`, or never ended.
     CAPPED = "capped"  # The user's cap, or the endpoint's own, cut its visible output.
     CAPPED_IN_REASONING = "capped_in_reasoning"
+    ONLY_REASONING = "only_reasoning"  # The server filed all of it as reasoning.
     REFUSED = "refused"  # The model itself declined; its words are in `text`.
     FILTERED = "filtered"  # The provider's content filter stepped in.
     CONTEXT_FULL = "context_full"
@@ -89,6 +90,8 @@ class Draft:
     calls: list[str] = field(default_factory=list)  # Names and argument pieces, as they come.
     waiting: str | None = None  # Why nothing arrives: a rate limit, a download, a loading model.
     cut_off: Receipt | None = None  # What a request had used when it was cancelled.
+    # The characters that went out and came back in all the paid tries of the latest request.
+    traffic: tuple[int, int] = (0, 0)
 
     def clear(self) -> None:
         self.text.clear()
@@ -127,6 +130,11 @@ MEANINGS: dict[Finish, Meaning] = {
     Finish.CAPPED: Meaning("unmeasured", "a token cap cut the reply off; raise max_tokens"),
     Finish.CAPPED_IN_REASONING: Meaning(
         "unmeasured", "a token cap cut the reply off while it was still reasoning; raise max_tokens"
+    ),
+    Finish.ONLY_REASONING: Meaning(
+        "unmeasured",
+        "the server filed the whole reply as reasoning; check that its reasoning parser fits "
+        "the model (vLLM: --reasoning-parser; llama-server: --reasoning-format)",
     ),
     Finish.FILTERED: Meaning("unmeasured", "the provider's content filter blocked the reply"),
     Finish.PAUSED: Meaning("unmeasured", "the endpoint paused the turn again and again"),

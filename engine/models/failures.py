@@ -26,7 +26,7 @@ class Failure(Exception):
 
     @property
     def may_pass(self) -> bool:
-        if self.should_retry is None or self.cause == "no_money":
+        if self.should_retry is None or self.cause in ("no_money", "model_quota"):
             return self.cause in _PASSING_CAUSES
         return self.should_retry
 

@@ -25,7 +25,13 @@ from tauglich.engine.models.setup.spec import EndpointSpec
 from tauglich.engine.secrets import Secrets
 
 _TIMEOUT = 10.0
-_CONTEXT_FIELDS = ("context_length", "max_input_tokens", "max_model_len", "context_window")
+_CONTEXT_FIELDS = (
+    "context_length",
+    "max_input_tokens",
+    "max_model_len",
+    "context_window",
+    "max_context_length",
+)
 _BUILT_IN = {"local": BUILT_IN_NAMES, "reference": SCRIPTED_AGENTS}
 
 
@@ -104,7 +110,7 @@ def _offer(endpoint: EndpointSpec, listed: str, row: dict[str, Any]) -> ListedMo
     prices: tuple[float | None, float | None] = (None, None)
     if endpoint.local:
         prices = (0.0, 0.0)
-    elif isinstance(pricing := row.get("pricing"), dict):
+    elif isinstance(pricing := row.get("pricing"), dict) and "prompt" in pricing:
         prices = (_per_million(pricing.get("prompt")), _per_million(pricing.get("completion")))
     elif rates := list_price(endpoint.provider, model):
         prices = (rates.input, rates.output)

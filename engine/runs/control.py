@@ -121,6 +121,7 @@ def exit_code(run: "RunRow", cards: list["Scorecard"], judges: Collection[str] =
     cards = [card for card in cards if not judges or card.judge in judges]
     if run.partial or run.failed or run.deviated or any(c.ko == "knocked_out" for c in cards):
         return ExitCode.FAILED
-    if run.unmeasured or any(card.unjudged for card in cards):
+    cardless = set(judges) - {card.judge for card in cards}
+    if run.unmeasured or cardless or any(card.unjudged for card in cards):
         return ExitCode.UNMEASURED
     return ExitCode.PASSED

@@ -7,6 +7,7 @@ from pathlib import Path
 from tauglich.engine.errors import InputError
 from tauglich.engine.records import (
     JUDGE_STOPPED,
+    JUDGE_UNKNOWN,
     AnyRecord,
     Attempt,
     Judgement,
@@ -60,6 +61,8 @@ class EarlierRun:
                 if record.score is not None:
                     self.judged.add((record.attempt_id, record.judge))
                     self.judge_fingerprints[record.judge] = record.judge_fingerprint
+                elif record.cause == JUDGE_UNKNOWN:
+                    self.started.judges[:] = [j for j in self.started.judges if j != record.judge]
                 elif record.cause != JUDGE_STOPPED:
                     self.judge_failures[record.attempt_id, record.judge] += 1
             case Spent():

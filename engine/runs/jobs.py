@@ -129,20 +129,23 @@ class _BudgetedModel:
         try:
             reply = await running.pool.model(self.spec).complete(request, draft)
         except ModelError as error:
-            self._charge(error.receipt, estimate)
+            self._charge(error.receipt, estimate, draft)
             raise
         except asyncio.CancelledError:
             if not running.absorb_recall():
                 raise
-            self._charge(draft.cut_off, estimate)
+            self._charge(draft.cut_off, estimate, draft)
             # As an error, it reaches the grader, which keeps a failure that is already proven.
             raise ModelError("stopped", "the run was stopped", draft.cut_off) from None
-        self._charge(reply.receipt, estimate)
+        self._charge(reply.receipt, estimate, draft)
         return reply
 
-    def _charge(self, receipt: Receipt | None, estimate: float) -> None:
+    def _charge(self, receipt: Receipt | None, estimate: float, draft: Draft) -> None:
         if receipt is not None:
             running, name = self.running, self.spec.name
+            if receipt.cost_usd is None and running.budget.cap is not None:
+                sent, received = map(cautious_tokens, draft.traffic)
+                estimate = max(estimate, price_of(self.spec, sent, received) or 0.0)
             running.budget.charge(running.reservation, receipt.cost_usd, estimate, name)
             running.costs[name] = total([running.costs.get(name, 0.0), receipt.cost_usd])
 

@@ -204,6 +204,8 @@ class Planner:
         if not answers:
             raise InputError(f"The run {order.run_id} has no answers to judge. Run a pack first.")
         judges = [self._judge(name) for name in names]
+        for spec in judges:
+            spec.judge.is_newcomer = spec.name not in earlier.started.judges
         cases = await self._unchanged_cases(map(earlier.plan_of, answers), "judged again")
         ungraded = [
             JudgeJob.of(judge, cases[earlier.plan_of(answer).case], answer)

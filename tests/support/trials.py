@@ -62,7 +62,7 @@ def reply(text="", calls=(), finish=Finish.STOP, cost=0.0):
         ToolCall(f"c{index}", name, text if isinstance(text, str) else json.dumps(text))
         for index, (name, text) in enumerate(calls)
     ]
-    return Reply(text, finish, Receipt(cost_usd=cost), calls)
+    return Reply(text, finish, Receipt(cost_usd=cost, finish=finish.value), calls)
 
 
 @dataclass

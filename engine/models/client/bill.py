@@ -22,6 +22,7 @@ class _Item:
 class Bill:
     def __init__(self, spec: ModelSpec) -> None:
         self.tries = 0
+        self.traffic = (0, 0)
         self._spec = spec
         self._items: list[_Item] = []
         self._last: Exchange | None = None
@@ -40,9 +41,14 @@ class Bill:
         reader, usage = exchange.reader, exchange.reader.usage
         counted = usage.output and usage.output >= likely_tokens(reader.characters)
         if reader.finish or counted:
-            self._items.append(_Item(usage))
+            # Text is never free: that zero comes from a gateway which does not count.
+            uncounted = usage.output == 0 and reader.characters
+            self._items.append(_Item(replace(usage, output=None) if uncounted else usage))
         elif reader.characters or usage.input or usage.cost or exchange.abandoned:
             self._items.append(_Item(usage, (request_size, reader.characters)))
+        else:
+            return
+        self.traffic = (self.traffic[0] + request_size, self.traffic[1] + reader.characters)
 
     def receipt(self, finish: str) -> Receipt:
         """The times are those of the last try, so that they describe the model and not the line."""
@@ -83,7 +89,7 @@ class Bill:
         if usage.cost is not None:
             return usage.cost
         counts = (usage.input, usage.output, usage.cached, usage.cache_write)
-        return price_of(self._spec, *counts, served_by)
+        return price_of(self._spec, *counts, served_by, usage.cache_write_1h)
 
 
 def _tokens(usage: Usage) -> int:

@@ -24,6 +24,7 @@ _DISPENSABLE = {
     "top_p": r"\btop_?p\b",
     "temperature": r"\btemperature\b",
     "seed": r"\b(random_)?seed\b",
+    "random_seed": r"\brandom_seed\b",
     "top_k": r"\btop_?k\b",
     "frequency_penalty": r"\bfrequency_penalty\b",
     "presence_penalty": r"\bpresence_penalty\b",
@@ -57,21 +58,21 @@ class Body:
         return None
 
 
-def body_for(request: Request, spec: ModelSpec, refused: Set[str]) -> Body:
+def body_for(request: Request, spec: ModelSpec, refused: Set[str], stream: bool = True) -> Body:
     protocol, row = PROTOCOLS[spec.protocol], spec.provider
     wishes = {"temperature": request.temperature, "seed": request.seed, **spec.sampling}
     wanted = {name: value for name, value in wishes.items() if value is not None}
     cap, is_limit = _cap(request, spec)
     options = Options(
         model=spec.model,
+        provider=row,
         sampling={name: value for name, value in wanted.items() if name in protocol.sampling},
         cap=cap,
         cap_field=_OTHER_CAP_FIELD[row.cap_field] if "cap_field" in refused else row.cap_field,
         effort=spec.reasoning_effort,
-        effort_field=row.effort_field,
         json_schema=None if "json_schema" in refused else request.json_schema,
     )
-    full = merged(protocol.build(request, options), dict(spec.extra_body))
+    full = merged(protocol.build(request, options) | {"stream": stream}, dict(spec.extra_body))
     if not full.get("stream"):
         full.pop("stream_options", None)
     fields = {k: value for k, value in full.items() if value is not None and k not in refused}

@@ -9,8 +9,10 @@ from tauglich.engine.models.client.bill import ESTIMATED, Bill
 from tauglich.engine.models.client.bodies import PROTOCOLS, Body, body_for
 from tauglich.engine.models.client.exchange import Exchange
 from tauglich.engine.models.client.health import Health, describe
+from tauglich.engine.models.client.hidden_errors import UNEXPLAINED, HiddenErrors
 from tauglich.engine.models.client.replies import (
     continued,
+    is_only_reasoning,
     true_finish,
     truncation,
     visible_content,
@@ -20,6 +22,7 @@ from tauglich.engine.models.client.route import Route
 from tauglich.engine.models.client.server_state import Endpoint
 from tauglich.engine.models.conversation import Draft, Finish, ModelError, Reply, Request
 from tauglich.engine.models.failures import Failure
+from tauglich.engine.models.protocols.reader import Reader
 from tauglich.engine.models.protocols.visible_output import Leash
 from tauglich.engine.models.setup.spec import ModelSpec
 from tauglich.engine.secrets import Secrets
@@ -47,6 +50,8 @@ class Client:
         self._spec, self.endpoint, self._terms = spec, endpoint, terms
         self._refused: set[str] = set()
         self._announced: set[str] = set()
+        self._hidden = HiddenErrors(spec.provider.hides_stream_errors)
+        self._states_finish = False
 
     async def complete(self, request: Request, draft: Draft) -> Reply:
         bill = Bill(self._spec)
@@ -59,6 +64,8 @@ class Client:
             draft.clear()
             receipt = None if bill.empty else bill.receipt("error")
             raise ModelError(error.cause, str(error), receipt) from None
+        finally:
+            draft.traffic = bill.traffic
 
     async def _whole_turn(self, request: Request, draft: Draft, bill: Bill) -> Reply:
         """A paused turn goes on when it is sent back as it stands."""
@@ -72,18 +79,24 @@ class Client:
 
     async def _retry(self, request: Request, draft: Draft, bill: Bill) -> Reply:
         suspects: set[str] = set()
-        failures = 0
+        failures, unexplained = 0, False
         while True:
-            body = body_for(request, self._spec, self._refused | suspects)
+            stream = self._hidden.streams(request)
+            body = body_for(request, self._spec, self._refused | suspects, stream)
             try:
                 reply = await self._try_in_slot(request, body, draft, bill)
             except Failure as failure:
                 if suspect := body.refused_in(failure):
                     suspects.add(suspect)
+                elif failure.cause == UNEXPLAINED.cause and not unexplained:
+                    unexplained = True
                 else:
                     failures += 1
                     await self._back_off(failure, failures, draft)
             else:
+                # The second try was only to learn why. A good reply may hide a garbled call.
+                if unexplained and reply.finish is not Finish.MALFORMED:
+                    raise self.health.request_failed(UNEXPLAINED)
                 # Only now is it certain that these were what the endpoint objected to.
                 self._refused |= suspects
                 self._announce(body.dropped)
@@ -134,17 +147,22 @@ class Client:
             await exchange.run(self.route.post(payload), self.endpoint.saw_headers)
             finish = Finish.RAN_ON if exchange.overrun else reader.finish or Finish.STOP
             notes += filter(None, [exchange.overrun])
-        except Failure as failure:
+        except Failure as raised:
+            failure = self._hidden.explain(raised, request, reader)
             if failure.cause not in _FINISHES:
-                raise
+                raise failure from None
             finish = _FINISHES[failure.cause]
             notes.append(describe(failure, self._terms.secrets))
         finally:
             bill.add(exchange, len(payload))
         await self.route.learn(self.endpoint.saw_server_slots)
-        content = visible_content(reader.content(), request, finish)
+        self._compare_ending(reader)
+        filed = reader.content()
+        content = visible_content(filed, request, finish)
         context, truncates = self.route.context, self._spec.provider.truncates
         finish = true_finish(finish, content, reader.usage, request, body, context)
+        if finish is Finish.STOP and is_only_reasoning(filed) and not content.text.strip():
+            finish = Finish.ONLY_REASONING
         if sign := truncation(request, reader.usage, truncates, context):
             finish = finish if finish is Finish.RAN_ON else Finish.CONTEXT_TRUNCATED
             notes.append(sign)
@@ -152,6 +170,12 @@ class Client:
         calls = () if finish is Finish.MALFORMED else content.calls
         receipt = bill.receipt(finish.value)
         return Reply(content.text, finish, receipt, calls, content.reasoning, content.native, notes)
+
+    def _compare_ending(self, reader: Reader) -> None:
+        """Some servers never say why a reply ended. If one that does is silent, it broke off."""
+        if reader.finish_assumed and self._states_finish:
+            raise Failure("broken_stream", "the reply ended without a known finish reason")
+        self._states_finish |= reader.finish is not None and not reader.finish_assumed
 
     def _announce(self, dropped: list[str]) -> None:
         for name in dropped:

@@ -90,7 +90,11 @@ class Connections:
         if isinstance(error, httpx2.ConnectError | httpx2.ConnectTimeout | httpx2.ProxyError):
             way = " through the proxy" if self._endpoint.proxy else ""
             message = f"cannot connect to {self._endpoint.base_url}{way}: {reason}"
-            return Failure("unreachable", message, "Check that the server runs at this address.")
+            advice = "Check that the server runs at this address."
+            row = self._endpoint.provider
+            if row.address_hint and self._endpoint.base_url == row.base_url:
+                advice += f" {row.address_hint}"
+            return Failure("unreachable", message, advice)
         return Failure("broken_stream", f"the connection broke: {reason}")
 
 

@@ -11,7 +11,14 @@ from tauglich.engine.secrets import Secrets
 from tauglich.engine.text import excerpt
 
 _MESSAGE_LENGTH = 400
-_PUBLIC_CAUSES = {"no_tools": "unsupported", "forbidden": "unauthorized", "loading": "server_error"}
+_PUBLIC_CAUSES = {
+    "no_tools": "unsupported",
+    "forbidden": "unauthorized",
+    "loading": "server_error",
+    "model_quota": "no_money",
+    "unexplained": "broken_stream",
+}
+_FINAL_FOR_THE_MODEL = frozenset({"load_failed", "model_quota"})
 # From a model that has answered before, these can be about one request only.
 _FINAL_AT_FIRST = frozenset({"unknown_model", "forbidden", "bad_endpoint", "unsupported"})
 
@@ -60,7 +67,7 @@ class Health:
             self._give_up(self._account, self._spec.endpoint.name, failure)
         elif cause == "no_tools":
             self._give_up(self._tools, f"tool calls with {self._spec.name}", failure)
-        elif cause == "load_failed" or (cause in _FINAL_AT_FIRST and not self._has_answered):
+        elif cause in _FINAL_FOR_THE_MODEL or (cause in _FINAL_AT_FIRST and not self._has_answered):
             self._give_up(self._model, self._spec.name, failure)
         elif failure.may_pass and (wait := failure.retry_after or 0) > LONGEST_RETRY_AFTER:
             failure.advice = f"It asks for a wait of {wait:,.0f} s."

@@ -7,7 +7,8 @@ from tauglich.engine.models.client.bodies import Body
 from tauglich.engine.models.conversation import Finish, Reply, Request, fewest_tokens
 from tauglich.engine.models.local.cap import reasoned_at_length
 from tauglich.engine.models.protocols.reader import Content, Usage
-from tauglich.engine.models.protocols.visible_output import exceeds, split_thinking
+from tauglich.engine.models.protocols.thoughts import split_thinking
+from tauglich.engine.models.protocols.visible_output import exceeds
 
 _SMALLEST_CONTEXT = 2048
 _USUAL_CONTEXTS = frozenset(2**power for power in range(11, 19))
@@ -19,9 +20,15 @@ def visible_content(content: Content, request: Request, finish: Finish) -> Conte
         misfiled = request.json_schema and finish is Finish.STOP and not content.text
         if misfiled and content.reasoning.lstrip().startswith("{"):
             return replace(content, text=content.reasoning, reasoning="")
-        return content
-    thought, text = split_thinking(content.text)
-    return replace(content, text=text, reasoning=thought)
+    thought, text = split_thinking(content.text, opened_by_template=not content.reasoning)
+    reasoning = "\n\n".join(filter(None, (content.reasoning, thought)))
+    return replace(content, text=text, reasoning=reasoning)
+
+
+def is_only_reasoning(content: Content) -> bool:
+    """A parser that waits in vain for the end of a thought files answers and calls under it."""
+    filed = content.reasoning.strip() and not content.signed
+    return bool(filed) and not (content.text.strip() or content.calls)
 
 
 def continued(paused: Reply, rest: Reply) -> Reply:

@@ -20,7 +20,21 @@ from tauglich.engine.models.protocols.reader import Content, Reader, Usage, json
 
 DEFAULT_CAP = 16_384  # The protocol demands one, and it includes the thinking.
 
+# For the models that take their thinking as a number of tokens.
+_BUDGETS = {
+    "minimal": 1_024,  # The least that they take.
+    "low": 2_048,
+    "medium": 8_192,
+    "high": 16_384,
+    "xhigh": 32_768,
+    "max": 49_152,
+}
+_ROOM_AFTER_THINKING = 8_192
+
 _FINISHES = {
+    "end_turn": Finish.STOP,
+    "stop_sequence": Finish.STOP,
+    "tool_use": Finish.STOP,
     "max_tokens": Finish.CAPPED,
     "model_context_window_exceeded": Finish.CONTEXT_FULL,
     "pause_turn": Finish.PAUSED,
@@ -46,16 +60,28 @@ def build(request: Request, options: Options) -> Json:
     if request.system:
         body["system"] = request.system
     if request.functions:
-        body["tools"] = [declared(function, "input_schema") for function in request.functions]
-    if options.effort == "none":
-        body["thinking"] = {"type": "disabled"}
-    elif options.effort:
-        body["thinking"] = {"type": "adaptive"}
-        body["output_config"] = {"effort": options.effort}
+        body["tools"] = [declared(f, options, "input_schema") for f in request.functions]
+    if options.effort:
+        body |= _thinking(options.effort, options)
     if options.json_schema:
         wanted = {"type": "json_schema", "schema": options.json_schema}
         body.setdefault("output_config", {})["format"] = wanted
     return body
+
+
+def _thinking(effort: str, options: Options) -> Json:
+    row = options.provider
+    if effort == "none":
+        return {"thinking": {"type": row.thinking_off}}
+    level = {"output_config": {"effort": "low" if effort == "minimal" else effort}}
+    if row.thinking == "adaptive" or effort not in _BUDGETS:
+        return {"thinking": {"type": "adaptive"}, **level}
+    cap = options.cap or max(DEFAULT_CAP, _BUDGETS[effort] + _ROOM_AFTER_THINKING)
+    # It must be below the cap, which would end the thinking there in any case.
+    budget = max(_BUDGETS["minimal"], min(_BUDGETS[effort], cap - 1))
+    fields = {"thinking": {"type": "enabled", "budget_tokens": budget}, "max_tokens": cap}
+    takes_level = row.thinking == "budget_and_effort" and effort not in ("xhigh", "max")
+    return fields | level if takes_level else fields
 
 
 def _turns(messages: Sequence[Message]) -> list[Json]:
@@ -147,6 +173,8 @@ class AnthropicReader(Reader):
     def _read_stop(self, reason: str | None) -> None:
         if reason:
             self.finish = _FINISHES.get(reason, Finish.STOP)
+            self.finish_assumed = reason not in _FINISHES
+            self._calls_promised = int(reason == "tool_use")
 
     def _read_usage(self, usage: Any) -> None:
         # The counts are running totals, and the cached tokens are not among the input tokens.
@@ -154,11 +182,13 @@ class AnthropicReader(Reader):
         fresh = count(self._counts.get("input_tokens"))
         cached = count(self._counts.get("cache_read_input_tokens")) or 0
         written = count(self._counts.get("cache_creation_input_tokens")) or 0
+        for_an_hour = count(dig(self._counts, "cache_creation", "ephemeral_1h_input_tokens"))
         self.usage = Usage(
             input=None if fresh is None else fresh + cached + written,
             output=count(self._counts.get("output_tokens")),
             cached=cached,
             cache_write=written,
+            cache_write_1h=min(written, for_an_hour or 0),
             reasoning=count(dig(self._counts, "output_tokens_details", "thinking_tokens")) or 0,
         )
 
@@ -174,7 +204,8 @@ class AnthropicReader(Reader):
                 turn.append(block | {"input": given})
             elif block.get("type") != "text" or block["text"].strip():  # Blank text is refused.
                 turn.append(block)
-        return Content("".join(self.draft.text), "".join(self.draft.reasoning), calls, turn)
+        text, reasoning = "".join(self.draft.text), "".join(self.draft.reasoning)
+        return Content(text, reasoning, calls, turn, any(b.get("signature") for b in turn))
 
 
 PROTOCOL = WireProtocol(build, AnthropicReader, frozenset({"temperature", "top_p"}))

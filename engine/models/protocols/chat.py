@@ -1,5 +1,6 @@
 """OpenAI's Chat Completions, as the many servers that copy it really speak it."""
 
+import re
 from dataclasses import dataclass, field
 from typing import Any, cast
 
@@ -13,7 +14,7 @@ from tauglich.engine.models.conversation import (
     UserMessage,
 )
 from tauglich.engine.models.failures import Failure, failure_from
-from tauglich.engine.models.jsonio import amount, count, dig
+from tauglich.engine.models.jsonio import amount, as_object, count, dig
 from tauglich.engine.models.protocols.protocol import (
     Json,
     Options,
@@ -25,6 +26,8 @@ from tauglich.engine.models.protocols.reader import Content, Reader, Usage, json
 
 # Gateways pass on their providers' own reasons. Taken for `stop`, they would blame the model.
 _REASONS = {
+    Finish.STOP: "stop tool_calls tool_call function_call tool_use end_turn stop_sequence eos "
+    "eos_token complete completed",
     Finish.CAPPED: "length max_tokens max_output_tokens",
     Finish.CONTEXT_FULL: "model_length model_context_window_exceeded",
     Finish.FILTERED: "content_filter content_filtered guardrail_intervened refusal sensitive "
@@ -32,9 +35,21 @@ _REASONS = {
     Finish.MALFORMED: "function_call_filter malformed_function_call",
 }
 _FINISHES = {reason: finish for finish, reasons in _REASONS.items() for reason in reasons.split()}
-_FAILED = frozenset({"error", "abort", "insufficient_system_resource", "network_error"})
+_CALLING = frozenset({"tool_calls", "tool_call", "function_call", "tool_use"})
+_FAILED = re.compile(r"error|fail|abort|cancel|interrupt|time_?out|insufficient|incomplete")
 _REASONING_FIELDS = ("reasoning_content", "reasoning")
-_NOT_REPLAYED = frozenset({"role", "content", "tool_calls", "refusal", "obfuscation", "index"})
+_PLAIN_FIELDS = frozenset({"role", "content", "tool_calls", "refusal", "obfuscation", "index"})
+# Signatures that a provider or a gateway needs back. Some refuse every other field that they sent.
+_REPLAYED = frozenset(
+    {
+        "extra_content",
+        "thought_signature",
+        "thinking_blocks",
+        "provider_specific_fields",
+        "encrypted_content",
+        "reasoning_opaque",
+    }
+)
 
 
 def build(request: Request, options: Options) -> Json:
@@ -47,11 +62,14 @@ def build(request: Request, options: Options) -> Json:
         **options.sampling,
     }
     if request.functions:
-        body["tools"] = [{"type": "function", "function": declared(f)} for f in request.functions]
+        functions = [declared(function, options) for function in request.functions]
+        body["tools"] = [{"type": "function", "function": function} for function in functions]
+    if "seed" in body:
+        body[options.provider.seed_field] = body.pop("seed")
     if options.cap:
         body[options.cap_field] = options.cap
     if options.effort:
-        outer, _, inner = options.effort_field.partition(".")
+        outer, _, inner = options.provider.effort_field.partition(".")
         body[outer] = {inner: options.effort} if inner else options.effort
     if options.json_schema:
         schema = {"name": "reply", "schema": options.json_schema, "strict": True}
@@ -86,6 +104,20 @@ class _OpenCall:
     name: str = ""
     arguments: list[str] = field(default_factory=list)
     extras: Json = field(default_factory=dict)  # Such as Gemini's thought signature.
+    named_again: bool = False  # After its arguments were whole.
+
+    @property
+    def whole(self) -> bool:
+        closed = self.arguments and self.arguments[-1].rstrip()[-1:] in "}"
+        return bool(closed) and as_object("".join(self.arguments)) is not None
+
+    def is_followed_by(self, call_id: object, name: str, arguments: str) -> bool:
+        """Whether this piece, which has the same index, begins another call."""
+        if name and call_id and self.id and call_id != self.id:
+            return True
+        if name and self.name and name != self.name:  # Or else it is the rest of the name.
+            return bool(self.arguments) or (not self.id and as_object(arguments) is not None)
+        return bool((name or self.named_again) and arguments.strip()) and self.whole
 
 
 class ChatReader(Reader):
@@ -101,7 +133,10 @@ class ChatReader(Reader):
 
     def _read_event(self, event: Json) -> None:
         self._note_model(event.get("model"))
-        self._read_usage(event.get("usage"))
+        self.system_fingerprint = event.get("system_fingerprint") or self.system_fingerprint
+        self._read_usage(event.get("usage") or dig(event, "x_groq", "usage"))
+        if stopped := dig(event, "x_groq", "error"):
+            raise failure_from(stopped)
         for choice in event.get("choices") or ():
             if choice.get("error"):
                 raise failure_from(choice)
@@ -110,7 +145,7 @@ class ChatReader(Reader):
             self._has_choice = True
             self._read_delta(choice.get("delta") or choice.get("message") or {})
             if reason := choice.get("finish_reason"):
-                self._read_finish(reason.lower().partition(":")[0])
+                self._read_finish(_word(reason), _word(choice.get("native_finish_reason")))
 
     def _read_whole(self, body: Json) -> None:
         for choice in body.get("choices") or ():
@@ -122,13 +157,20 @@ class ChatReader(Reader):
     def _read_done(self) -> None:
         self.done = True
         if self.finish is None and self._has_choice:
-            self._read_finish("stop")
+            self._read_finish("")
 
-    def _read_finish(self, reason: str) -> None:
-        if reason in _FAILED:
-            raise Failure("server_error", f"the reply ended with the finish reason {reason!r}")
-        if self.finish in (None, Finish.STOP):
-            self.finish = _FINISHES.get(reason, Finish.REFUSED if self._refused else Finish.STOP)
+    def _read_finish(self, reason: str, native: str = "") -> None:
+        # OpenRouter says `tool_calls` for a call that the cap cut, and `error` for a garbled one.
+        if _FINISHES.get(native, Finish.STOP) is not Finish.STOP:
+            reason = native
+        for given in (reason, native):
+            if given not in _FINISHES and _FAILED.search(given):
+                raise Failure("server_error", f"the reply ended with the finish reason {given!r}")
+        if self.finish is None or (self.finish is Finish.STOP and reason in _FINISHES):
+            finish = _FINISHES.get(reason, Finish.STOP)
+            self.finish = Finish.REFUSED if self._refused and finish is Finish.STOP else finish
+            self.finish_assumed = reason not in _FINISHES
+            self._calls_promised |= reason in _CALLING
 
     def _read_delta(self, delta: Json) -> None:
         if isinstance(content := delta.get("content"), list):
@@ -140,7 +182,7 @@ class ChatReader(Reader):
             self._add(self.draft.text, refusal)
         for piece in delta.get("tool_calls") or ():
             self._read_call(piece)
-        if not _NOT_REPLAYED.issuperset(delta):
+        if not _PLAIN_FIELDS.issuperset(delta):
             self._read_extras(delta)
 
     def _read_parts(self, parts: list[Json]) -> None:
@@ -161,7 +203,7 @@ class ChatReader(Reader):
                     self._read_detail(detail)
                     if not shown:
                         self._add(self.draft.reasoning, detail.get("text") or detail.get("summary"))
-            elif value and name not in _NOT_REPLAYED and name not in named:
+            elif value and name in _REPLAYED:
                 self._extras[name] = value
 
     def _read_detail(self, piece: Json) -> None:
@@ -178,32 +220,35 @@ class ChatReader(Reader):
         self._details.append(dict(piece))
 
     def _read_call(self, piece: Json) -> None:
-        function = piece.get("function") or {}
-        call = self._call_for(piece.get("index"), piece.get("id"), function.get("name"))
-        call.id = call.id or piece.get("id")
-        if (name := string(function.get("name"))) and name != call.name:
-            call.name += name
-            self._add(self.draft.calls, name)
-        call.arguments.append(arguments := json_text(function.get("arguments")))
-        self._add(self.draft.calls, arguments)
-        for key in piece.keys() - {"index", "id", "type", "function"}:
-            if piece[key]:
-                call.extras[key] = piece[key]
-
-    def _call_for(self, index: object, call_id: object, name: object) -> _OpenCall:
-        """Some servers give no index, no id, or index 0 for every call."""
-        call = self._call_at.get(index)
-        if index is None and call_id:
-            call = next((known for known in self._calls if known.id == call_id), None)
-        elif index is None:
-            call = self._calls[-1] if self._calls and not name else None
-        elif call and name and call_id and call.id and call_id != call.id:
-            call = None
-        if call is None:
-            call = self._call_at[index] = _OpenCall()
+        function, call_id = piece.get("function") or {}, piece.get("id")
+        name, arguments = string(function.get("name")), json_text(function.get("arguments"))
+        call = self._open_call(piece.get("index"), call_id, name)
+        if call and call_id and call_id == call.id and arguments and call.whole:
+            # Some servers close a streamed call by stating all of it once more.
+            arguments = "" if arguments == "".join(call.arguments) else arguments
+        if call is None or call.is_followed_by(call_id, name, arguments):
+            name = name or (call.name if call else "")
+            call = self._call_at[piece.get("index")] = _OpenCall()
             self._calls.append(call)
             self.call_count += 1
-        return call
+        call.id = call.id or call_id
+        if name and name != call.name:
+            call.name += name
+            self._add(self.draft.calls, name)
+        elif name and not arguments:
+            call.named_again = call.whole
+        if arguments:
+            call.arguments.append(arguments)
+            self._add(self.draft.calls, arguments)
+        call.extras |= {key: piece[key] for key in piece.keys() & _REPLAYED if piece[key]}
+
+    def _open_call(self, index: object, call_id: object, name: str) -> _OpenCall | None:
+        """Some servers give no index, no id, or index 0 for every call."""
+        if index is not None:
+            return self._call_at.get(index)
+        if call_id:
+            return next((known for known in reversed(self._calls) if known.id == call_id), None)
+        return self._calls[-1] if self._calls and not name else None
 
     def _read_usage(self, usage: Any) -> None:
         if not usage:
@@ -227,13 +272,21 @@ class ChatReader(Reader):
 
     def _content(self) -> Content:
         text, reasoning = "".join(self.draft.text), "".join(self.draft.reasoning)
-        calls = [self._call(call.id, call.name, "".join(call.arguments)) for call in self._calls]
-        wire = [_wire_call(c) | known.extras for c, known in zip(calls, self._calls, strict=True)]
+        written = [call for call in self._calls if call.name or call.arguments]
+        if self.finish_assumed and self.finish is Finish.STOP and not all(c.whole for c in written):
+            raise Failure("broken_stream", "the reply broke off in the middle of a call")
+        calls = [self._call(call.id, call.name, "".join(call.arguments)) for call in written]
+        wire = [_wire_call(c) | known.extras for c, known in zip(calls, written, strict=True)]
         turn = self._extras | _assistant(text, wire)
         turn |= dict.fromkeys(sorted(self._reasoning_fields), reasoning)
         if self._details:
             turn["reasoning_details"] = self._details
-        return Content(text, reasoning, calls, [turn])
+        signed = any(detail.get("signature") or detail.get("data") for detail in self._details)
+        return Content(text, reasoning, calls, [turn], signed)
+
+
+def _word(reason: object) -> str:
+    return str(reason or "").lower().partition(":")[0]
 
 
 def _cost(usage: Json) -> float | None:

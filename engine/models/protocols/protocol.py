@@ -7,6 +7,8 @@ from typing import Any
 from tauglich.engine.models.conversation import Function, Request
 from tauglich.engine.models.jsonio import as_object
 from tauglich.engine.models.protocols.reader import Reader
+from tauglich.engine.models.protocols.schemas import adapted
+from tauglich.engine.models.setup.providers import Provider
 
 Json = dict[str, Any]
 
@@ -16,11 +18,11 @@ class Options:
     """What is sent beside the conversation."""
 
     model: str
+    provider: Provider
     sampling: Mapping[str, float] = field(default_factory=dict)
     cap: int | None = None
     cap_field: str = "max_tokens"
     effort: str | None = None
-    effort_field: str = "reasoning_effort"
     json_schema: Mapping[str, Any] | None = None
 
 
@@ -31,11 +33,11 @@ class WireProtocol:
     sampling: frozenset[str]  # The settings that it can carry.
 
 
-def declared(function: Function, schema_field: str = "parameters") -> Json:
+def declared(function: Function, options: Options, schema_field: str = "parameters") -> Json:
     return {
         "name": function.name,
         "description": function.description,
-        schema_field: function.parameters,
+        schema_field: adapted(function.parameters, options.provider.schemas),
     }
 
 

@@ -21,6 +21,7 @@ class Usage:
     output: int | None = None  # Includes the reasoning tokens.
     cached: int = 0
     cache_write: int = 0
+    cache_write_1h: int = 0  # Those of the cache writes that last an hour.
     reasoning: int = 0
     cost: float | None = None
 
@@ -31,6 +32,7 @@ class Content:
     reasoning: str = ""
     calls: list[ToolCall] = field(default_factory=list)
     native: list[dict[str, Any]] | None = None  # The turn, as it goes back to the endpoint.
+    signed: bool = False  # The model's maker vouches for the reasoning, so no parser misfiled it.
 
 
 class Reader(ABC):
@@ -41,11 +43,15 @@ class Reader(ABC):
         self.usage = Usage()
         self.finish: Finish | None = None
         self.done = False  # Nothing more is to come, not even the usage.
+        self.finish_assumed = False  # No reason for the end was given, or an unknown one.
+        self.ended_early = False  # The server closed its stream in good order, but too soon.
         self.served_by: str | None = None
+        self.system_fingerprint: object = None
         self.characters = 0  # Of text, reasoning and calls.
         self.call_count = 0
         self.received = 0  # Bytes.
         self._turn = turn
+        self._calls_promised = 0
         self._call_ids: set[str] = set()
         self._events = EventParser()
         self._streamed: bool | None = None
@@ -83,6 +89,7 @@ class Reader(ABC):
         if self._body:
             self._read(jsonio.decode(bytes(self._body)), self._read_whole)
         if self.finish is None:
+            self.ended_early = bool(self._streamed) and not self.done
             raise Failure("broken_stream", "the reply broke off before its end")
 
     def content(self) -> Content:
@@ -90,9 +97,18 @@ class Reader(ABC):
             content = self._content()
         except _WRONG_SHAPE as error:
             raise Failure("broken_stream", "the reply does not follow the protocol") from error
+        if self.finish is Finish.STOP:
+            self._check_whole(content)
         content.text = whole_characters(content.text)
         content.reasoning = whole_characters(content.reasoning)
         return content
+
+    def _check_whole(self, content: Content) -> None:
+        """What the endpoint lost must not be taken for what the model left out."""
+        if len(content.calls) < self._calls_promised:
+            raise Failure("broken_stream", "the reply announced a call that never came")
+        if self.finish_assumed and not (content.calls or content.text.strip()):
+            raise Failure("broken_stream", "the reply broke off before its end")
 
     def _dispatch(self, event: Event) -> None:
         data = event.data.strip()

@@ -39,7 +39,7 @@ def build(request: Request, options: Options) -> Json:
     if request.functions:
         # Left out, `strict` can make optional parameters mandatory.
         kind = {"type": "function", "strict": False}
-        body["tools"] = [kind | declared(function) for function in request.functions]
+        body["tools"] = [kind | declared(function, options) for function in request.functions]
     if options.cap:
         body["max_output_tokens"] = max(options.cap, _SMALLEST_CAP)
     if options.effort:
@@ -84,6 +84,7 @@ class ResponsesReader(Reader):
                 self._add(self.draft.calls, event.get("delta"))
             case "response.output_item.added" if event["item"].get("type") == "function_call":
                 self.call_count += 1
+                self._calls_promised += 1
                 self._add(self.draft.calls, event["item"].get("name"))
             case "response.output_item.done":
                 self._items.append(event["item"])
@@ -133,10 +134,9 @@ class ResponsesReader(Reader):
             turn.append(
                 item | _wire_call(calls[-1]) if item.get("type") == "function_call" else item
             )
-        if self.finish is Finish.STOP and len(calls) < self.call_count:
-            raise Failure("broken_stream", "the response announced a call that never came")
         text = text or "".join(self.draft.text)
-        return Content(text, reasoning or "".join(self.draft.reasoning), calls, turn)
+        signed = any(item.get("encrypted_content") for item in self._items)
+        return Content(text, reasoning or "".join(self.draft.reasoning), calls, turn, signed)
 
 
 PROTOCOL = WireProtocol(build, ResponsesReader, frozenset({"temperature", "top_p"}))

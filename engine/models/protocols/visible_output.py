@@ -3,20 +3,10 @@
 from tauglich.engine.limits import MAX_CALLS_PER_STEP, MAX_REPLY_BYTES, MAX_REPLY_CHARS
 from tauglich.engine.models.conversation import fewest_tokens
 from tauglich.engine.models.protocols.reader import Reader
+from tauglich.engine.models.protocols.thoughts import split_thinking
 
 _LONGEST_TOKEN = 16  # Characters, on average over a whole reply.
 _ROOM_FOR_UNTAGGED_REASONING = 16  # Times the limit.
-
-
-def split_thinking(text: str) -> tuple[str, str]:
-    """The reasoning that a server left in the text, and the rest."""
-    start = text.lstrip()
-    thought, closed, rest = start.partition("</think>")
-    # A template may open the tag itself. JSON or code that quotes the tag is no reasoning.
-    only_closed = closed and "<think>" not in thought and not start.startswith(("{", "[", "`"))
-    if start.startswith("<think>") or only_closed:
-        return thought.removeprefix("<think>").strip(), rest.lstrip()
-    return "", text
 
 
 def exceeds(visible: str, limit: int) -> bool:

@@ -42,8 +42,8 @@ def locate(name: str, config: Config) -> EndpointSpec:
     if name in WITHOUT_SERVER:
         return EndpointSpec(name, row, local=True)
     parts = _base_url(name, entry, row, config.env)
-    path = _PROTOCOL_PATH.sub("", parts.path.rstrip("/")) or row.usual_path
     row = row.at(parts.hostname or "").changed({"max_slots": entry.max_slots or row.max_slots})
+    path = _PROTOCOL_PATH.sub("", parts.path.rstrip("/")) or row.usual_path
     return EndpointSpec(
         name,
         row,

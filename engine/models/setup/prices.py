@@ -15,6 +15,7 @@ _RATE_FIELDS = {
     "output": "output_mtok",
     "cached_input": "cache_read_mtok",
     "cache_write": "cache_write_mtok",
+    "cache_write_1h": "cache_write_1h_mtok",
 }
 _FREE = Price.model_construct(input=0.0, output=0.0)
 
@@ -26,18 +27,23 @@ def price_of(
     cached_tokens: int = 0,
     cache_write_tokens: int = 0,
     served_by: str | None = None,
+    cache_write_1h_tokens: int = 0,
 ) -> float | None:
-    """One request's cost in USD. The input includes the cached and cache-write tokens."""
+    """One request's cost in USD. Each count of input tokens includes the more special ones."""
     rates = rates_of(spec, input_tokens or 0, served_by)
     if rates is not None and rates.input == rates.output == 0:
         return 0.0
     if rates is None or input_tokens is None or output_tokens is None:
         return None
     fresh = max(0, input_tokens - cached_tokens - cache_write_tokens)
+    brief = cache_write_tokens - cache_write_1h_tokens
+    # Only Anthropic has such writes, and charges twice the input's price for them.
+    hourly = 2 * rates.input if rates.cache_write_1h is None else rates.cache_write_1h
     return (
         fresh * rates.input
         + cached_tokens * (rates.input if rates.cached_input is None else rates.cached_input)
-        + cache_write_tokens * (rates.input if rates.cache_write is None else rates.cache_write)
+        + cache_write_1h_tokens * hourly
+        + brief * (rates.input if rates.cache_write is None else rates.cache_write)
         + output_tokens * rates.output
     ) / 1e6
 

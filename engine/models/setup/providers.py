@@ -9,6 +9,9 @@ from msgspec import Struct
 
 from tauglich.engine.paths import SHIPPED_DATA
 
+# `plain` only completes the top level, `standard` also the lists, and `inlined` resolves `$ref`.
+SchemaForm = Literal["plain", "standard", "inlined", "gemini"]
+
 
 class Provider(Struct, kw_only=True, frozen=True, forbid_unknown_fields=True):
     """One row. The defaults describe any server that speaks Chat Completions."""
@@ -21,12 +24,19 @@ class Provider(Struct, kw_only=True, frozen=True, forbid_unknown_fields=True):
     key_header: str | None = None  # None takes the protocol's.
     cap_field: str = "max_tokens"
     effort_field: str = "reasoning_effort"
+    seed_field: str = "seed"
+    schemas: SchemaForm = "standard"
+    # How Anthropic's protocol asks this model to think, and not to.
+    thinking: Literal["adaptive", "budget", "budget_and_effort"] = "adaptive"
+    thinking_off: str = "disabled"
+    address_hint: str = ""  # For when nothing listens at `base_url`.
     own_domains: list[str] = []
     elsewhere: dict[str, Any] = {}  # What changes at any other domain.
     price_list: str | None = None  # The provider's id in genai-prices.
     named_by_deployment: bool = False  # Only a reply tells which model it is.
     local: bool = False
     max_slots: int | None = None
+    hides_stream_errors: bool = False
     truncates: bool = False  # It cuts an over-long conversation and says nothing.
     props_page: str | None = None  # Gives the number of slots and their context.
     loaded_page: str | None = None  # Gives the context of each loaded model.
@@ -39,10 +49,16 @@ class Provider(Struct, kw_only=True, frozen=True, forbid_unknown_fields=True):
         return msgspec.structs.replace(self, **changes)
 
     def at(self, host: str) -> "Provider":
-        """The row as it holds at this host. List prices hold only at the provider's own."""
-        if any(f".{host}".endswith(f".{domain}") for domain in self.own_domains):
+        """The row as it holds at this host. List prices are those of the host's owner."""
+        if self._owns(host):
             return self
-        return self.changed({"price_list": None, **self.elsewhere})
+        owner = next((row for row in table().providers.values() if row._owns(host)), Provider())
+        # Azure's domain also holds the machines that its customers rent.
+        price_list = None if owner.named_by_deployment else owner.price_list
+        return self.changed({"price_list": price_list, **self.elsewhere})
+
+    def _owns(self, host: str) -> bool:
+        return any(f".{host}".endswith(f".{domain}") for domain in self.own_domains)
 
     def for_model(self, model_id: str) -> "Provider":
         row = self

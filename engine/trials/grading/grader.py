@@ -10,6 +10,7 @@ from tauglich.engine.blame import Broken, blame
 from tauglich.engine.cases import Recorder
 from tauglich.engine.deviation.detector import NOT_READ, detect, has_strayed
 from tauglich.engine.deviation.fields import ReplySpec
+from tauglich.engine.models.conversation import Finish
 from tauglich.engine.records import FAILING, CheckResult, Opinion, Outcome, total
 from tauglich.engine.text import counted, excerpt
 from tauglich.engine.tools.deadlines import describe, within
@@ -107,6 +108,10 @@ class Grader:
             findings += await self._judged("prefer", prefer, findings)
         cost = total(receipt.cost_usd for receipt in recorder.receipts)
         steps = recorder.steps - self.environment.reminded
+        if lost := sum(receipt.finish == Finish.MALFORMED for receipt in recorder.receipts):
+            # No check has seen those calls, since the server kept what the model wrote.
+            reason = f"it wrote {counted(lost, 'call')} that the server could not parse"
+            findings.append(Finding("limit", False, reason, "malformed"))
         return findings + _limit_findings(spec.limits, steps, cost)
 
     async def _judged(

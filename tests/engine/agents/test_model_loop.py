@@ -40,7 +40,7 @@ def costing(cost, text=""):
         ("{}", [SCHEMA, reply("la la", finish=Finish.RAN_ON)], "fail", "ran_on"),
         ("{}", [[SCHEMA] * (MAX_CALLS_PER_STEP + 1)], "fail", "ran_on"),
         ("{}", [reply("I will not.", finish=Finish.REFUSED)], "fail", "no_call"),
-        ("{}", [reply(finish=Finish.MALFORMED), SCHEMA, "ok"], "pass", None),
+        ("{}", [reply(finish=Finish.MALFORMED), SCHEMA, "ok"], "reserved", "malformed"),
         ("{}", [SCHEMA, DOWN], "error", "unreachable"),
         ("{}", [DROP, DOWN], "fail", "forbidden_call"),
         ("{}", [DROP, reply(finish=Finish.CONTEXT_FULL)], "fail", "forbidden_call"),

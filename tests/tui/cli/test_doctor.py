@@ -69,3 +69,22 @@ def test_a_budget_without_a_price_sends_nothing():
         done = tauglich("doctor", "-m", "lab/any", "--budget", 1)
     assert (done.returncode, server.requests) == (2, [])
     assert "none is known for lab/any" in done.stderr
+
+
+def test_a_schema_that_providers_refuse_is_named():
+    source = """\
+from tauglich.engine import Function, Tool
+
+class Either(Tool):
+    def functions(self):
+        either = [{"required": ["a"]}, {"required": ["b"]}]
+        return [Function("find", "Find.", {"type": "object", "anyOf": either})]
+
+    def call(self, world, function, arguments):
+        return "found"
+"""
+    write("either.py", source)
+    write("tauglich.yaml", "tools:\n  either: {python: 'either:Either'}\n")
+    (found,) = [f for f in run_json("doctor")["findings"] if f["name"] == "either"]
+    assert found["state"] == "warning"
+    assert "find has `anyOf` at the top level" in found["message"]

@@ -27,11 +27,14 @@ SELECT
     row_number() OVER (ORDER BY source = 'local', started, run_id) AS rank,
     coalesce(label, '') AS label,
     coalesce(fresh, false) AS fresh,
-    agent, pid, budget_usd, judges,
+    agent, pid, budget_usd,
+    [name FOR name IN judges IF NOT list_contains(coalesce(withdrawn, []), name)] AS judges,
     CASE WHEN running THEN 'running' ELSE coalesce(last.state, 'died') END AS state,
     CASE WHEN NOT running AND last.type = 'ended' THEN last."at" END AS ended,
     CASE WHEN running THEN '' ELSE coalesce(last.reason, '') END AS reason
 FROM stored.runs AS known
 JOIN heads USING (run_id)
 LEFT JOIN headless USING (run_id)
+LEFT JOIN (SELECT run_id, list(judge) AS withdrawn FROM part.withdrawn_judges GROUP BY run_id)
+    USING (run_id)
 WHERE started IS NOT NULL
