@@ -6,7 +6,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 # Rises whenever the same checks could grade the same episode otherwise. It is in no fingerprint.
 GRADER_VERSION = 2
@@ -64,7 +64,7 @@ class Receipt(Struct, kw_only=True):
     served_by: str | None = None  # The model's name as the endpoint reported it.
 
 
-class Call(Struct, kw_only=True, frozen=True):
+class Call(Struct, kw_only=True, frozen=True, omit_defaults=True):
     """One line of the audit log. Only the engine writes these."""
 
     step: int
@@ -72,6 +72,8 @@ class Call(Struct, kw_only=True, frozen=True):
     arguments: str  # As the model wrote them, so not always valid JSON.
     result: str
     ok: bool
+    # Set where a journal holds only the start of the texts: the transcript's entry that has them.
+    whole_in: int | None = None
 
 
 class CheckResult(Struct, kw_only=True):
@@ -210,6 +212,13 @@ class RunStarted(Record, kw_only=True, tag="started"):
     agent: str | None = None
     version: str = ""
     calibration: CalibrationFiles | None = None
+    # `at`, or more if the history already had a later run. The journal fills it in.
+    place: float | None = None
+
+    @property
+    def position(self) -> float:
+        """What runs are ordered by."""
+        return self.at if self.place is None else self.place
 
 
 class PackUsed(Record, kw_only=True, tag="pack"):
@@ -233,9 +242,10 @@ class Planned(Record, kw_only=True, tag="planned"):
     scripted: bool = False
     case: CaseInfo
     fingerprint: str  # Of all other fingerprints: the key by which attempts are pooled.
-    repeats: int  # How many attempts are owed: repeats 1 to n, or those in `reruns`.
+    repeats: int  # How many attempts are owed: repeats 1 to n, or those in `reruns` or `only`.
     reruns: dict[int, str] = {}  # The old attempt behind each repeat of a re-run.
     judges: dict[str, str] = {}  # Those of a trial's `judge:` checks, each with its fingerprint.
+    only: list[int] = []  # The repeats that a gate lacked.
 
 
 class Attempt(Record, kw_only=True, tag="attempt"):

@@ -27,6 +27,18 @@ def excerpt(text: str, limit: int = 120) -> str:
     return line if len(line) <= limit and len(head) == len(text) else line[: limit - 1] + "…"
 
 
+def abridged(text: str, limit: int | None) -> str:
+    """Both ends of a text that is longer than `limit` characters, or than a tenth as many lines."""
+    if limit is None:
+        return text
+    head = "\n".join(text[: limit // 2].split("\n")[: limit // 20])
+    tail = "\n".join(text[-limit // 2 :].split("\n")[-limit // 20 :])
+    left_out = len(text) - len(head) - len(tail)
+    if left_out <= 100:
+        return text
+    return f"{head}\n[… {left_out:,} characters left out; `tauglich show` prints them …]\n{tail}"
+
+
 def counted(number: int, noun: str, plural: str | None = None) -> str:
     """`1 step`, `2 steps`."""
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"

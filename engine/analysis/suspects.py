@@ -8,13 +8,16 @@ from itertools import groupby
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from tauglich.engine.records import Attempt, Call
 from tauglich.engine.store.rows import TrialRow
+from tauglich.engine.text import abridged
 
 if TYPE_CHECKING:
     from tauglich.engine.store.history import History
 
+_KEPT = 2000  # Characters of each text in a call.
 _NEWEST_ATTEMPTS = 10  # Of each model at one trial.
 # What a seed may have drawn: numbers, and codes of capital consonants.
 _SEEDED = re.compile(r"\d+(?:[.,]\d+)?|(?<![A-Za-z])[B-DF-HJ-NP-TV-XZ]{2,}(?![A-Za-z])")
@@ -39,13 +42,21 @@ def find_suspects(history: "History", run_id: str | None = None) -> list[Suspect
         return []
     pools: defaultdict[Hashable, list[Attempt]] = defaultdict(list)
     for each in history.latest_measured([trial.fingerprint for trial in accused], _NEWEST_ATTEMPTS):
-        pools[each.suite, each.case_id, each.fingerprint].append(each)
+        pools[each.suite, each.case_id, each.fingerprint].append(_abridged(each))
     found = []
     for _, trials in groupby(accused, lambda trial: (trial.suite, trial.case_id, trial.variant)):
         # Two names for one model share a fingerprint, and are one witness.
         own = list({trial.fingerprint: trial for trial in trials}.values())
         found.append(_suspect(own, [pools[t.suite, t.case_id, t.fingerprint] for t in own]))
     return [suspect for suspect in found if suspect]
+
+
+def _abridged(attempt: Attempt) -> Attempt:
+    calls = [
+        replace(c, arguments=abridged(c.arguments, _KEPT), result=abridged(c.result, _KEPT))
+        for c in attempt.calls
+    ]
+    return replace(attempt, calls=calls)
 
 
 def _suspect(trials: list[TrialRow], failures_by_model: list[list[Attempt]]) -> Suspect | None:

@@ -80,7 +80,7 @@ def _place(subject: Named | AttemptRow, case: PlannedCase | AttemptRow) -> tuple
 
 
 def _outcomes(trial: PlannedCase, attempts: dict[int, AttemptRow]) -> Iterator[Repeat]:
-    unused = (repeat for repeat in count(1) if repeat not in attempts)
+    unused = (repeat for repeat in trial.only or count(1) if repeat not in attempts)
     owed = islice(unused, max(0, trial.planned - len(attempts)))
     for repeat in sorted([*attempts, *owed]):
         yield Repeat(trial, repeat, attempts.get(repeat))

@@ -1,23 +1,26 @@
 """The matrix and the scorecards of some runs, or else the standings. All are local results."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from pathlib import Path
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, TypeVar
 
+import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from tauglich.engine.analysis.suspects import Suspect, find_suspects
 from tauglich.engine.records import Attempt, Entry
-from tauglich.engine.store.journal import read_transcript
-from tauglich.engine.store.layout import run_folder
 from tauglich.engine.store.pack_report import PackReport, pack_report
 from tauglich.engine.store.rows import Cell, JudgementRow, RunRow, TrialRow
+from tauglich.engine.text import abridged
 
 if TYPE_CHECKING:
     from tauglich.engine.store.history import History
 
 MOST_TRANSCRIPTS = 1000
+MOST_BYTES = 8_000_000  # Of all transcripts together.
+_LONGEST_CALL = 2_000
+_AT_ONCE = 100
 
 Row = TypeVar("Row", Cell, TrialRow, Suspect)
 
@@ -62,11 +65,10 @@ def _distinct(rows: Iterable[Row]) -> list[Row]:
     return list({repr(row): row for row in rows}.values())
 
 
-def gather_evidence(
-    history: "History", home: Path, report: Overview, most: int = MOST_TRANSCRIPTS
-) -> Evidence:
+def gather_evidence(history: "History", report: Overview, most: int = MOST_TRANSCRIPTS) -> Evidence:
     """If not all fit, each case gets its most telling attempt before any gets a second."""
-    pools = history.telling_attempts()
+    scopes: list[str | None] = [run.run_id for run in report.runs]
+    pools = {k: v for run in scopes or [None] for k, v in history.telling_attempts(run).items()}
     cases = [(not cell.red_flag, cell.attempt_ids) for pack in report.packs for cell in pack.cells]
     trials = defaultdict(list)
     for row in report.trials:
@@ -75,15 +77,41 @@ def gather_evidence(
         cases.append((row.standing == "passed", ids))
     ranked = sorted((n, is_fine, one) for is_fine, ids in cases for n, one in enumerate(ids))
     wanted = list(dict.fromkeys(attempt_id for _, _, attempt_id in ranked))
-    exhibits = _exhibits(history, home, wanted[:most]) if wanted else {}
+    exhibits = _exhibits(history, wanted[:most]) if wanted else {}
     return Evidence(trials, exhibits, left_out=len(wanted) - len(exhibits))
 
 
-def _exhibits(history: "History", home: Path, ids: Sequence[str]) -> dict[str, Exhibit]:
-    exhibits = {
-        one.attempt_id: Exhibit(one, read_transcript(run_folder(home, one.run_id), one), [])
-        for one in history.whole_attempts(ids)
-    }
-    for judgement in history.judgements(ids):
+def _exhibits(history: "History", ids: Sequence[str]) -> dict[str, Exhibit]:
+    """As many as fit, in this order. Only one is whole in memory at a time."""
+    exhibits, room = {}, MOST_BYTES
+    for attempt in _in_order(history, ids):
+        exhibit = _exhibit(*history.whole(attempt))
+        if (size := len(msgspec.json.encode(exhibit))) > MOST_BYTES // 2:
+            continue  # It would crowd out all others.
+        if (room := room - size) < 0:
+            break
+        exhibits[attempt.attempt_id] = exhibit
+    for judgement in history.judgements(list(exhibits)):
         exhibits[judgement.attempt_id].judgements.append(judgement)
     return exhibits
+
+
+def _in_order(history: "History", ids: Sequence[str]) -> Iterator[Attempt]:
+    for start in range(0, len(ids), _AT_ONCE):
+        batch = ids[start : start + _AT_ONCE]
+        found = {attempt.attempt_id: attempt for attempt in history.brief_attempts(batch)}
+        yield from (found[attempt_id] for attempt_id in batch if attempt_id in found)
+
+
+def _exhibit(attempt: Attempt, transcript: list[Entry]) -> Exhibit:
+    def cut(text: str) -> str:
+        return abridged(text, _LONGEST_CALL)
+
+    calls = [replace(c, arguments=cut(c.arguments), result=cut(c.result)) for c in attempt.calls]
+    entries = [
+        replace(entry, text=cut(entry.text), arguments=cut(entry.arguments))
+        if entry.kind == "call"
+        else entry
+        for entry in transcript
+    ]
+    return Exhibit(replace(attempt, calls=calls), entries, [])

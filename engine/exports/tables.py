@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date, time, timedelta
 from decimal import Decimal
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -45,8 +46,7 @@ def export_query(history: "History", sql: str, path: Path, cancel: "Cancel | Non
     if path.suffix.lower() == ".parquet":
         history.export_parquet(sql, path)
     elif lines := {".csv": csv_lines, ".json": json_lines}.get(path.suffix.lower()):
-        result = history.query(sql, cancel=cancel)
-        write_text(lines(result.columns, result.rows), path)
+        history.stream(sql, lambda columns, rows: write_text(lines(columns, rows), path), cancel)
     else:
         raise InputError(f"End the name {path.name!r} with .csv, .json or .parquet.")
 
@@ -105,17 +105,17 @@ def json_lines(columns: Sequence[str], rows: Rows) -> Iterator[str]:
 
 
 def csv_lines(columns: Sequence[str], rows: Rows) -> Iterator[str]:
-    yield _csv_line(unique_names(columns))
-    yield from map(_csv_line, rows)
-
-
-def _csv_line(row: Sequence[object]) -> str:
     line = io.StringIO()
-    csv.writer(line, lineterminator="\n").writerow(map(_csv_field, row))
-    return line.getvalue()
+    write = csv.writer(line, lineterminator="\n").writerow
+    for row in chain([unique_names(columns)], rows):
+        write(map(_csv_field, row))
+        yield line.getvalue()
+        line.truncate(line.seek(0))
 
 
 def _csv_field(value: object) -> str:
+    if type(value) is int:
+        return str(value)
     field = printable(plain_value(value))
     is_number = isinstance(value, int | float | Decimal | timedelta)
     return f"'{field}" if not is_number and _FORMULA.match(field) else field

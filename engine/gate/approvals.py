@@ -1,21 +1,27 @@
 """What a gate decided, and where that is kept. Fields of the format are only ever added."""
 
+import contextlib
 import os
-from datetime import UTC, datetime
+from collections.abc import Iterator
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Literal
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from tauglich.engine.errors import StorageError
 from tauglich.engine.paths import private_folder
 from tauglich.engine.records import Kind
 from tauglich.engine.store.journal import Versioned
 from tauglich.engine.store.layout import new_id, open_private, sync_folder
+from tauglich.engine.store.projects import is_project
 from tauglich.engine.store.rows import KnockOut
 
 FORMAT_VERSION = 1
+
+_STAMP = "%Y%m%dT%H%M%S.%f%z"
 
 Decision = Literal["approved", "approved with reservations", "refused", "not measured"]
 CaseResult = Literal[
@@ -68,6 +74,10 @@ class Approval(Struct, kw_only=True, frozen=True):
     cases: list[CaseEvidence]
     packs: list[PackEvidence]
 
+    def is_same_as(self, other: "Approval") -> bool:
+        """The same decision on the same evidence, whenever and wherever it was stored."""
+        return replace(self, decided_at=other.decided_at, folder=other.folder) == other
+
 
 class Approvals:
     """A file per decision, which is never changed again."""
@@ -77,18 +87,46 @@ class Approvals:
         self._folder = home / "approvals"
 
     def latest(self, project: Path, agents: list[str]) -> dict[str, Approval]:
+        """Those stored in this very folder."""
         found: dict[str, Approval] = {}
-        for path in sorted(self._folder.glob("[!.]*.json"), reverse=True):
+        for approval in self._newest_first():
+            if approval.folder == str(project) and approval.agent in agents:
+                found.setdefault(approval.agent, approval)
             if len(found) == len(agents):
                 break
-            approval = self._read(path)
-            if approval and approval.folder == str(project) and approval.agent in agents:
-                found.setdefault(approval.agent, approval)
         return found
+
+    def before(self, now: Approval) -> Approval | None:
+        """The agent's last approval: here, or else where the project was moved or cloned from."""
+        if own := self.latest(Path(now.folder), [now.agent]):
+            return own[now.agent]
+        cases = {case.fingerprint for case in now.cases}
+        definitions = {(case.suite, case.case_fingerprint) for case in now.cases}
+        for other in self._newest_first():
+            is_clone = bool(cases) and cases == {case.fingerprint for case in other.cases}
+            shares = any((c.suite, c.case_fingerprint) in definitions for c in other.cases)
+            if other.agent == now.agent and (is_clone or (shares and not is_project(other.folder))):
+                return other
+        return None
+
+    def _files(self) -> list[Path]:
+        return sorted(self._folder.glob("[!.]*.json"), reverse=True)
+
+    def _newest_first(self) -> Iterator[Approval]:
+        return filter(None, map(self._read, self._files()))
+
+    def _new_file(self, at: datetime) -> Path:
+        """Names give the order, so this one comes last even if the clock was ahead before."""
+        for file in self._files():
+            with contextlib.suppress(ValueError, OverflowError):
+                stamp = datetime.strptime(file.name.partition("-")[0], _STAMP)
+                at = max(at, stamp + timedelta(microseconds=1))
+                break
+        return self._folder / f"{at.astimezone(UTC):%Y%m%dT%H%M%S.%f}Z-{new_id()}.json"
 
     def add(self, encoded: bytes, at: datetime) -> None:
         """Whole or not at all, and on the disk when this returns."""
-        path = self._folder / f"{at.astimezone(UTC):%Y%m%dT%H%M%S.%f}Z-{new_id()}.json"
+        path = self._new_file(at)
         draft = path.with_name(f".{path.name}")
         try:
             private_folder(self._folder)

@@ -31,6 +31,7 @@ class Assessment:
     approval: Approval
     changes: list[str]
     owed: OwedWork
+    is_stored: bool  # Whether this project's folder has this very decision on record.
 
     def report(self) -> Report:
         return Report(approval=self.approval, changes=self.changes, owed=self.owed.workload)
@@ -63,11 +64,11 @@ class Assessor:
         scores = score_packs(self.history, requirements, pools)
         ruled = rule(requirements, pools, scores, self.config.folder)
         approval = msgspec.json.decode(self.secrets.encode(ruled), type=Approval)
-        last = self.approvals.latest(self.config.folder, [requirements.agent]).get(
-            requirements.agent
-        )
-        if last is not None and replace(last, decided_at=None) == approval:
-            approval = last
+        last = self.approvals.before(approval)
+        if last is not None and last.is_same_as(approval):
+            approval = replace(approval, decided_at=last.decided_at)
         # A tool that does not start has no cases, and would seem to be gone.
         changes = changes_since(last, approval) if last and not requirements.obstacles else []
-        return Assessment(approval, changes, OwedWork(requirements, pools, scores))
+        return Assessment(
+            approval, changes, OwedWork(requirements, pools, scores), approval == last
+        )

@@ -11,14 +11,17 @@ from tauglich.engine.doctor.diagnosis import Diagnosis
 from tauglich.engine.doctor.probes import Probe, send_probes
 from tauglich.engine.doctor.setup_checks import prepare_probes
 from tauglich.engine.errors import InputError
+from tauglich.engine.gate.approvals import Approval
 from tauglich.engine.gate.assessor import Assessment, Assessor
 from tauglich.engine.gate.owed_work import OwedWork
 from tauglich.engine.gate.reports import Report
 from tauglich.engine.gate.requirements import Requirements
-from tauglich.engine.records import now, total
+from tauglich.engine.gate.turns import turn_at
+from tauglich.engine.records import total
 from tauglich.engine.runs.control import request_stop, submit
 from tauglich.engine.runs.orders import Accepted, Limits, NewRun, Rejudge
 from tauglich.engine.runs.plan import estimate, refuse_budget_without_prices
+from tauglich.engine.store.layout import next_place
 
 
 class Observer(Protocol):
@@ -44,7 +47,7 @@ class Gatekeeper:
         self._limits = limits
         self._observer = observer
         self._fresh = fresh
-        self._since = now() if fresh else 0.0
+        self._since = next_place(home, 0.0) if fresh else 0.0
         self._spent = 0.0
         self._answers: dict[tuple[str, bool], Diagnosis] = {}
 
@@ -53,16 +56,25 @@ class Gatekeeper:
         return self._prepare(self._assessor.assess(requirements, self._since))[0]
 
     async def gate(self, requirements: Requirements) -> Report:
-        before = self._assessor.assess(requirements, self._since)
+        assessment = self._assessor.assess(requirements, self._since)
+        if not assessment.owed:
+            return await self._decide(requirements, assessment)
+        news = f"Another gate is measuring {requirements.model}. Waiting for its results."
+        tell = self._observer.tell
+        async with turn_at(self._home, requirements.model_fingerprint, lambda: tell(news)):
+            assessment = self._assessor.assess(requirements, self._since)
+            return await self._decide(requirements, assessment)
+
+    async def _decide(self, requirements: Requirements, before: Assessment) -> Report:
         report, probes = self._prepare(before)
         after = before
         if before.owed:
             await self._measure(before.owed, report, probes)
             after = self._assessor.assess(requirements, self._since)
         report.approval, report.owed = after.approval, after.owed.workload
-        if after.approval.decided_at is None:
+        if not after.is_stored:
             at = datetime.now(UTC)
-            report.approval = replace(after.approval, decided_at=at)
+            report.approval = replace(after.approval, decided_at=after.approval.decided_at or at)
             self._assessor.approvals.add(self._assessor.secrets.encode(report.approval), at)
         return report
 
@@ -70,19 +82,21 @@ class Gatekeeper:
         report, owed, assessor = assessment.report(), assessment.owed, self._assessor
         probes, report.doctor = prepare_probes(owed.models, assessor.config, assessor.secrets)
         if owed and not report.doctor:
-            self._refuse_second_gate(report.approval.agent)
+            self._refuse_second_gate(report.approval)
             unasked = estimate(others=[probe.forecast for probe in self._unasked(probes)])
             report.estimates = [*unasked, *owed.estimates(assessor.config)]
             refuse_budget_without_prices(self._limits, report.estimates)
         return report, probes
 
-    def _refuse_second_gate(self, agent: str) -> None:
-        for run in self._assessor.history.runs():
-            if run.state == "running" and run.agent == agent:
-                raise InputError(
-                    f"The run {run.run_id} is measuring {agent} right now. "
-                    f"Wait for it with `tauglich attach {run.run_id}`, and gate again."
-                )
+    def _refuse_second_gate(self, approval: Approval) -> None:
+        """A run outlives a gate that was killed, and `tauglich run` takes no turn."""
+        owed = [case.fingerprint for case in approval.cases if case.result == "unmeasured"]
+        answers = [case.fingerprint for case in approval.cases if case.result == "answered"]
+        for run_id in self._assessor.history.running_under(owed + answers):
+            raise InputError(
+                f"The run {run_id} is measuring {approval.agent} right now. "
+                f"Wait for it with `tauglich attach {run_id}`, and gate again."
+            )
 
     def _unasked(self, probes: list[Probe]) -> list[Probe]:
         return [p for p in probes if (p.agent.fingerprint, p.needs_call) not in self._answers]

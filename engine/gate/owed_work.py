@@ -8,7 +8,7 @@ from tauglich.engine.cases import Case
 from tauglich.engine.config.settings import Config
 from tauglich.engine.gate.pools import Pool
 from tauglich.engine.gate.reports import Workload
-from tauglich.engine.gate.requirements import Requirement, Requirements
+from tauglich.engine.gate.requirements import Requirements
 from tauglich.engine.records import PLAIN_VARIANT, is_selected
 from tauglich.engine.runs.judges import JudgeSpec
 from tauglich.engine.runs.orders import ModelEstimate, NewRun, Rejudge
@@ -29,11 +29,11 @@ class _Ungraded:
 class OwedWork:
     def __init__(self, requirements: Requirements, pools: list[Pool], scores: Scores) -> None:
         self._requirements = requirements
-        self._owed: list[Requirement] = []
+        self._owed: list[Pool] = []
         self._ungraded: list[_Ungraded] = []
         if requirements.obstacles:
             return
-        self._owed = [pool.requirement for pool in pools if pool.owed]
+        self._owed = [pool for pool in pools if pool.owed]
         answers = {
             a.attempt_id: (a, pool.requirement.case) for pool in pools for a in pool.measured
         }
@@ -48,7 +48,7 @@ class OwedWork:
     def _to_judge(self) -> int:
         """How many of the owed attempts each judge will see."""
         return sum(
-            each.repeats
+            len(each.missing)
             for each in self._owed
             if each.case.info.kind == "prompt" or needs_judge(each.case)
         )
@@ -56,8 +56,8 @@ class OwedWork:
     @property
     def workload(self) -> Workload:
         return Workload(
-            self._selectors(),
-            attempts=sum(each.repeats for each in self._owed),
+            self._selectors(self._owed),
+            attempts=sum(len(each.missing) for each in self._owed),
             judgements=self._to_judge * len(self._requirements.judges) + len(self._ungraded),
         )
 
@@ -77,35 +77,44 @@ class OwedWork:
             Rejudge(run_id=run_id, judges=[judge], attempts=attempts)
             for (run_id, judge), attempts in by_run.items()
         ]
-        return [*([self._new_run(fresh)] if self._owed else []), *rejudges]
+        # A fresh run would set aside what this gate has just measured for another agent.
+        anew = [each for each in self._owed if fresh and not each.measured]
+        rest = [each for each in self._owed if not fresh or each.measured]
+        runs = [self._new_run(pools, pools is anew) for pools in (anew, rest) if pools]
+        return [*runs, *rejudges]
 
     def estimates(self, config: Config) -> list[ModelEstimate]:
         agents = {name: resolve_agent(name, config) for name in self.models}
         judges = {n: JudgeSpec(agents[n].model) for n in self._requirements.judges if n in agents}
         work = [
-            Work(agents[self._requirements.model], d.case, range(d.repeats), {}, [*judges.values()])
+            Work(agents[self._requirements.model], d.case, d.missing, {}, [*judges.values()])
             for d in self._owed
         ]
         return estimate(work, [judges[each.judge].forecast(each.case) for each in self._ungraded])
 
-    def _new_run(self, fresh: bool) -> NewRun:
-        plain = any(each.case.info.variant == PLAIN_VARIANT for each in self._owed)
+    def _new_run(self, pools: list[Pool], fresh: bool) -> NewRun:
+        plain = any(each.case.info.variant == PLAIN_VARIANT for each in pools)
         return NewRun(
             models=[self._requirements.model],
-            selectors=self._selectors(),
+            selectors=self._selectors(pools),
+            only={_name(each.case): each.missing for each in pools if each.measured},
             variants=[PLAIN_VARIANT] if plain else [],
             repeats=self._requirements.policy.repeats,
             agent=self._requirements.agent,
             fresh=fresh,
         )
 
-    def _selectors(self) -> list[str]:
+    def _selectors(self, pools: list[Pool]) -> list[str]:
         whole = Counter(each.case.info.suite for each in self._requirements.cases)
-        infos = [each.case.info for each in self._owed]
+        cases = [each.case for each in pools]
         # A tool's name alone would leave its hard trials out.
-        owed = Counter(info.suite for info in infos if is_selected(info.tags))
+        owed = Counter(case.info.suite for case in cases if is_selected(case.info.tags))
         names = (
-            info.suite if owed[info.suite] == whole[info.suite] else f"{info.suite}:{info.case_id}"
-            for info in infos
+            case.info.suite if owed[case.info.suite] == whole[case.info.suite] else _name(case)
+            for case in cases
         )
         return list(dict.fromkeys(names))
+
+
+def _name(case: Case) -> str:
+    return f"{case.info.suite}:{case.info.case_id}"

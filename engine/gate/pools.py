@@ -3,6 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
+from tauglich.engine.cases import Case
 from tauglich.engine.gate.approvals import CaseResult
 from tauglich.engine.gate.requirements import Requirement, Requirements
 from tauglich.engine.records import FAILING
@@ -22,14 +23,22 @@ class Pool:
     errors: list[PooledAttempt]
 
     @property
+    def case(self) -> Case:
+        return self.requirement.case
+
+    @property
     def failed(self) -> bool:
         return any(attempt.verdict in FAILING for attempt in self.measured)
 
     @property
-    def owed(self) -> bool:
+    def missing(self) -> list[int]:
         """Another attempt cannot undo a failure, so a trial that has one is never tried again."""
-        repeats = {attempt.repeat for attempt in self.measured}
-        return not self.failed and not repeats.issuperset(range(1, self.requirement.repeats + 1))
+        had, needed = {attempt.repeat for attempt in self.measured}, self.requirement.repeats
+        return [] if self.failed else [n for n in range(1, needed + 1) if n not in had]
+
+    @property
+    def owed(self) -> bool:
+        return bool(self.missing)
 
     @property
     def result(self) -> CaseResult:
@@ -47,7 +56,7 @@ class Pool:
 
 
 def gather_pools(history: History, requirements: Requirements, since: float = 0.0) -> list[Pool]:
-    """Only local runs count that are not excluded, and that started no earlier than `since`."""
+    """Only local runs count that are not excluded, and whose place is `since` or later."""
     fingerprints = [requirement.fingerprint for requirement in requirements.cases]
     found: defaultdict[tuple[str, str, str], list[PooledAttempt]] = defaultdict(list)
     for row in history.attempts_under(fingerprints, since):

@@ -1,4 +1,4 @@
-"""Tells the history how the trials are defined today, so that it can mark results as stale."""
+"""Tells the history how the trials are defined today, to mark what is stale or foreign."""
 
 import contextlib
 from pathlib import Path
@@ -7,6 +7,7 @@ from tauglich.engine.config.load import load_config
 from tauglich.engine.config.settings import Config
 from tauglich.engine.errors import TauglichError
 from tauglich.engine.paths import SHIPPED_TRIALS
+from tauglich.engine.project.relatives import counterparts, viewpoint_of
 from tauglich.engine.records import PLAIN_VARIANT
 from tauglich.engine.store.history import History
 from tauglich.engine.store.rows import Definition
@@ -32,12 +33,18 @@ async def mark_stale(history: History, config: Config) -> None:
     A change to a tool that the configuration defines or adjusts therefore
     shows with the first run that has seen it.
     """
+    project = history.viewpoint.project
+    here = counterparts(project, history.foreign_files())
+    history.viewpoint = viewpoint_of(project, config, here)
+    moved = {each.file: (each.suite, path) for each, path in here.items()}
     files = {Path(file) for file in history.case_files()}
     built_in = {file.parent.name for file in files if file.is_relative_to(SHIPPED_TRIALS)}
     definitions = await _built_in({*built_in, *history.shipped_suites()}, config)
     for file in files:
         if not file.is_relative_to(SHIPPED_TRIALS):
-            definitions += _own(file)
+            suite, path = moved.get(str(file), (None, file))
+            found = [each for each in _own(path) if suite in (None, each.suite)]
+            definitions += [each._replace(file=str(file)) for each in found]
     history.set_definitions(definitions)
 
 

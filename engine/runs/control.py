@@ -97,7 +97,7 @@ def submit(order: AnyOrder, home: Path) -> Accepted:
 def request_stop(home: Path, run_id: str) -> bool:
     """Ask the run's worker to stop, and tell whether there was one. Asking twice hurries it."""
     folder = run_folder(home, run_id)
-    starts = [record for record in JournalTail(folder).read() if isinstance(record, RunStarted)]
+    starts = [record for record in JournalTail(folder) if isinstance(record, RunStarted)]
     if not starts or not is_running(folder):
         return False
     try:

@@ -4,12 +4,15 @@ from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from tauglich.engine.errors import InputError
 from tauglich.engine.records import (
     JUDGE_STOPPED,
     JUDGE_UNKNOWN,
     AnyRecord,
     Attempt,
+    CaseInfo,
     Judgement,
     Notice,
     Planned,
@@ -20,6 +23,9 @@ from tauglich.engine.records import (
 from tauglich.engine.runs.budget import Bill, payer_name
 from tauglich.engine.runs.orders import Limits
 from tauglich.engine.store.journal import JournalTail
+from tauglich.engine.store.layout import JOURNAL
+from tauglich.engine.store.long_calls import brief
+from tauglich.engine.store.opening import read_start
 
 CaseKey = tuple[str, str, str, str]  # Model, suite, case and variant.
 
@@ -28,12 +34,16 @@ def _key(attempt: Attempt) -> CaseKey:
     return attempt.model, attempt.suite, attempt.case_id, attempt.variant
 
 
+def _repeats(plan: Planned) -> list[int]:
+    return list(plan.reruns or plan.only or range(1, plan.repeats + 1))
+
+
 @dataclass
 class EarlierRun:
     started: RunStarted  # The latest start.
     offset: int
     planned: dict[CaseKey, Planned] = field(default_factory=dict)
-    attempts: list[Attempt] = field(default_factory=list)
+    attempts: list[Attempt] = field(default_factory=list)  # See `store.transcripts.read_whole`.
     judged: set[tuple[str, str]] = field(default_factory=set)  # Attempt id and judge.
     judge_failures: Counter[tuple[str, str]] = field(default_factory=Counter)  # Likewise.
     judge_fingerprints: dict[str, str] = field(default_factory=dict)  # Behind each latest score.
@@ -51,7 +61,7 @@ class EarlierRun:
             case Planned(case=case):
                 self.planned[record.model, case.suite, case.case_id, case.variant] = record
             case Attempt():
-                self.attempts.append(record)
+                self.attempts.append(brief(record))
                 self.bills.append((record.model, record.cost_usd))
                 self.bills += [(payer_name(o.judge, True), o.cost_usd) for o in record.opinions]
             case Judgement():
@@ -71,7 +81,24 @@ class EarlierRun:
                 self.budget_used = max(self.budget_used, record.budget_used_usd)
 
     def plan_of(self, attempt: Attempt) -> Planned:
-        return self.planned[_key(attempt)]
+        return self.planned.get(_key(attempt)) or self._lost_plan(attempt)
+
+    def _lost_plan(self, attempt: Attempt) -> Planned:
+        """Its line is damaged, and format 1 has no copy. The case's neighbours name its file."""
+        names = ("kind", "suite", "case_id", "variant", "case_fingerprint", "tool_fingerprint")
+        known = {name: getattr(attempt, name) for name in names}
+        others = [p.case for key, p in self.planned.items() if key[1] == attempt.suite]
+        others.sort(key=lambda c: (c.variant == attempt.variant, c.case_id == attempt.case_id))
+        return Planned(
+            run_id=attempt.run_id,
+            at=self.started.at,
+            model=attempt.model,
+            model_fingerprint=attempt.model_fingerprint,
+            settings="lost with a damaged line",
+            case=replace(others[-1], **known) if others else CaseInfo(**known, file="", line=0),
+            fingerprint=attempt.fingerprint,
+            repeats=max(each.repeat for each in self.attempts if _key(each) == _key(attempt)),
+        )
 
     def answers(self) -> list[Attempt]:
         return [attempt for attempt in self.attempts if attempt.verdict == "answered"]
@@ -95,7 +122,7 @@ class EarlierRun:
         return [
             (
                 plan,
-                [n for n in plan.reruns or range(1, plan.repeats + 1) if (key, n) not in measured],
+                [n for n in _repeats(plan) if (key, n) not in measured],
             )
             for key, plan in self.planned.items()
         ]
@@ -112,12 +139,12 @@ class EarlierRun:
 
 
 def read_earlier_run(folder: Path) -> EarlierRun:
-    tail = JournalTail(folder)
-    records = iter(tail.read())
-    first = next(records, None)
-    if not isinstance(first, RunStarted):
+    if (first := read_start(folder / JOURNAL)) is None:
         raise InputError(f"The run {folder.name} has no readable journal. Start a new run.")
-    earlier = EarlierRun(first, tail.offset)
-    for record in records:
+    earlier, tail = EarlierRun(first, 0), JournalTail(folder)
+    for record in tail:
         earlier.add(record)
+    earlier.offset = tail.offset
+    for attempt in earlier.attempts:
+        earlier.planned[_key(attempt)] = earlier.plan_of(attempt)
     return earlier

@@ -24,6 +24,7 @@ class NewRun(Order, kw_only=True, frozen=True, tag="run"):
     variants: list[str] = []
     tags: list[str] = []  # Empty takes the trials that are not `hard`.
     repeats: int = 1
+    only: dict[str, list[int]] = {}  # By `suite:case`, the repeats to run where not all are wanted.
     fresh: bool = False
     agent: str | None = None  # Run with this agent's system prompt, as its own variant.
 

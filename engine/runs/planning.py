@@ -46,7 +46,7 @@ class Planner:
                 raise InputError(f"The run is still going. Watch it: tauglich attach {run}")
             self._runs[run] = read_earlier_run(run_folder(home, run))
         if self._runs and not (isinstance(order, Rejudge) and order.attempts):
-            had = max((run.started for run in self._runs.values()), key=lambda s: s.at).folder
+            had = max((run.started for run in self._runs.values()), key=lambda s: s.position).folder
             folder = Path(had) if had and Path(had).is_dir() else folder
         self._config = load_config(folder)
         self.folder = folder.absolute()
@@ -123,7 +123,7 @@ class Planner:
             which = "has that tag" if order.tags else "runs by default. Add: --tag hard"
             raise InputError(f"None of these trials {which}. See them with: tauglich list")
         work = [
-            Work(model, case, range(1, case.repeats * order.repeats + 1))
+            Work(model, case, _repeats(order, case))
             for model in models
             for case in cases
             if model.refusal(case) is None
@@ -142,7 +142,7 @@ class Planner:
     async def _rerun(self, order: Rerun, runs: dict[str, EarlierRun]) -> Plan:
         olds = [
             (attempt, earlier.plan_of(attempt))
-            for earlier in runs.values()
+            for earlier in sorted(runs.values(), key=lambda run: run.started.position)
             for attempt in earlier.attempts
             if attempt.attempt_id in order.attempts
         ]
@@ -151,7 +151,7 @@ class Planner:
         cases = await self._library.as_now(planned.case for _, planned in olds)
         # The same repeat has the same seed, so the model meets the very same world again.
         work: dict[tuple[str, str, str, str], tuple[Case, dict[int, str]]] = {}
-        for old, planned in sorted(olds, key=lambda pair: pair[0].finished_at):
+        for old, planned in olds:
             key = old.model, old.suite, old.case_id, old.variant
             work.setdefault(key, (cases[planned.case], {}))[1][old.repeat] = old.attempt_id
         first = olds[0][0]
@@ -309,6 +309,11 @@ class Planner:
                 "Restore it, or start a new run."
             )
         return cases
+
+
+def _repeats(order: NewRun, case: Case) -> Sequence[int]:
+    named = order.only.get(f"{case.info.suite}:{case.info.case_id}")
+    return named or range(1, case.repeats * order.repeats + 1)
 
 
 def _continue(earlier: EarlierRun, order: Resume | Rejudge) -> Plan:

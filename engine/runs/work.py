@@ -93,6 +93,7 @@ class Work:
             repeats=len(self.repeats),
             reruns=dict(self.reruns),
             judges={judge.name: judge.fingerprint for judge in self.panel},
+            only=[] if self.reruns or isinstance(self.repeats, range) else list(self.repeats),
             **self.agent.recorded(),
         )
 

@@ -16,9 +16,12 @@ from msgspec import Meta, Struct
 
 from tauglich.engine.errors import InputError, StorageError
 from tauglich.engine.paths import private_folder
+from tauglich.engine.records import Transcript
 from tauglich.engine.store import layout
 from tauglich.engine.store.appending import LineFile, whole_lines_length
 from tauglich.engine.store.journal import JournalTail
+from tauglich.engine.store.opening import decode
+from tauglich.engine.store.transcripts import damage_warning
 from tauglich.engine.store.whole_files import replacing
 
 _FORMAT = 1
@@ -54,18 +57,31 @@ class Imported(NamedTuple):
     unchanged: list[str]
 
 
-def write_bundle(home: Path, run_ids: Iterable[str], path: Path) -> None:
-    """Of a live run, the bundle takes what is durable so far."""
+def write_bundle(home: Path, run_ids: Iterable[str], path: Path) -> list[str]:
+    """Of a live run, the bundle takes what is durable so far. Returns warnings about damage."""
+    runs, warnings = {}, []
     with replacing(path) as draft, zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED) as bundle:
-        runs = {run: _pack(bundle, layout.run_folder(home, run)) for run in dict.fromkeys(run_ids)}
+        for run in dict.fromkeys(run_ids):
+            folder = layout.run_folder(home, run)
+            try:
+                tail = _checked(folder)
+            except ValueError as error:
+                warnings.append(f"{run} is not in the bundle: {error}.")
+                continue
+            runs[run] = _pack(bundle, folder, tail.offset)
+            warnings += tail.problems[:1] or _transcript_problems(folder)
         bundle.writestr(_MANIFEST, msgspec.json.encode(_Manifest(_FORMAT, runs)))
+    return warnings
 
 
-def _pack(bundle: zipfile.ZipFile, folder: Path) -> _Run:
-    try:
-        sizes = {layout.JOURNAL: _checked_length(folder)}
-    except ValueError as error:
-        raise InputError(f"Cannot bundle {folder.name}: {error}. Leave that run out.") from error
+def _transcript_problems(folder: Path) -> list[str]:
+    file = folder / layout.TRANSCRIPTS
+    damaged = any(_is_damaged(layout.TRANSCRIPTS, line) for line in _lines(file))
+    return [damage_warning(file)] if damaged else []
+
+
+def _pack(bundle: zipfile.ZipFile, folder: Path, journal_length: int) -> _Run:
+    sizes = {layout.JOURNAL: journal_length}
     sizes[layout.TRANSCRIPTS] = whole_lines_length(folder / layout.TRANSCRIPTS)
     files = {}
     for name, size in sizes.items():
@@ -123,7 +139,7 @@ def _unpack_run(bundle: zipfile.ZipFile, run: _Run, folder: Path) -> Path:
     for name in _FILES:
         with bundle.open(f"{folder.name}/{name}") as member:
             _unpack_file(member, run.files[name], folder / name)
-    _checked_length(folder)
+    _checked(folder)
     if run.excluded:
         os.close(layout.open_private(folder / layout.EXCLUDED))
     layout.sync_folder(folder)
@@ -144,15 +160,15 @@ def _unpack_file(member: IO[bytes], expected: _File, path: Path) -> None:
         os.fsync(file.fileno())
 
 
-def _checked_length(folder: Path) -> int:
-    """The length of a journal in which every line is readable, and is this run's."""
+def _checked(folder: Path) -> JournalTail:
+    """Reads a journal to its end. Damaged lines travel along, and every reader skips them."""
     tail = JournalTail(folder)
     owners = {record.run_id for record in tail}
-    if tail.problems:
-        raise ValueError(tail.problems[0].removesuffix("."))
-    if owners != {folder.name}:
-        raise ValueError(f"there is no journal of the run {folder.name}")
-    return tail.offset
+    if tail.is_newer:
+        raise ValueError("a newer tauglich wrote the run, so upgrade tauglich")
+    if folder.name not in owners:
+        raise ValueError(f"there is no readable journal of the run {folder.name}")
+    return tail
 
 
 def _merge(home: Path, staged: list[Path]) -> Imported:
@@ -180,20 +196,44 @@ def _merge(home: Path, staged: list[Path]) -> Imported:
 def _continues(theirs: Path, ours: Path) -> bool:
     """Whether their copy of a run is ours and more. Copies that went separate ways are refused."""
     for name in _FILES:
-        shared = min(whole_lines_length(ours / name), whole_lines_length(theirs / name))
-        pairs = zip(_blocks(ours / name, shared), _blocks(theirs / name, shared), strict=True)
-        if any(one != other for one, other in pairs):
+        if _shared_lines(theirs / name, ours / name) is None:
             raise InputError(
                 f"Nothing was imported: the run {ours.name} went on differently here and in the "
                 f"bundle. Leave it out of the bundle, or move {ours} away first."
             )
-    return whole_lines_length(theirs / layout.JOURNAL) > whole_lines_length(ours / layout.JOURNAL)
+    journal = theirs / layout.JOURNAL
+    return _shared_lines(journal, ours / layout.JOURNAL) != whole_lines_length(journal)
+
+
+def _shared_lines(theirs: Path, ours: Path) -> int | None:
+    """How many bytes of their file ours has too, or None if the two differ where both are sound."""
+    length = 0
+    for one, other in zip(_lines(theirs), _lines(ours), strict=False):
+        if one != other and not (_is_damaged(ours.name, one) or _is_damaged(ours.name, other)):
+            return None
+        length += len(one)
+    return length
+
+
+def _is_damaged(name: str, line: bytes) -> bool:
+    if name == layout.JOURNAL:
+        return decode(line) is None
+    try:
+        msgspec.json.decode(line, type=Transcript)
+    except (ValueError, RecursionError):
+        return True
+    return False
+
+
+def _lines(path: Path) -> Iterator[bytes]:
+    with contextlib.suppress(FileNotFoundError), path.open("rb", _BLOCK) as file:
+        yield from (line for line in file if line.endswith(b"\n"))
 
 
 def _extend(ours: Path, theirs: Path) -> None:
     for name in _FILES:
         with contextlib.closing(LineFile(ours / name)) as file, (theirs / name).open("rb") as rest:
-            rest.seek(file.length)
+            rest.seek(_shared_lines(theirs / name, ours / name) or 0)
             while lines := rest.readlines(_BLOCK):
                 file.append(b"".join(lines))
 

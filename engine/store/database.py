@@ -2,7 +2,8 @@
 
 import contextlib
 import threading
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
@@ -10,10 +11,13 @@ import msgspec
 
 from tauglich.engine import paths
 from tauglich.engine.errors import InputError, StorageError
+from tauglich.engine.records import Attempt, Entry
 from tauglich.engine.store import sandbox, sql_files
 from tauglich.engine.store.index import NOTHING, Index, is_damage
+from tauglich.engine.store.projects import Viewpoint, project_of
 from tauglich.engine.store.rows import Definition, QueryResult
 from tauglich.engine.store.session import Session, StandIns
+from tauglich.engine.store.transcripts import read_whole
 from tauglich.engine.store.watcher import Runs, RunWatcher
 from tauglich.engine.store.whole_files import replacing
 
@@ -30,6 +34,8 @@ class HistoryDatabase:
         self._watcher = RunWatcher(home, shipped)
         self._index = Index(home)
         self._definitions: Sequence[Definition] = ()
+        self.viewpoint = Viewpoint(project_of("."))  # The project whose cells are shown.
+        self._lost_transcripts: set[str] = set()
         self._refreshed = self._state()
         self._session: Session | None = None
         self._cache: dict[tuple[str, str, type], list[Any]] = {}
@@ -70,6 +76,7 @@ class HistoryDatabase:
         parameters: Sequence[object],
         row: type[Row],
         stand_ins: StandIns | None = None,
+        viewpoint: Viewpoint | None = None,
     ) -> list[Row]:
         """Run trusted SQL over the views. Its columns fill a struct's fields by name."""
 
@@ -81,38 +88,62 @@ class HistoryDatabase:
             return [msgspec.convert(dict(zip(names, values, strict=True)), row) for values in found]
 
         with self._lock:
-            state, key = self._state(), (sql, repr((parameters, stand_ins)), row)
+            state, key = self._state(), (sql, repr((parameters, stand_ins, viewpoint)), row)
             if state != self._cached or len(self._cache) > _CACHED_QUERIES:
                 self._cache, self._cached = {}, state
             if key not in self._cache:
                 # A session that fails may be half updated, so it is not kept.
                 session, self._session = self._session, None
-                self._cache[key], self._session = self._answer(fetch, session)
+                self._cache[key], self._session = self._answer(fetch, session, viewpoint)
             return list(self._cache[key])
 
     def query(
         self, sql: str, limit: int | None = None, cancel: sandbox.Cancel | None = None
     ) -> QueryResult:
         """Run a user's SQL. It can change nothing, and does not hold up other calls."""
+
+        def collect(columns: list[str], rows: Iterator[tuple[object, ...]]) -> QueryResult:
+            return QueryResult(columns, list(islice(rows, limit)), next(rows, None) is not None)
+
+        return self.stream(sql, collect, cancel)
+
+    def stream(
+        self, sql: str, consume: sandbox.Consumer[Result], cancel: sandbox.Cancel | None = None
+    ) -> Result:
+        """Like `query`, with only a few rows in memory at a time."""
         watching = cancel or sandbox.Cancel()
-        return self._answer_apart(lambda session: sandbox.run_query(session, sql, limit, watching))
+        return self._answer_apart(
+            lambda session: sandbox.run_query(session, sql, self._restore, watching, consume)
+        )
+
+    def whole(self, attempt: Attempt) -> tuple[Attempt, list[Entry]]:
+        """An attempt from the index with its long calls whole, and its transcript."""
+        run = self._watcher.look().get(attempt.run_id)
+        return read_whole(Path(run.folder if run else ""), attempt, self._lost_transcripts.add)
+
+    def _restore(self, attempt: Attempt) -> Attempt:
+        return self.whole(attempt)[0]
 
     def snapshot(self, path: Path) -> None:
         """Write a DuckDB file that stands alone, with every view as a table."""
         with self._new_file(path) as draft:
-            self._answer_apart(lambda session: sandbox.write_snapshot(session, draft))
+            self._answer_apart(
+                lambda session: sandbox.write_snapshot(session, self._restore, draft)
+            )
 
     def export_parquet(self, sql: str, path: Path) -> None:
         with self._new_file(path) as draft:
-            self._answer_apart(lambda session: sandbox.write_parquet(session, sql, draft))
+            self._answer_apart(
+                lambda session: sandbox.write_parquet(session, sql, self._restore, draft)
+            )
 
     def _new_file(self, path: Path) -> contextlib.AbstractContextManager[Path]:
         if path.resolve() == self._index.path.resolve():
             raise InputError(f"{path} is the history's own index. Choose another file.")
         return replacing(path)
 
-    def _state(self) -> tuple[Runs, Sequence[Definition]]:
-        return self._watcher.look(), self._definitions
+    def _state(self) -> tuple[Runs, Sequence[Definition], Viewpoint]:
+        return self._watcher.look(), self._definitions, self.viewpoint
 
     def _answer_apart(self, action: Callable[[Session], Result]) -> Result:
         result, session = self._answer(action, None)
@@ -120,14 +151,17 @@ class HistoryDatabase:
         return result
 
     def _answer(
-        self, action: Callable[[Session], Result], session: Session | None
+        self,
+        action: Callable[[Session], Result],
+        session: Session | None,
+        viewpoint: Viewpoint | None = None,
     ) -> tuple[Result, Session]:
         """Do it with the index, then with a rebuilt one, and at last with none."""
         failures: list[BaseException] = []
         for index in (self._index, self._index, None):
             session = session or Session()
             try:
-                return self._perform(action, session, index), session
+                return self._perform(action, session, index, viewpoint or self.viewpoint), session
             except BaseException as error:
                 session.close()
                 session = None
@@ -142,7 +176,11 @@ class HistoryDatabase:
         raise StorageError(f"The history cannot be read: {failures[-1]}")
 
     def _perform(
-        self, action: Callable[[Session], Result], session: Session, index: Index | None
+        self,
+        action: Callable[[Session], Result],
+        session: Session,
+        index: Index | None,
+        viewpoint: Viewpoint,
     ) -> Result:
         with contextlib.ExitStack() as stack:
             contents = NOTHING
@@ -152,5 +190,5 @@ class HistoryDatabase:
                     stack.close()
                     index.fold(session.connection, self._watcher.look)
                     contents = stack.enter_context(index.reading(session.connection))
-            session.catch_up(contents, *self._state())
+            session.catch_up(contents, self._watcher.look(), self._definitions, viewpoint)
             return action(session)

@@ -1,7 +1,7 @@
 """The questions that the dashboard and the commands ask of the history."""
 
-from collections.abc import Sequence
-from pathlib import Path
+from collections.abc import Iterator, Sequence
+from functools import cached_property
 
 from msgspec import Struct
 from msgspec.structs import asdict
@@ -9,11 +9,12 @@ from msgspec.structs import asdict
 from tauglich.engine.errors import InputError
 from tauglich.engine.records import PLAIN_VARIANT, Attempt, CaseInfo
 from tauglich.engine.store.database import HistoryDatabase
-from tauglich.engine.store.journal import read_transcript
+from tauglich.engine.store.projects import Viewpoint, project_of
 from tauglich.engine.store.rows import (
     AttemptDetail,
     AttemptFilter,
     AttemptRow,
+    CaseFile,
     Cell,
     ComparedAttempt,
     CostPoint,
@@ -36,10 +37,11 @@ OF_PACK = "run_id IS NOT DISTINCT FROM $1 AND pack = coalesce($2, pack)"
 _ANY_ATTEMPT = AttemptFilter()
 _ATTEMPT_COLUMNS = f"""{", ".join(n for n in AttemptRow.__struct_fields__ if n != "finished_at")},
     to_timestamp(finished_at) AS finished_at"""
-_ATTEMPT_ROWS = f"SELECT {_ATTEMPT_COLUMNS} FROM stored.attempts AS attempt"
+_RANKED = "stored.attempts AS attempt JOIN (SELECT run_id, rank FROM part.runs) USING (run_id)"
+_ATTEMPT_ROWS = f"SELECT {_ATTEMPT_COLUMNS} FROM {_RANKED}"
 _TRIALS = "(SELECT *, any_control([model_fingerprint]) AS scripted FROM part.trials)"
 _IS_LOCAL = "run_id IN (SELECT run_id FROM stored.runs WHERE source = 'local')"
-_NEWEST_FIRST = "ORDER BY attempt.finished_at DESC, attempt_id"
+_NEWEST_FIRST = "ORDER BY rank DESC, attempt.finished_at DESC, attempt_id"
 _SEARCHED = "concat_ws(' ', attempt_id, run_id, model, suite, case_id, variant, verdict, reason)"
 _CELLS_OF_RUN = """source = 'local' AND (model, suite, variant) IN (
     SELECT (model, suite, variant) FROM stored.tallies WHERE run_id = ?)"""
@@ -71,7 +73,30 @@ class History(HistoryDatabase):
     @property
     def warnings(self) -> list[str]:
         """What could not be read, and is therefore missing from every view."""
-        return self._texts("SELECT DISTINCT text FROM stored.events WHERE type = 'problem'")
+        problems = self._texts("SELECT DISTINCT text FROM stored.events WHERE type = 'problem'")
+        return problems + sorted(self._lost_transcripts)
+
+    def foreign_files(self) -> list[CaseFile]:
+        """The files that runs outside this project's folder have used."""
+        sql = "SELECT DISTINCT folder, kind, suite, file FROM part.met WHERE source = 'local'"
+        files = self.rows(sql, [], CaseFile)
+        own = set(filter(self.viewpoint.is_own, {each.folder for each in files}))
+        return [each for each in files if each.folder not in own]
+
+    def _viewpoint_of(self, run_id: str | None) -> Viewpoint | None:
+        """A run that this project does not see whole is shown as its own project sees it."""
+        sql = "SELECT folder AS text FROM part.runs WHERE run_id = ?"
+        if run_id is not None and run_id not in self._folders:
+            self._folders.update((run_id, folder) for folder in self._texts(sql, run_id))
+        if run_id is None or self.viewpoint.is_own(folder := self._folders.get(run_id, "")):
+            return None
+        sql = """SELECT count(*) AS count FROM stored.tallies JOIN part.runs USING (run_id)
+            ANTI JOIN part.versions USING (origin, case_key, pool_key) WHERE run_id = ?"""
+        return Viewpoint(project_of(folder)) if self.rows(sql, [run_id], _Count)[0].count else None
+
+    @cached_property
+    def _folders(self) -> dict[str, str]:
+        return {}
 
     def case_files(self) -> list[str]:
         """The files of the local trials in the matrix."""
@@ -94,7 +119,7 @@ class History(HistoryDatabase):
         where, values = (_CELLS_OF_RUN, [run_id]) if run_id else ("shown", [])
         sql = f"""SELECT *, any_control(model_fingerprints) AS scripted FROM part.cells
             WHERE {where} ORDER BY model, suite, variant"""
-        return self.rows(sql, values, Cell)
+        return self.rows(sql, values, Cell, viewpoint=self._viewpoint_of(run_id))
 
     def trials(
         self,
@@ -109,7 +134,7 @@ class History(HistoryDatabase):
         where, more = _equal(model=model, suite=suite, variant=variant)
         order = "model, suite, variant, file, line, case_id"
         sql = f"FROM {_TRIALS} WHERE {cells} AND {where} ORDER BY {order}"
-        return self.rows(sql, [*values, *more], TrialRow)
+        return self.rows(sql, [*values, *more], TrialRow, viewpoint=self._viewpoint_of(run_id))
 
     def pooled_attempts(self, trial: TrialRow, limit: int | None = 200) -> list[AttemptRow]:
         """The attempts behind a trial's standing, errors included, the newest first."""
@@ -120,28 +145,41 @@ class History(HistoryDatabase):
         return self.rows(sql, [*pool, limit], AttemptRow)
 
     def attempts_under(self, fingerprints: Sequence[str], since: float) -> list[PooledAttempt]:
-        """The local pools with these fingerprints, from runs started `since`, the oldest first."""
+        """The local pools with these fingerprints, from the place `since` on, the oldest first."""
         sql = f"""SELECT {", ".join(PooledAttempt.__struct_fields__)} FROM part.pooled_attempts
-            WHERE source = 'local' AND fingerprint IN (SELECT unnest(?::VARCHAR[])) AND started >= ?
-            ORDER BY finished_at, attempt_id"""
+            WHERE source = 'local' AND fingerprint IN (SELECT unnest(?::VARCHAR[]))
+                AND run_place >= ?
+            ORDER BY rank, finished_at, attempt_id"""
         return self.rows(sql, [fingerprints, since], PooledAttempt)
 
-    def latest_measured(self, fingerprints: Sequence[str], most: int) -> list[Attempt]:
+    def running_under(self, fingerprints: Sequence[str]) -> list[str]:
+        """The live runs that have planned a case with one of these fingerprints."""
+        sql = """SELECT DISTINCT run_id AS text FROM stored.tallies JOIN stored.runs USING (run_id)
+            WHERE running AND fingerprint IN (SELECT unnest(?::VARCHAR[]))"""
+        return self._texts(sql, fingerprints)
+
+    def latest_measured(self, fingerprints: Sequence[str], most: int) -> Iterator[Attempt]:
         """The newest measured attempts in each local pool with one of these fingerprints."""
         sql = """SELECT attempt_id AS text FROM part.pooled_attempts
             WHERE source = 'local' AND fingerprint IN (SELECT unnest(?)) AND verdict <> 'error'
-            QUALIFY row_number() OVER (PARTITION BY pool_key ORDER BY finished_at DESC) <= ?"""
-        return self.whole_attempts(self._texts(sql, fingerprints, most))
+            QUALIFY row_number() OVER (PARTITION BY pool_key ORDER BY rank DESC, finished_at DESC)
+                <= ?"""
+        ids = self._texts(sql, fingerprints, most)
+        return (self.whole(attempt)[0] for attempt in self.brief_attempts(ids))
 
-    def telling_attempts(self) -> dict[tuple[str, str, str, str], list[str]]:
+    def telling_attempts(
+        self, run_id: str | None = None
+    ) -> dict[tuple[str, str, str, str], list[str]]:
         """The ids behind each local trial, failures first, by model, variant, tool and trial."""
         sql = """
             SELECT [trial.model, trial.variant, trial.suite, trial.case_id] AS trial,
                 list(attempt_id ORDER BY verdict NOT IN ('partial', 'fail', 'deviated'),
-                    verdict = 'error', finished_at DESC) AS ids
-            FROM part.trial_status AS trial JOIN part.pooled_attempts USING (source, pool_key)
+                    verdict = 'error', pooled.rank DESC, finished_at DESC) AS ids
+            FROM part.trial_status AS trial
+            JOIN part.pooled_attempts AS pooled USING (source, pool_key)
             WHERE source = 'local' GROUP BY ALL"""
-        return {row.trial: row.ids for row in self.rows(sql, [], _TrialAttempts)}
+        rows = self.rows(sql, [], _TrialAttempts, viewpoint=self._viewpoint_of(run_id))
+        return {row.trial: row.ids for row in rows}
 
     def failed_by_all(self, run_id: str | None) -> list[TrialRow]:
         """The local trials that no real model has passed, of two or more that pass others.
@@ -176,6 +214,7 @@ class History(HistoryDatabase):
             FROM (
                 SELECT model, variant, kind, suite, case_id, case_fingerprint,
                     max(planned) AS planned, coalesce(any_value(advice), '') AS advice,
+                    coalesce(any_value("only"), []) AS "only",
                     any_value(line) AS line, list(model_fingerprint) AS models
                 FROM stored.tallies WHERE run_id = ? GROUP BY ALL)
             ORDER BY model, variant, suite, line, case_id"""
@@ -187,13 +226,13 @@ class History(HistoryDatabase):
             WHERE run_id = ? AND kind = 'trial' ORDER BY finished_at"""
         return self.rows(sql, [run_id], ComparedAttempt)
 
-    def whole_attempts(self, ids: Sequence[str]) -> list[Attempt]:
-        """The newest first."""
-        sql = f"FROM stored.attempts AS attempt WHERE {_among(ids)} {_NEWEST_FIRST}"
+    def brief_attempts(self, ids: Sequence[str]) -> list[Attempt]:
+        """The newest first, with only the start of each long call."""
+        sql = f"FROM {_RANKED} WHERE {_among(ids)} {_NEWEST_FIRST}"
         return self.rows(sql, [], Attempt)
 
     def runs(self, limit: int | None = None) -> list[RunRow]:
-        return self.rows("FROM runs ORDER BY started_at DESC, run_id DESC LIMIT ?", [limit], RunRow)
+        return self.rows("FROM runs ORDER BY position DESC LIMIT ?", [limit], RunRow)
 
     def run(self, run_id: str) -> RunRow:
         for row in self.rows("FROM runs WHERE run_id = ?", [run_id], RunRow):
@@ -227,7 +266,7 @@ class History(HistoryDatabase):
         attempt = self._find_attempt(prefix)
         run, plan = self._watcher.look()[attempt.run_id], self._plan_of(attempt)
         case = CaseInfo(**{name: getattr(plan, name) for name in CaseInfo.__struct_fields__})
-        transcript = read_transcript(Path(run.folder), attempt)
+        attempt, transcript = self.whole(attempt)
         judgements = self.judgements([attempt.attempt_id]) if attempt.kind == "prompt" else []
         return AttemptDetail(
             attempt, case, plan.settings, plan.scripted, run.source, transcript, judgements
@@ -253,7 +292,7 @@ class History(HistoryDatabase):
             raise InputError(
                 f"Several attempts start with {prefix!r} ({', '.join(ids)}). Give more of the id."
             )
-        return self.whole_attempts(ids[:1])[0]
+        return self.brief_attempts(ids[:1])[0]
 
     def _plan_of(self, attempt: Attempt) -> _Plan:
         names = ("run_id", "model", "kind", "suite", "case_id", "variant")
@@ -292,6 +331,7 @@ class History(HistoryDatabase):
                 sum(passes) / sum(measured) AS pass_rate, sum(steps) / sum(measured) AS steps,
                 known_sum(cost_usd) / sum(measured) AS cost_usd
             FROM stored.tallies JOIN part.runs USING (run_id)
+            SEMI JOIN part.versions USING (origin, case_key, pool_key)
             WHERE kind = 'trial' AND source = 'local' AND NOT excluded AND measured > 0 AND {where}
             GROUP BY model, suite, variant, run_id, started, rank
             QUALIFY row_number() OVER (PARTITION BY model, suite, variant ORDER BY rank DESC) <= ?
@@ -320,7 +360,8 @@ class History(HistoryDatabase):
 
     def notices(self, run_id: str | None = None, limit: int | None = 200) -> list[NoticeRow]:
         where, values = _equal(run_id=run_id)
-        sql = f"FROM notices WHERE {where} ORDER BY noted_at DESC LIMIT ?"
+        sql = f"""FROM notices JOIN (SELECT run_id, rank FROM part.runs) USING (run_id)
+            WHERE {where} ORDER BY rank DESC, noted_at DESC LIMIT ?"""
         return self.rows(sql, [*values, limit], NoticeRow)
 
 

@@ -10,12 +10,11 @@ from typing import NamedTuple
 
 import duckdb
 from duckdb import DuckDBPyConnection
-from msgspec import Struct
 
 from tauglich.engine.store import tables
 from tauglich.engine.store.layout import open_private, try_lock
 from tauglich.engine.store.loading import Loader
-from tauglich.engine.store.watcher import Runs
+from tauglich.engine.store.watcher import Progress, Runs
 
 INDEX_FILE = "history.duckdb"
 
@@ -39,24 +38,16 @@ def is_damage(error: BaseException) -> bool:
     return isinstance(error, kinds) or type(error) is duckdb.Error  # As for a wrong checksum.
 
 
-class FoldProgress(Struct, frozen=True):
-    """How far one journal is folded."""
-
-    run_id: str
-    offset: int
-    seen: int  # The journal's length then, which a torn last line puts past `offset`.
-
-
 class IndexContents(NamedTuple):
     attached: bool
-    folded: Mapping[str, FoldProgress]
+    folded: Mapping[str, Progress]
 
     def disowned(self, runs: Runs) -> list[str]:
-        """The folded runs whose journals have since been removed or cut short."""
+        """The folded runs whose journals have since been removed, cut short or rewritten."""
         return sorted(
             run_id
             for run_id, progress in self.folded.items()
-            if not (run := runs.get(run_id)) or run.source != "local" or run.size < progress.offset
+            if not (run := runs.get(run_id)) or run.source != "local" or not progress.holds_for(run)
         )
 
     def behind(self, runs: Runs) -> dict[str, int]:
@@ -172,7 +163,7 @@ def _contents(connection: DuckDBPyConnection) -> IndexContents:
         raise _OtherLayoutError
     every_table = ", ".join(f"disk.{name}" for name in tables.TABLES)
     rows = connection.execute(f"SELECT 1 FROM {every_table} LIMIT 0; FROM disk.journals").fetchall()
-    return IndexContents(attached=True, folded={row[0]: FoldProgress(*row) for row in rows})
+    return IndexContents(attached=True, folded={row[0]: Progress(*row) for row in rows})
 
 
 @contextlib.contextmanager
@@ -189,7 +180,7 @@ def _transaction(connection: DuckDBPyConnection) -> Iterator[None]:
 def _create(connection: DuckDBPyConnection) -> None:
     with _transaction(connection):
         tables.create_tables(connection, "disk")
-        connection.execute(f"CREATE TABLE disk.journals {tables.columns(FoldProgress)}")
+        connection.execute(f"CREATE TABLE disk.journals {tables.columns(Progress)}")
         version = tables.sql_text(tables.layout_version())
         connection.execute(f"CREATE TABLE disk.layout AS SELECT {version} AS version")
 
@@ -204,7 +195,7 @@ def _fold(connection: DuckDBPyConnection, contents: IndexContents, runs: Runs) -
         for run_id in IndexContents(True, folded).behind(runs):
             start = folded[run_id].offset if run_id in folded else 0
             offset = loader.load(Path(runs[run_id].folder), start)
-            folded[run_id] = FoldProgress(run_id, offset, max(offset, runs[run_id].length))
+            folded[run_id] = Progress.at(run_id, offset, runs[run_id])
         loader.flush()
         connection.execute("DELETE FROM disk.journals")
-        tables.insert(connection, "disk.journals", FoldProgress, list(folded.values()))
+        tables.insert(connection, "disk.journals", Progress, list(folded.values()))

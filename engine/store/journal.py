@@ -10,16 +10,17 @@ import msgspec
 
 from tauglich.engine.errors import StorageError
 from tauglich.engine.paths import private_folder
-from tauglich.engine.records import FORMAT_VERSION, AnyRecord, Attempt, Entry, Transcript
+from tauglich.engine.records import FORMAT_VERSION, AnyRecord, Attempt, RunStarted, Transcript
 from tauglich.engine.secrets import Secrets
 from tauglich.engine.store import layout
 from tauglich.engine.store.appending import LineFile, hold_reserve
+from tauglich.engine.store.long_calls import brief, without_copies
+from tauglich.engine.store.opening import OPENING, Copy, decode, read_start
 
 if TYPE_CHECKING:
     import asyncio
 
 _CHUNK_BYTES = 1 << 20
-_RECORD = msgspec.json.Decoder(AnyRecord)
 _NEWER = "a newer tauglich wrote it. Upgrade tauglich to read it"
 
 
@@ -94,7 +95,7 @@ class JournalWriter:
 
     def _commit(self, group: list[_Write]) -> list[Exception | None]:
         try:
-            self._write(group, with_transcripts=True)
+            self._write(group)
         except OSError as error:
             self.trouble = self._explain(error)
             self._release_reserve()
@@ -103,28 +104,41 @@ class JournalWriter:
 
     def _salvage(self, write: _Write) -> StorageError | None:
         """A result was paid for, so it is kept even where its transcript no longer fits."""
-        for with_transcripts in (True, False):
+        bare = write._replace(transcript=None)
+        briefs = [brief(each) if isinstance(each, Attempt) else each for each in write.records]
+        for form in (write, bare, bare._replace(records=briefs)):
             with contextlib.suppress(OSError):
-                self._write([write], with_transcripts=with_transcripts)
+                self._write([form])
                 return None
         return StorageError(self.trouble)
 
-    def _write(self, group: list[_Write], *, with_transcripts: bool) -> None:
+    def _write(self, group: list[_Write]) -> None:
         transcripts, lines = bytearray(), bytearray()
         for records, transcript, _ in group:
-            at = None
-            if transcript and with_transcripts:
-                at = self._transcripts.length + len(transcripts)
+            at, opening = self._transcripts.length + len(transcripts), bytearray()
+            if transcript:
                 transcripts += self._secrets.encode(transcript) + b"\n"
             for record in records:
-                if transcript and isinstance(record, Attempt):
-                    record.transcript_at = at
-                lines += self._secrets.encode(record) + b"\n"
+                if isinstance(record, Attempt):
+                    record.transcript_at = at if transcript else None
+                    record = without_copies(record, transcript.entries if transcript else [])
+                elif isinstance(record, RunStarted):
+                    record.place = self._place(record)
+                lines += (line := self._secrets.encode(record) + b"\n")
+                if isinstance(record, OPENING):
+                    opening += line
+            if opening:
+                lines += msgspec.json.encode(Copy.of(records[0].run_id, bytes(opening))) + b"\n"
         self._transcripts.append(bytes(transcripts))
         self._journal.append(bytes(lines))
         # The records have landed. At worst, readers see them only when the run ends.
         with contextlib.suppress(OSError):
             layout.publish_synced_length(self._lock, self.offset)
+
+    def _place(self, start: RunStarted) -> float:
+        if first := read_start(self._folder / layout.JOURNAL):
+            return first.position
+        return layout.next_place(self._folder.parent.parent, start.at)
 
     def _explain(self, error: OSError) -> str:
         return (
@@ -141,11 +155,15 @@ class JournalWriter:
 
 
 class JournalTail:
-    """Follows a journal. It sees whole lines only, and of a live run only the durable ones."""
+    """Follows a journal. It sees whole lines only, and of a live run only the durable ones.
+
+    Of a long call it may give only the start, which `transcripts.read_whole` makes whole.
+    """
 
     def __init__(self, folder: Path, offset: int = 0) -> None:
         self.offset = offset
         self.problems: list[str] = []  # One for each line that had to be skipped.
+        self.is_newer = False  # Whether one of them is in a format that came after ours.
         self._folder = folder
 
     def read(self) -> list[AnyRecord]:
@@ -160,26 +178,42 @@ class JournalTail:
                 if (synced := layout.synced_length(self._folder)) is not None:
                     end = min(end, synced)
                 journal.seek(self.offset)
+                since, known_problems = self.offset, len(self.problems)
                 for line in journal:
                     if self.offset + len(line) > end or not line.endswith(b"\n"):
                         return
-                    record = self._decode(line)
+                    record, start = self._decode(line), self.offset
                     self.offset += len(line)
-                    if record is not None:
+                    if isinstance(record, Copy):
+                        if len(self.problems) > known_problems:
+                            yield from self._lost(record, since, start)
+                        since, known_problems = self.offset, len(self.problems)
+                    elif record is not None:
                         yield record
+                    elif not (start or self.is_newer):
+                        yield from filter(None, [read_start(self._folder / layout.JOURNAL)])
         except FileNotFoundError:
             return
         except OSError as error:
             raise StorageError(f"Cannot read {error.filename}: {error.strerror}.") from error
 
-    def _decode(self, line: bytes) -> AnyRecord | None:
-        try:
-            record: AnyRecord = _RECORD.decode(line)
-            if record.v <= FORMAT_VERSION:
-                return record
-            why = _NEWER
-        except (ValueError, RecursionError):
-            why = _NEWER if _version(line) > FORMAT_VERSION else "it is damaged"
+    def _lost(self, copy: Copy, start: int, end: int) -> Iterator[AnyRecord]:
+        """The copy's records that cannot be read in this stretch of the journal."""
+        intact = set()
+        with (self._folder / layout.JOURNAL).open("rb") as journal:
+            journal.seek(start)
+            while journal.tell() < end and (line := journal.readline()):
+                if isinstance(record := decode(line), OPENING):
+                    intact.add(repr(record))
+        return (record for record in copy.records() if repr(record) not in intact)
+
+    def _decode(self, line: bytes) -> AnyRecord | Copy | None:
+        record = decode(line)
+        if record is not None and record.v <= FORMAT_VERSION:
+            return record
+        is_newer = _version(line) > FORMAT_VERSION
+        self.is_newer |= is_newer
+        why = _NEWER if is_newer else "it is damaged"
         place = f"{self._folder / layout.JOURNAL}: the line at byte {self.offset:,}"
         self.problems.append(f"{place} is left out, because {why}.")
         return None
@@ -196,16 +230,3 @@ def _version(line: bytes) -> int:
         return msgspec.json.decode(line, type=Versioned).v
     except (ValueError, RecursionError):
         return 0
-
-
-def read_transcript(folder: Path, attempt: Attempt) -> list[Entry]:
-    """The attempt's transcript, or nothing if it has none that can be read."""
-    if attempt.transcript_at is None:
-        return []
-    try:
-        with (folder / layout.TRANSCRIPTS).open("rb") as transcripts:
-            transcripts.seek(attempt.transcript_at)
-            transcript = msgspec.json.decode(transcripts.readline(), type=Transcript)
-    except (OSError, ValueError):
-        return []
-    return transcript.entries if transcript.attempt_id == attempt.attempt_id else []

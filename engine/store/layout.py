@@ -1,12 +1,16 @@
 """Where a run's files are, and what they tell without being read."""
 
 import fcntl
-import json
+import math
 import os
 import time
+from functools import cache
 from pathlib import Path
 
 from tauglich.engine.errors import InputError, StorageError
+from tauglich.engine.records import RunStarted
+from tauglich.engine.store.opening import read_start
+from tauglich.engine.store.projects import is_project, project_of
 
 JOURNAL = "journal.jsonl"
 TRANSCRIPTS = "transcripts.jsonl"
@@ -37,16 +41,46 @@ def run_ids(home: Path) -> list[str]:
     return [path.parent.name for path in runs_folder(home).glob(f"[!.]*/{JOURNAL}")]
 
 
-def find_run(home: Path, prefix: str | None, *, or_calibration: bool = False) -> str:
+def _calibration_ids(home: Path) -> list[str]:
+    return [path.parent.name for path in home.glob(f"calibrations/{CALIBRATION}*/{JOURNAL}")]
+
+
+def starts_in_order(home: Path, ids: list[str]) -> list[tuple[str, RunStarted]]:
+    """The runs with a readable journal, the oldest first, as `runs.sql` ranks them."""
+    starts = [(run, start) for run in ids if (start := read_start(run_folder(home, run) / JOURNAL))]
+    return sorted(starts, key=lambda pair: (pair[1].position, pair[1].at, pair[0]))
+
+
+def next_place(home: Path, at: float) -> float:
+    """A place after every run so far, whatever the clock says now or said then."""
+    starts = starts_in_order(home, run_ids(home) + _calibration_ids(home))
+    return max(at, math.nextafter(starts[-1][1].position, math.inf)) if starts else at
+
+
+def _latest(home: Path, ids: list[str], running_first: bool) -> str:
+    """Inside a project, the runs of other projects come last."""
+    if not (starts := starts_in_order(home, ids)):
+        raise InputError("There are no runs yet. Start one with `tauglich run -m MODEL`.")
+    here = project_of(".")
+
+    @cache
+    def is_ours(folder: str) -> bool:
+        project = project_of(folder)
+        return project == here or not (is_project(here) and is_project(project))
+
+    def preference(pair: tuple[str, RunStarted]) -> tuple[bool, bool]:
+        return is_ours(pair[1].folder), running_first and is_running(run_folder(home, pair[0]))
+
+    return max(reversed(starts), key=preference)[0]
+
+
+def find_run(
+    home: Path, prefix: str | None, *, or_calibration: bool = False, running_first: bool = False
+) -> str:
     """The one run whose id starts with `prefix`, or with None the one that started last."""
-    known = run_ids(home)
-    if or_calibration:
-        known += [path.parent.name for path in home.glob(f"calibrations/{CALIBRATION}*/{JOURNAL}")]
+    known = run_ids(home) + (_calibration_ids(home) if or_calibration else [])
     if prefix is None:
-        starts = [(at, run) for run in known if (at := _started_at(run_folder(home, run)))]
-        if not starts:
-            raise InputError("There are no runs yet. Start one with `tauglich run -m MODEL`.")
-        return max(starts)[1]
+        return _latest(home, known, running_first)
     if prefix in known:
         return prefix
     matches = sorted(run for run in known if prefix and run.startswith(prefix))
@@ -58,14 +92,6 @@ def find_run(home: Path, prefix: str | None, *, or_calibration: bool = False) ->
             f"{len(matches)} runs start with {prefix!r} ({some}). Give more of the id."
         )
     return matches[0]
-
-
-def _started_at(folder: Path) -> float | None:
-    try:
-        with (folder / JOURNAL).open("rb") as journal:
-            return float(json.loads(journal.readline())["at"])
-    except (OSError, ValueError, LookupError, TypeError):
-        return None
 
 
 def is_running(folder: Path) -> bool:

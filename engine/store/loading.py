@@ -18,9 +18,11 @@ from tauglich.engine.records import (
     Judgement,
     PackUsed,
     Planned,
+    is_scripted,
     total,
 )
 from tauglich.engine.store.journal import JournalTail
+from tauglich.engine.store.long_calls import brief
 from tauglich.engine.store.tables import TABLES, CaseTally, Control, insert
 
 _BATCH_BYTES = 8 << 20
@@ -71,7 +73,7 @@ class Loader:
 
     def _add(self, record: AnyRecord, seq: int) -> None:
         if isinstance(record, Attempt):
-            self._rows["attempts"].append(record)
+            self._rows["attempts"].append(brief(record))
             _count(self._tally(record, record), record)
         elif isinstance(record, Planned):
             _plan(self._tally(record, record.case), record)
@@ -102,6 +104,8 @@ class Loader:
                 tool_fingerprint=case.tool_fingerprint,
                 model_fingerprint=record.model_fingerprint,
             )
+            if isinstance(record, Attempt) and is_scripted(record.model):  # Its plan may be lost.
+                self._rows["controls"].append(Control(record.run_id, record.model_fingerprint))
         return tally
 
 
@@ -114,6 +118,7 @@ def _number(*names: str) -> int:
 def _plan(tally: CaseTally, plan: Planned) -> None:
     case = plan.case
     tally.planned = plan.repeats
+    tally.only = plan.only or None
     tally.settings = plan.settings
     tally.system_fingerprint = case.system_fingerprint
     tally.file, tally.line = case.file, case.line

@@ -69,9 +69,11 @@ _GAPS = f"""
         FROM (SELECT card, sheet FROM wanted)
         JOIN part.sheet_sources USING (sheet)
         JOIN stored.attempts USING (run_id, model, variant, case_id, fingerprint)
+        JOIN (SELECT run_id, rank FROM part.runs) USING (run_id)
         JOIN part.card_prompts USING (card, case_id)
         WHERE suite = pack AND verdict = 'error' AND missing > 0 AND NOT superseded
-        QUALIFY row_number() OVER (PARTITION BY card, case_id ORDER BY finished_at DESC) = 1
+        QUALIFY row_number() OVER (
+            PARTITION BY card, case_id ORDER BY rank DESC, finished_at DESC) = 1
     ),
     outdated AS (
         SELECT card, case_id, NULL, 'missing', 'superseded',

@@ -24,6 +24,15 @@ class Definition(NamedTuple):
     tool_fingerprint: str | None
 
 
+class CaseFile(Struct, frozen=True):
+    """A file of trials or prompts, as a run in some folder knew it."""
+
+    folder: str
+    kind: Kind
+    suite: str
+    file: str
+
+
 class Cell(Struct, frozen=True):
     """One model on one tool. It counts trials: total = passed + flaky + partial + failed."""
 
@@ -174,6 +183,7 @@ class PlannedCase(Struct, frozen=True):
     case_id: str
     case_fingerprint: str
     planned: int
+    only: list[int]  # Its repeats, where they are not 1 to `planned`.
     advice: str
 
 

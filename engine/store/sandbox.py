@@ -3,8 +3,9 @@
 import contextlib
 import re
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import TypeVar
 
 import duckdb
 from duckdb import DuckDBPyConnection, StatementType
@@ -12,15 +13,20 @@ from duckdb import DuckDBPyConnection, StatementType
 from tauglich.engine.errors import InputError, StorageError
 from tauglich.engine.store import sql_files
 from tauglich.engine.store.index import is_damage
-from tauglich.engine.store.rows import QueryResult
 from tauglich.engine.store.session import Session
 from tauglich.engine.store.tables import sql_text
+from tauglich.engine.store.whole_calls import Restore, reads_texts, scratch_file, use_whole_calls
+
+Result = TypeVar("Result")
+# It is given a query's columns, and its rows as they are worked out.
+Consumer = Callable[[list[str], Iterator[tuple[object, ...]]], Result]
 
 _READING = (StatementType.SELECT, StatementType.EXPLAIN, StatementType.MULTI)  # MULTI is PIVOT.
 _ASKS_FOR_VIEWS = re.compile(
     r"\b(show|pragma|information_schema|duckdb_\w+|sqlite_\w+|pg_\w+)\b", re.IGNORECASE
 )
 _CANCELLED = "The query was cancelled."
+_ROWS_AT_ONCE = 200
 
 
 class Cancel:
@@ -31,6 +37,9 @@ class Cancel:
 
     def cancel(self) -> None:
         self._asked.set()
+
+    def is_asked(self) -> bool:
+        return self._asked.is_set()
 
     @contextlib.contextmanager
     def watching(self, connection: DuckDBPyConnection) -> Iterator[None]:
@@ -55,25 +64,40 @@ class Cancel:
             watcher.join()
 
 
-def run_query(session: Session, sql: str, limit: int | None, cancel: Cancel) -> QueryResult:
-    with cancel.watching(session.connection), _confined(session, sql):
+def run_query(
+    session: Session, sql: str, restore: Restore, cancel: Cancel, consume: Consumer[Result]
+) -> Result:
+    with cancel.watching(session.connection), _confined(session, sql, restore, cancel):
         result = session.connection.execute(sql)
         columns = [column[0] for column in result.description]
-        rows = result.fetchall() if limit is None else result.fetchmany(limit + 1)
-        return QueryResult(columns, rows[:limit], truncated=limit is not None and len(rows) > limit)
+        # Fetched before anything is written, so that most faults in a query leave no output.
+        return consume(columns, _rows(result, result.fetchmany(_ROWS_AT_ONCE), cancel))
 
 
-def write_parquet(session: Session, sql: str, path: Path) -> None:
-    session.connection.execute(f"SET allowed_paths = [{sql_text(path)}]")
-    with _writing(path), _confined(session, sql):
+def _rows(
+    result: DuckDBPyConnection, batch: list[tuple[object, ...]], cancel: Cancel
+) -> Iterator[tuple[object, ...]]:
+    while batch:
+        yield from batch
+        if cancel.is_asked():
+            raise InputError(_CANCELLED)
+        try:
+            batch = result.fetchmany(_ROWS_AT_ONCE)
+        except duckdb.Error as error:  # Rows have gone out, so it must not be tried again.
+            raise InputError(_CANCELLED if cancel.is_asked() else str(error)) from error
+
+
+def write_parquet(session: Session, sql: str, restore: Restore, path: Path) -> None:
+    with _writing(path), _confined(session, sql, restore, Cancel(), path):
         session.connection.sql(sql).write_parquet(str(path))
 
 
-def write_snapshot(session: Session, path: Path) -> None:
+def write_snapshot(session: Session, restore: Restore, path: Path) -> None:
     session.prepare(sql_files.VIEW_NAMES)
     execute = session.connection.execute
     path.unlink(missing_ok=True)
-    with _writing(path):
+    with _writing(path), scratch_file() as scratch:
+        use_whole_calls(session.connection, scratch, restore)
         execute(f"ATTACH {sql_text(path)} AS snapshot (TYPE duckdb, STORAGE_VERSION 'v1.4.0')")
         for view in sql_files.views():
             table = f"snapshot.{view.name}"
@@ -94,16 +118,23 @@ def _writing(path: Path) -> Iterator[None]:
 
 
 @contextlib.contextmanager
-def _confined(session: Session, sql: str) -> Iterator[None]:
+def _confined(
+    session: Session, sql: str, restore: Restore, cancel: Cancel, *allowed: Path
+) -> Iterator[None]:
+    connection, names = session.connection, sql_files.mentioned_in(sql)
     try:
-        _require_one_query(session.connection, sql)
-        session.prepare(
-            sql_files.VIEW_NAMES if _ASKS_FOR_VIEWS.search(sql) else sql_files.mentioned_in(sql)
-        )
-        session.connection.execute(
-            "SET enable_external_access = false; SET lock_configuration = true"
-        )
-        yield
+        _require_one_query(connection, sql)
+        session.prepare(sql_files.VIEW_NAMES if _ASKS_FOR_VIEWS.search(sql) else names)
+        with contextlib.ExitStack() as stack:
+            scratch = stack.enter_context(scratch_file()) if "tool_calls" in names else None
+            files = ", ".join(sql_text(path) for path in (*allowed, scratch) if path)
+            connection.execute(
+                f"SET allowed_paths = [{files}];"
+                "SET enable_external_access = false; SET lock_configuration = true"
+            )
+            if scratch and reads_texts(connection, sql):
+                use_whole_calls(connection, scratch, restore, cancel.is_asked)
+            yield
     except duckdb.PermissionException as error:
         raise InputError(
             "SQL here reads the history and no other file. To combine it with your own data, "

@@ -11,13 +11,15 @@ from msgspec import Struct
 from tauglich.engine.store import sql_files, tables
 from tauglich.engine.store.index import IndexContents
 from tauglich.engine.store.loading import Loader
+from tauglich.engine.store.projects import Version, Viewpoint, hidden_from
 from tauglich.engine.store.rows import Definition
-from tauglich.engine.store.watcher import RunFiles, Runs
+from tauglich.engine.store.watcher import Progress, RunFiles, Runs
 
 # These parts depend on the index and on which runs met which cases, but not on new results. They
 # are kept while runs only add results, which is while the counts of `_OUTLINE` stay the same.
 _BLIND_TO_RESULTS = {
     "part.runs",
+    "part.met",
     "part.versions",
     "part.pools",
     "part.trial_status",
@@ -29,7 +31,7 @@ _OUTLINE = """
         count(file)
     FROM overlay.tallies"""
 # Parts are tables, worked out once. These are views, since each reader wants only a share of them.
-_ON_DEMAND = {"part.given_judgements", "part.pooled_attempts", "part.pooled_tallies"}
+_ON_DEMAND = {"part.calls", "part.given_judgements", "part.pooled_attempts", "part.pooled_tallies"}
 _MACROS = """
     -- A sum that is unknown as soon as one part is.
     CREATE OR REPLACE MACRO known_sum(amount) AS
@@ -48,11 +50,17 @@ class _KnownRun(Struct):
     excluded: bool
 
 
+class _Hidden(Struct):
+    origin: int
+    case_key: int
+    pool_key: int
+
+
 class _Stretch(NamedTuple):
     """The part of a journal that the overlay holds."""
 
     start: int
-    end: int
+    read: Progress
     files: RunFiles
 
 
@@ -74,6 +82,7 @@ class Session:
             "CREATE SCHEMA overlay; CREATE SCHEMA stored; CREATE SCHEMA part;"
             f"CREATE TABLE stored.runs {tables.columns(_KnownRun)};"
             f"CREATE TABLE stored.definitions {tables.columns(Definition)};"
+            f"CREATE TABLE overlay.hidden {tables.columns(_Hidden)};"
         )
         tables.create_tables(self.connection, "overlay")
         self._stretches: dict[str, _Stretch] = {}
@@ -85,10 +94,19 @@ class Session:
         self._standing_in: set[str] = set()
         self._starts: dict[str, int] = {}
         self._outline: object = None
+        self._viewpoint = Viewpoint("")
+        self._hidden: set[Version] = set()
 
     def catch_up(
-        self, contents: IndexContents, runs: Runs, definitions: Sequence[Definition]
+        self,
+        contents: IndexContents,
+        runs: Runs,
+        definitions: Sequence[Definition],
+        viewpoint: Viewpoint,
     ) -> None:
+        if viewpoint != self._viewpoint:
+            self._viewpoint = viewpoint
+            self._ready -= {n for n in self._ready if "part.versions" in sql_files.requirements(n)}
         disowned = contents.disowned(runs)
         starts = {run: at.offset for run, at in contents.folded.items() if run not in disowned}
         dropped = self._drop_outdated(starts, runs)
@@ -120,10 +138,24 @@ class Session:
             if name not in self._standing_in:
                 self.prepare(sql_files.sources(name))
                 if name not in self._ready:
+                    if name == "part.versions":
+                        self._hide_other_projects()
                     is_table = name.startswith("part.") and name not in _ON_DEMAND
                     head = f"CREATE OR REPLACE {'TABLE' if is_table else 'VIEW'} {name}"
                     self.connection.execute(f"{head} AS {sql_files.sql(name)}")
                     self._ready.add(name)
+
+    def _hide_other_projects(self) -> None:
+        execute, hidden = self.connection.execute, set()
+        local = "FROM part.met WHERE source = 'local'"
+        folders = execute(f"SELECT DISTINCT folder {local}").fetchall()
+        if not all(self._viewpoint.is_own(folder) for (folder,) in folders):
+            rows = execute(f"SELECT {', '.join(Version._fields)} {local}").fetchall()
+            hidden = hidden_from(self._viewpoint, [Version(*row) for row in rows])
+        if hidden != self._hidden:
+            keys = [_Hidden(each.origin, each.case_key, each.pool_key) for each in hidden]
+            tables.replace(self.connection, "overlay.hidden", _Hidden, keys)
+            self._hidden = hidden
 
     @contextlib.contextmanager
     def using(self, stand_ins: StandIns) -> Iterator[None]:
@@ -147,7 +179,7 @@ class Session:
             if not (run := runs.get(run_id))
             or held.start != starts.get(run_id, 0)
             or run.folder != held.files.folder
-            or run.size < min(held.end, held.files.size)
+            or not held.read.holds_for(run)
         ]
         tables.delete_runs(self.connection, "overlay", outdated)
         for run_id in outdated:
@@ -158,9 +190,10 @@ class Session:
         loader = Loader(self.connection, "overlay")
         for run_id, run in runs.items():
             start, held = starts.get(run_id, 0), self._stretches.get(run_id)
-            end = held.end if held else start
+            end = held.read.offset if held else start
             if run.length > end and not (held and held.files == run):
-                self._stretches[run_id] = _Stretch(start, loader.load(Path(run.folder), end), run)
+                read = Progress.at(run_id, loader.load(Path(run.folder), end), run)
+                self._stretches[run_id] = _Stretch(start, read, run)
         loader.flush()
 
     def _join_disk(self, attached: bool, disowned: list[str]) -> None:

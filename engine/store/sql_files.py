@@ -68,6 +68,14 @@ def mentioned_in(query: str) -> list[str]:
     return [word for word in _WORD.findall(query.lower()) if word in _files()]
 
 
+def reads_cells(query: str) -> bool:
+    return any("part.trial_status" in requirements(name) for name in mentioned_in(query))
+
+
+def reads_scorecards(query: str) -> bool:
+    return any("part.cards" in requirements(name) for name in mentioned_in(query))
+
+
 @cache
 def sources(name: str) -> list[str]:
     """The views and parts that this one reads from."""

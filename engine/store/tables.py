@@ -11,7 +11,7 @@ from tauglich.engine.fingerprint import fingerprint
 from tauglich.engine.records import FORMAT_VERSION, Attempt, Judgement, PackUsed
 
 # Raise this when rows are derived differently. Changed columns are noticed without it.
-_DERIVATION = 2
+_DERIVATION = 3
 
 
 class EventRow(Struct, kw_only=True):
@@ -21,6 +21,8 @@ class EventRow(Struct, kw_only=True):
     seq: int
     type: str
     at: float
+    place: float
+    folder: str
     pid: int
     label: str
     fresh: bool
@@ -63,6 +65,7 @@ class CaseTally(Struct, kw_only=True, gc=False):
     title: str | None = None
     advice: str | None = None
     counterpart: str | None = None
+    only: list[int] | None = None
     planned: int = 0
     # These count attempts.
     measured: int = 0

@@ -3,9 +3,12 @@
 import os
 import threading
 import time
+import zlib
 from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from tauglich.engine.errors import StorageError
 from tauglich.engine.store import layout
@@ -13,6 +16,7 @@ from tauglich.engine.store.rows import Source
 
 # Other programs, such as rsync, do not announce what they change.
 _FULL_LOOK_SECONDS = 10.0
+_SEAM_BYTES = 4096
 
 
 class RunFiles(NamedTuple):
@@ -20,11 +24,42 @@ class RunFiles(NamedTuple):
     source: Source
     length: int  # Of the journal, as far as it may be read.
     size: int
+    modified: int
     running: bool
     excluded: bool
 
 
 Runs = Mapping[str, RunFiles]
+
+
+class Progress(Struct, frozen=True):
+    """How far a journal has been read, and how it looked then."""
+
+    run_id: str
+    offset: int
+    seen: int  # Its length, which a torn last line puts past `offset`.
+    modified: int
+    seam: int  # A checksum of the bytes before `offset`.
+
+    @classmethod
+    def at(cls, run_id: str, offset: int, run: RunFiles) -> "Progress":
+        return cls(run_id, offset, max(offset, run.length), run.modified, _seam(run, offset))
+
+    def holds_for(self, run: RunFiles) -> bool:
+        """Whether the journal has only grown since. One that was damaged or mended has not."""
+        if run.modified == self.modified:
+            return run.size >= self.offset or run.running
+        has_grown = run.running or run.size > self.offset
+        return has_grown and _seam(run, self.offset) == self.seam
+
+
+def _seam(run: RunFiles, offset: int) -> int:
+    try:
+        with Path(run.folder, layout.JOURNAL).open("rb", buffering=0) as journal:
+            start = journal.seek(max(0, offset - _SEAM_BYTES))
+            return zlib.crc32(journal.read(offset - start))
+    except OSError:
+        return -1
 
 
 class RunWatcher:
@@ -88,9 +123,10 @@ def _look_at(folder: str, source: Source) -> RunFiles | None:
     # The lock comes first: a worker that ends in between must not look as if it had died.
     synced = layout.synced_length(folder)
     try:
-        size = os.stat(f"{folder}/{layout.JOURNAL}").st_size  # noqa: PTH116 (Path is 5x slower)
+        status = os.stat(f"{folder}/{layout.JOURNAL}")  # noqa: PTH116 (Path is 5x slower)
     except OSError:
         return None
+    size = status.st_size
     length = size if synced is None else min(size, synced)
     excluded = os.access(f"{folder}/{layout.EXCLUDED}", os.F_OK)
-    return RunFiles(folder, source, length, size, synced is not None, excluded)
+    return RunFiles(folder, source, length, size, status.st_mtime_ns, synced is not None, excluded)

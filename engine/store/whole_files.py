@@ -7,7 +7,7 @@ from pathlib import Path
 from tauglich.engine import paths
 from tauglich.engine.errors import InputError
 
-_OWN_FOLDERS = ("runs", "approvals", "calibrations")
+_OWN_FOLDERS = ("runs", "approvals", "calibrations", "gates")
 _OWN_FILES = ("history.duckdb", "history.duckdb.wal", "history.lock")
 
 

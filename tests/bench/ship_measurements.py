@@ -23,7 +23,8 @@ from tauglich.engine.runs.earlier_run import read_earlier_run
 from tauglich.engine.runs.orders import NewRun
 from tauglich.engine.secrets import Secrets
 from tauglich.engine.store import layout
-from tauglich.engine.store.journal import JournalTail, JournalWriter, read_transcript
+from tauglich.engine.store.journal import JournalTail, JournalWriter
+from tauglich.engine.store.transcripts import read_whole
 
 TARGET = Path(__file__).absolute().parents[2] / "data" / "measurements"
 HOURS = 3600
@@ -54,7 +55,7 @@ async def copy(source, target):
         for record in JournalTail(source):
             transcript = None
             if isinstance(record, Attempt):
-                entries = read_transcript(source, record)
+                record, entries = read_whole(source, record)
                 transcript = Transcript(attempt_id=record.attempt_id, entries=entries)
             await journal.append(portable(record), transcript=transcript)
     (target / layout.LOCK).unlink()

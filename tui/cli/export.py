@@ -80,44 +80,48 @@ def _format_of(output: Path | None) -> str:
 def _write_bundle(home: Path, run_ids: Sequence[str], path: Path) -> None:
     from tauglich.engine.store.bundles import write_bundle
 
-    write_bundle(home, run_ids or sorted(layout.run_ids(home)), path)
+    for warning in write_bundle(home, run_ids or sorted(layout.run_ids(home)), path):
+        warn(warning)
 
 
 def _write_results(form: str, run_ids: list[str], path: Path | None) -> None:
     import asyncio
 
-    from tauglich.engine.exports.tables import attempts_query
+    from tauglich.engine.exports.tables import attempts_query, csv_lines, json_lines
     from tauglich.engine.project.staleness import open_history
 
     if form == "parquet" and path is None:
         raise InputError("Parquet is not text. Name a file with --output FILE.")
     with asyncio.run(open_history(paths.home())) as history:
-        if path is None:
-            # In UTF-8, as the formats declare, whatever the locale is.
-            sys.stdout.buffer.writelines(piece.encode() for piece in _text(history, form, run_ids))
-            sys.stdout.buffer.flush()
-        elif form == "duckdb":
+        if form == "duckdb" and path:
             history.snapshot(path)
-        elif form == "parquet":
+        elif form == "parquet" and path:
             history.export_parquet(attempts_query(run_ids), path)
+        elif lines := {"csv": csv_lines, "json": json_lines}.get(form):
+            history.stream(attempts_query(run_ids), lambda *table: _write(lines(*table), path))
         else:
-            write_text(_text(history, form, run_ids), path)
+            _write(_text(history, form, run_ids), path)
         for warning in history.warnings:
             warn(warning)
 
 
-def _text(history: "History", form: str, run_ids: list[str]) -> Iterable[str]:
-    from tauglich.engine.exports import outcomes, report, tables
+def _write(pieces: Iterable[str], path: Path | None) -> None:
+    if path:
+        write_text(pieces, path)
+    else:
+        # In UTF-8, as the formats declare, whatever the locale is.
+        sys.stdout.buffer.writelines(piece.encode() for piece in pieces)
+        sys.stdout.buffer.flush()
 
-    if form in ("csv", "json"):
-        result = history.query(tables.attempts_query(run_ids))
-        lines = tables.csv_lines if form == "csv" else tables.json_lines
-        return lines(result.columns, result.rows)
+
+def _text(history: "History", form: str, run_ids: list[str]) -> Iterable[str]:
+    from tauglich.engine.exports import outcomes, report
+
     if form == "html":
         from tauglich.tui.display.html.page import html_report
 
         overview = report.gather_report(history, run_ids)
-        return html_report(overview, report.gather_evidence(history, paths.home(), overview))
+        return html_report(overview, report.gather_evidence(history, overview))
     run_ids = run_ids or [layout.find_run(paths.home(), None)]
     runs = [outcomes.run_outcomes(history, run_id) for run_id in run_ids]
     if form == "junit":

@@ -4,7 +4,7 @@ import msgspec
 from tauglich.engine import paths
 from tauglich.engine.store.history import History
 from tauglich.tui.cli.options import json_option
-from tauglich.tui.cli.output import print_json, show
+from tauglich.tui.cli.output import print_json, show, warn
 from tauglich.tui.display.attempt import attempt_lines
 from tauglich.tui.display.counterparts import pair_of
 
@@ -20,7 +20,10 @@ def command(attempt: str, as_json: bool) -> None:
     with History(paths.home()) as history:
         detail = history.attempt(attempt)
         found = detail.attempt
-        cell = history.trials(found.model, found.suite, found.variant)
+        run_id = found.run_id if detail.source == "local" else None
+        cell = history.trials(found.model, found.suite, found.variant, run_id=run_id)
+        for warning in history.warnings:
+            warn(warning)
     if as_json:
         whole = msgspec.to_builtins(detail)
         fields = whole.pop("attempt")

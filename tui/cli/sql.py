@@ -1,4 +1,6 @@
 import sys
+from collections.abc import Iterator
+from functools import partial
 from typing import TYPE_CHECKING
 
 import click
@@ -9,7 +11,6 @@ from tauglich.tui.cli.output import warn
 
 if TYPE_CHECKING:
     from tauglich.engine.store.history import History
-    from tauglich.engine.store.rows import QueryResult
 
 _EXAMPLE = 'tauglich sql "FROM matrix"'
 
@@ -28,7 +29,6 @@ def command(words: tuple[str, ...], form: str) -> None:
 
     `tauglich sql "SHOW TABLES"` lists the views, and "DESCRIBE attempts" the columns of one.
     """
-    from tauglich.engine.exports.tables import csv_lines, json_lines
     from tauglich.engine.files.decoding import decode_text
     from tauglich.engine.store.history import History
 
@@ -42,19 +42,23 @@ def command(words: tuple[str, ...], form: str) -> None:
     if not query.strip():
         raise InputError(f"The query is empty. Try: {_EXAMPLE}")
     with History(paths.home()) as history:
-        result = _run(history, query)
+        _run(history, query, form)
         for warning in history.warnings:
             warn(warning)
+
+
+def _print(form: str, columns: list[str], rows: Iterator[tuple[object, ...]]) -> None:
+    from tauglich.engine.exports.tables import csv_lines, json_lines
+
     if form == "table":
         from tauglich.tui.display.query_values import result_lines
 
-        sys.stdout.writelines(f"{line}\n" for line in result_lines(result))
+        sys.stdout.writelines(f"{line}\n" for line in result_lines(columns, rows))
     else:
-        lines = json_lines if form == "json" else csv_lines
-        sys.stdout.writelines(lines(result.columns, result.rows))
+        sys.stdout.writelines((json_lines if form == "json" else csv_lines)(columns, rows))
 
 
-def _run(history: "History", query: str) -> "QueryResult":
+def _run(history: "History", query: str, form: str) -> None:
     """In a thread, so that Ctrl+C is heard while DuckDB works."""
     from concurrent.futures import ThreadPoolExecutor
 
@@ -64,17 +68,17 @@ def _run(history: "History", query: str) -> "QueryResult":
     cancel = Cancel()
     with ThreadPoolExecutor(1) as pool:
         try:
-            return pool.submit(history.query, query, cancel=cancel).result()
+            pool.submit(history.stream, query, partial(_print, form), cancel).result()
         except KeyboardInterrupt:
             cancel.cancel()
             raise
 
 
 def _mark_stale(history: "History", query: str) -> None:
-    """It loads every tool and trial, which a query that cannot show `stale` need not wait for."""
-    from tauglich.engine.store.sql_files import views
+    """It loads every tool and trial, which a query of single results need not wait for."""
+    from tauglich.engine.store.sql_files import reads_cells, reads_scorecards
 
-    if not any(view.name in query.lower() for view in views() if "stale" in view.columns):
+    if not (reads_cells(query) or (reads_scorecards(query) and history.foreign_files())):
         return
     import asyncio
 

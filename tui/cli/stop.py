@@ -12,9 +12,9 @@ _PATIENCE_SECONDS = 30
 @click.command("stop")
 @run_argument
 def command(run: str | None) -> None:
-    """Stop a run. Every result so far is kept, and it can be resumed. Default: the latest run."""
+    """Stop a run, by default the latest live one. Its results are kept, and it can be resumed."""
     home = paths.home()
-    run_id = find_run(home, run, or_calibration=True)
+    run_id = find_run(home, run, or_calibration=True, running_first=True)
     if not request_stop(home, run_id):
         note(f"The run {run_id} is not running.")
     elif wait_until_ended(home, run_id, _PATIENCE_SECONDS):

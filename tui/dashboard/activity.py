@@ -3,21 +3,15 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from tauglich.engine.records import RunStarted
 from tauglich.engine.runs.live import InFlight, Status, read_status
-from tauglich.engine.store.journal import JournalTail
-from tauglich.engine.store.layout import is_running, run_folder, run_ids
+from tauglich.engine.store.layout import is_running, run_folder, run_ids, starts_in_order
 
 
 def live_runs(home: Path) -> list[str]:
     """The runs that have a worker, the newest first."""
     running = [run_id for run_id in run_ids(home) if is_running(run_folder(home, run_id))]
-    return sorted(running, key=lambda run_id: -_started_at(run_folder(home, run_id)))
-
-
-def _started_at(folder: Path) -> float:
-    first = next(iter(JournalTail(folder)), None)
-    return first.at if isinstance(first, RunStarted) else 0.0
+    started = [run_id for run_id, _ in reversed(starts_in_order(home, running))]
+    return started + sorted(set(running) - set(started))
 
 
 class Activity:

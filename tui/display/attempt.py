@@ -8,6 +8,7 @@ from rich.text import Text
 from tauglich.engine.limits import MAX_STORED_CHANGES
 from tauglich.engine.records import Attempt, CheckResult
 from tauglich.engine.store.rows import AttemptDetail, AttemptRow, TrialRow, fell_into_trap
+from tauglich.engine.text import abridged
 from tauglich.tui.display.answer import answer_lines, grading_lines
 from tauglich.tui.display.cells import steps_text
 from tauglich.tui.display.counterparts import counterpart_lines
@@ -25,7 +26,7 @@ from tauglich.tui.display.marks import (
     verdict_text,
 )
 from tauglich.tui.display.safe import heading, indented, safe_line
-from tauglich.tui.display.transcript import abridged, audit_lines, tokens_text, transcript_lines
+from tauglich.tui.display.transcript import audit_lines, tokens_text, transcript_lines
 
 _LONGEST_REASON = 2000
 _MISSED = {"prefer": "partial", "limit": "reserved", "reply": "deviated"}

@@ -1,5 +1,6 @@
 """Runs as JUnit XML: a suite for each model on each tool or pack."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from xml.etree.ElementTree import Element, indent, tostring
@@ -18,10 +19,31 @@ _NON_CHARACTERS = {0xFFFE: r"\ufffe", 0xFFFF: r"\uffff"}
 def junit_xml(runs: Sequence[RunOutcomes]) -> str:
     root = _element("testsuites", name="tauglich")
     for outcomes in runs:
-        root.extend(list(_suites(outcomes)) or [_empty_suite(outcomes.run)])
+        suites = list(_suites(outcomes)) or [_empty_suite(outcomes.run)]
+        for suite in suites if runs[1:] else ():
+            _rename(suite, f" (run {outcomes.run.run_id})")
+        root.extend(suites)
+    _number_twins(root)
     _add_totals(root)
     indent(root)
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(root, encoding="unicode")}\n'
+
+
+def _rename(suite: Element, suffix: str) -> None:
+    """A CI server keeps one test of each name, which could hide a failure behind a pass."""
+    suite.attrib["name"] += suffix
+    for case in suite.iter("testcase"):
+        case.attrib["classname"] += suffix
+
+
+def _number_twins(root: Element) -> None:
+    """Names can still meet, as do the second repeat of `a` and a trial called `a #2`."""
+    seen: Counter[tuple[str, str]] = Counter()
+    for case in root.iter("testcase"):
+        while count := seen[key := (case.attrib["classname"], case.attrib["name"])]:
+            seen[key] += 1
+            case.attrib["name"] += f" ({count + 1})"
+        seen[key] += 1
 
 
 def _suites(outcomes: RunOutcomes) -> Iterator[Element]:

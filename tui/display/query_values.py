@@ -1,8 +1,9 @@
 """The values in a query's result, as text for a table."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 from decimal import Decimal
+from itertools import chain, islice
 
 from rich.cells import cell_len
 
@@ -12,6 +13,7 @@ from tauglich.engine.text import excerpt
 
 NULL = "NULL"
 LONGEST_VALUE = 200
+_ROWS_THAT_SET_WIDTHS = 10_000
 
 
 def value_line(value: object) -> str:
@@ -28,15 +30,23 @@ def value_line(value: object) -> str:
 
 def holds_numbers(result: QueryResult, column: int) -> bool:
     first = next((row[column] for row in result.rows if row[column] is not None), None)
-    return isinstance(first, int | float | Decimal) and not isinstance(first, bool)
+    return _is_number(first)
 
 
-def result_lines(result: QueryResult) -> Iterator[str]:
-    header = [excerpt(name, LONGEST_VALUE) for name in result.columns]
-    rows = [[value_line(value) for value in row] for row in result.rows]
-    widths = [max(map(cell_len, column)) for column in zip(header, *rows, strict=True)]
-    right = [holds_numbers(result, column) for column in range(len(header))]
-    for cells in (header, ["─" * width for width in widths], *rows):
+def _is_number(value: object) -> bool:
+    return isinstance(value, int | float | Decimal) and not isinstance(value, bool)
+
+
+def result_lines(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> Iterator[str]:
+    """A wider value in a late row pushes its line out, since the earlier ones are printed."""
+    header, right = [excerpt(name, LONGEST_VALUE) for name in columns], [False] * len(columns)
+    first, rest = [], iter(rows)
+    for row in islice(rest, _ROWS_THAT_SET_WIDTHS):
+        first.append([value_line(value) for value in row])
+        right = [was or _is_number(value) for was, value in zip(right, row, strict=True)]
+    widths = [max(map(cell_len, column)) for column in zip(header, *first, strict=True)]
+    later = ([value_line(value) for value in row] for row in rest)
+    for cells in chain([header, ["─" * width for width in widths]], first, later):
         yield _line(cells, widths, right)
 
 

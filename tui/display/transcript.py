@@ -5,22 +5,10 @@ from collections.abc import Iterable, Sequence
 from rich.text import Text
 
 from tauglich.engine.records import Call, Entry, Receipt
-from tauglich.engine.text import counted
+from tauglich.engine.text import abridged, counted
 from tauglich.tui.display.figures import count, duration, money
 from tauglich.tui.display.marks import ACCENT, BAD, GOOD, QUIET, joined
 from tauglich.tui.display.safe import heading, indented, safe_line
-
-
-def abridged(text: str, limit: int | None) -> str:
-    """Both ends of a text that is longer than `limit` characters, or than a tenth as many lines."""
-    if limit is None:
-        return text
-    head = "\n".join(text[: limit // 2].split("\n")[: limit // 20])
-    tail = "\n".join(text[-limit // 2 :].split("\n")[-limit // 20 :])
-    left_out = len(text) - len(head) - len(tail)
-    if left_out <= 100:
-        return text
-    return f"{head}\n[… {left_out:,} characters left out; `tauglich show` prints them …]\n{tail}"
 
 
 def transcript_lines(entries: Iterable[Entry], limit: int | None = None) -> list[Text]:

@@ -13,7 +13,8 @@ import pytest
 from tauglich.engine.errors import InputError, StorageError
 from tauglich.engine.secrets import Secrets
 from tauglich.engine.store import layout
-from tauglich.engine.store.journal import JournalTail, JournalWriter, read_transcript
+from tauglich.engine.store.journal import JournalTail, JournalWriter
+from tauglich.engine.store.transcripts import read_transcript
 from tests.support.histories import SyntheticRun, attempt, planned, transcript
 
 PLAN = planned("run", "m", "db", "a")
@@ -93,9 +94,9 @@ async def test_a_torn_tail_is_ignored_and_then_repaired(folder):
 
 def test_unreadable_lines_are_skipped_and_named(home):
     run = SyntheticRun(home)
-    newer = msgspec.json.encode(attempt(PLAN, v=2))
+    newer = msgspec.json.encode(attempt(PLAN, v=99))
     with (run.folder / layout.JOURNAL).open("ab") as file:
-        file.write(b'\xff\x00\n{"type":"novel","v":2}\n' + newer + b"\n")
+        file.write(b'\xff\x00\n{"type":"novel","v":99}\n' + newer + b"\n")
     run.end()
     tail = JournalTail(run.folder)
     assert len(tail.read()) == 2

@@ -1,4 +1,5 @@
 import json
+import shutil
 import signal
 import threading
 from collections import Counter
@@ -220,3 +221,62 @@ def test_bad_input_costs_nothing(server, old, new, arguments, message):
     done = tauglich("gate", *arguments, env=server.env)
     assert (done.returncode, server.requests) == (2, [])
     assert message in done.stderr
+
+
+def test_only_the_missing_repeat_is_paid_for(server):
+    edit("tauglich.yaml", "packs: [tiny], ", "")
+    gate(server)
+    edit("tauglich.yaml", "agents:", "gate: {repeats: 2}\nagents:")
+    words = {seen.prompt for seen in server.requests if purpose(seen) != "doctor"}
+    report, requests = gate(server)
+    assert (report["outcome"], requests) == ("approved", {"doctor": 1, "count": 2, "recount": 2})
+    assert words.isdisjoint(seen.prompt for seen in server.requests[-4:])
+    assert run_json("resume", "--dry-run", env=server.env)["attempts"] == 0
+
+
+def test_of_two_gates_that_start_together_one_pays():
+    write_shop()
+    released = threading.Event()
+
+    def slow_doctor(seen):
+        released.wait(90)
+        return able(seen)
+
+    with Server(slow_doctor) as server:
+        first = start("gate", env=server.env)
+        assert "Gating" in next(line for line in first.stderr if "shop is open" not in line)
+        second = start("gate", env=server.env)
+        assert "Waiting" in next(line for line in second.stderr if "shop is open" not in line)
+        released.set()
+        outputs = [each.communicate(timeout=150)[0] for each in (first, second)]
+    assert (first.returncode, second.returncode) == (0, 0), outputs
+    assert Counter(map(purpose, server.requests)) == EVERYTHING
+
+
+def test_a_pass_that_is_stamped_ahead_does_not_satisfy_a_fresh_gate(server, home):
+    edit("tauglich.yaml", "packs: [tiny], ", "")
+    gate(server)
+    [journal], [approval] = home.glob("runs/*/journal.jsonl"), home.glob("approvals/*")
+    records = [json.loads(line) for line in journal.read_text().splitlines()]
+    for record in records:
+        record |= {
+            key: record[key] + 3600 for key in record.keys() & {"at", "place", "finished_at"}
+        }
+    journal.write_text("".join(json.dumps(record) + "\n" for record in records))
+    approval.rename(approval.with_name("2999" + approval.name[4:]))
+    with Server(lambda seen: able(seen) if purpose(seen) == "doctor" else "No idea.") as worse:
+        fresh, requests = gate(worse, "--fresh")
+    later, _ = gate(server, "--status")
+    assert (fresh["outcome"], requests["count"]) == ("refused", 1)
+    assert (later["outcome"], later["decided_at"]) == ("refused", fresh["decided_at"])
+
+
+def test_a_cloned_or_moved_project_keeps_its_approval(server, tmp_path, monkeypatch):
+    first, _ = gate(server)
+    original = Path.cwd()
+    monkeypatch.chdir(shutil.copytree(original, tmp_path / "clone"))
+    cloned, requests = gate(server)
+    assert (cloned["decided_at"], requests) == (first["decided_at"], {})
+    monkeypatch.chdir(original.rename(tmp_path / "moved"))
+    edit("stock.trials.yaml", "Do recount for", "Do recount now for")
+    assert gate(server, "--status")[0]["changes"] == ["stock:recount changed"]

@@ -5,7 +5,7 @@ from functools import partial
 
 import pytest
 
-from tests.support.cli import COMMAND, sql, tauglich
+from tests.support.cli import COMMAND, sql, start, tauglich
 from tests.support.dashboard import HOSTILE
 from tests.support.histories import SyntheticRun
 from tests.support.projects import ECHO, write
@@ -75,3 +75,17 @@ def test_ctrl_c_cancels_a_long_query():
             assert "Traceback" not in process.stderr.read()
         finally:
             process.kill()
+
+
+@pytest.mark.parametrize("form", ["csv", "json", "table"])
+def test_rows_are_printed_as_they_come(form):
+    with start("sql", "FROM range(1000000000000)", "--format", form) as endless:
+        assert "20000" in next(line for line in endless.stdout if "20000" in line)
+        endless.stdout.close()
+        assert "Traceback" not in endless.stderr.read()
+
+
+def test_a_fault_at_a_late_row_is_no_success():
+    query = "SELECT if(range < 900000, range, error('too late')) FROM range(1000000)"
+    done = tauglich("sql", query, "--format", "csv")
+    assert (done.returncode, "too late" in done.stderr) == (2, True)

@@ -20,7 +20,7 @@ class Page(HTMLParser):
         self.tags, self.attributes, self.text = set(), [], ""
         with History(paths.home(), shipped=None) as history:
             report = gather_report(history, [run.run_id for run in runs])
-            evidence = gather_evidence(history, paths.home(), report, most)
+            evidence = gather_evidence(history, report, most)
         self.source = "".join(html_report(report, evidence))
         self.feed(self.source)
 

@@ -84,3 +84,16 @@ def test_a_pack_that_the_run_never_got_to_is_an_error():
     run.trial("m", "db", "count", "pass")
 
     assert faults(parsed(outcomes_of(run)), "classname") == {"db.m": None, "office.m": "error"}
+
+
+def test_no_two_cases_have_the_same_name():
+    passing, failing = SyntheticRun(paths.home()), SyntheticRun(paths.home())
+    passing.trial("m", "db", "a", "pass", "pass")
+    passing.trial("m", "db", "a #2", "fail")
+    failing.trial("m", "db", "a", "fail")
+    runs = [passing, failing, SyntheticRun(paths.home()), SyntheticRun(paths.home())]
+
+    root = ElementTree.fromstring(junit_xml([outcomes_of(run) for run in runs]).encode())
+
+    assert len({(case.get("classname"), case.get("name")) for case in root.iter("testcase")}) == 6
+    assert len({suite.get("name") for suite in root}) == 4

@@ -17,7 +17,7 @@ from tauglich.engine.fingerprint import fingerprint
 from tauglich.engine.matching.quotes import quote_spans
 from tauglich.engine.store.pack_report import PackReport
 from tauglich.engine.store.rows import Scorecard, fell_into_trap
-from tauglich.engine.text import counted, printable
+from tauglich.engine.text import abridged, counted, printable
 from tauglich.tui.display import cells, figures, marks, runs, scores, transcript
 from tauglich.tui.display import scorecard_problems as findings
 from tauglich.tui.display.attempt import reported
@@ -66,7 +66,7 @@ def _shown(value: object) -> object:
     if isinstance(value, Text):
         return value.plain
     if isinstance(value, str) and not isinstance(value, Markup):
-        return printable(transcript.abridged(value, _LONGEST_TEXT))
+        return printable(abridged(value, _LONGEST_TEXT))
     return value
 
 

@@ -12,7 +12,8 @@ given AS (
         avg(score) AS score,
         bool_or(len(flags) > 0) AS flagged,
         known_sum(cost_usd) AS cost_usd,
-        list(attempt_id ORDER BY len(flags) = 0, score, finished_at DESC, attempt_id) AS ids
+        list(attempt_id ORDER BY len(flags) = 0, score, rank DESC, finished_at DESC, attempt_id)
+            AS ids
     FROM part.card_answers
     GROUP BY ALL
 )

@@ -1,5 +1,5 @@
 -- The attempts in each pool, errors included.
-SELECT attempt.*, pool_key, source, rank, started
+SELECT attempt.*, pool_key, source, rank, run_place
 FROM stored.attempts AS attempt
 JOIN part.runs USING (run_id)
 JOIN part.pools USING (source, kind, suite, case_id, fingerprint)

@@ -3,9 +3,11 @@ WITH heads AS (
     SELECT
         run_id,
         min("at") AS started_at,
+        min_by(coalesce(place, "at"), seq) FILTER (type = 'started') AS place,
+        min_by(folder, seq) AS folder,
         min_by(label, seq) AS label,
         min_by(agent, seq) AS agent,
-        max_by(pid, seq) AS pid,
+        nullif(max_by(pid, seq), 2147483647) AS pid,
         arg_max_null(budget_usd, seq) FILTER (type = 'started') AS budget_usd,
         bool_or(fresh) AS fresh,
         list_sort(list_distinct(flatten(list(judges)))) AS judges,
@@ -14,7 +16,7 @@ WITH heads AS (
     FROM stored.events
     GROUP BY run_id
 ),
--- A run whose opening line is damaged keeps its results.
+-- A run whose opening line is missing keeps its results.
 headless AS (
     SELECT run_id, min(measured_at) AS started_at
     FROM stored.tallies
@@ -24,7 +26,10 @@ headless AS (
 SELECT
     known.*,
     coalesce(heads.started_at, headless.started_at) AS started,
-    row_number() OVER (ORDER BY source = 'local', started, run_id) AS rank,
+    coalesce(heads.place, started) AS run_place,
+    row_number() OVER (ORDER BY source = 'local', run_place, started, run_id) AS rank,
+    coalesce(heads.folder, '') AS folder,
+    dense_rank() OVER (ORDER BY source, heads.folder) AS origin,
     coalesce(label, '') AS label,
     coalesce(fresh, false) AS fresh,
     agent, pid, budget_usd,

@@ -1,25 +1,4 @@
--- Each fingerprint under which a model's name has met a case, as its latest run described it.
-WITH met AS (
-    SELECT
-        case_key, pool_key, min(rank) AS first_rank, max(rank) AS rank,
-        max(CASE WHEN fresh THEN rank END) AS fresh_rank,
-        -- The latest one says which pool the name shows.
-        max(run.rank) = max(max(run.rank)) OVER (PARTITION BY is_local, case_key) AS latest
-    FROM stored.tallies
-    JOIN (SELECT *, source = 'local' AS is_local FROM part.runs WHERE NOT excluded) AS run
-        USING (run_id)
-    GROUP BY is_local, case_key, pool_key
-)
-SELECT
-    met.*, source, run_id, model, kind, suite, case_id, variant,
-    fingerprint, case_fingerprint, tool_fingerprint, model_fingerprint,
-    any_value(system_fingerprint) AS system_fingerprint,
-    coalesce(any_value(file), '') AS file,
-    coalesce(any_value(line), 0) AS line,
-    coalesce(any_value(title), '') AS title,
-    coalesce(any_value(advice), '') AS advice,
-    coalesce(any_value(counterpart), '') AS counterpart
-FROM met
-JOIN part.runs USING (rank)
-JOIN stored.tallies USING (run_id, case_key, pool_key)
-GROUP BY ALL
+-- The versions that this project sees. The latest one says which pool a name shows.
+SELECT *, rank = max(rank) OVER (PARTITION BY source, case_key) AS latest
+FROM part.met
+ANTI JOIN overlay.hidden USING (origin, case_key, pool_key)

@@ -93,7 +93,9 @@ SELECT
     coalesce(errors, 0)::BIGINT AS errors,  -- Those with the verdict `error`, made good or not.
     coalesce(answered, 0)::BIGINT AS answered,  -- Those with the verdict `answered`.
     greatest(coalesce(answered, 0) - coalesce(answers, 0), 0)::BIGINT
-        AS unjudged  -- Answers that lack a score from one of its judges, or have none at all.
+        AS unjudged,  -- Answers that lack a score from one of its judges, or have none at all.
+    folder,  -- The working folder in which it was started.
+    rank AS position  -- A later run has a higher one, even where a clock was wrong.
 FROM part.runs
 LEFT JOIN totals USING (run_id)
 LEFT JOIN judging USING (run_id)

@@ -1,0 +1,60 @@
+"""A long call is stored whole once, in the transcript. The journal and the index hold its start."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from tauglich.engine.records import Attempt, Call, Entry
+
+IN_JOURNAL = -1  # As `whole_in`: the journal's line is whole, and only this copy of it is cut.
+
+_LONG = 1000
+_KEPT = 200
+_LOST = " [the rest is lost, because its line in the history is damaged]"
+
+
+def without_copies(attempt: Attempt, transcript: Sequence[Entry]) -> Attempt:
+    """For the journal. A call that the transcript does not hold word for word stays whole."""
+    if not any(map(_is_long, attempt.calls)):
+        return attempt
+    places = {(entry.arguments, entry.text): at for at, entry in enumerate(transcript)}
+    calls = [_cut(call, places.get((call.arguments, call.result))) for call in attempt.calls]
+    return replace(attempt, calls=calls)
+
+
+def brief(attempt: Attempt) -> Attempt:
+    """For whoever holds many attempts at once."""
+    if not any(map(_is_long, attempt.calls)):
+        return attempt
+    return replace(attempt, calls=[_cut(call, IN_JOURNAL) for call in attempt.calls])
+
+
+def restored(attempt: Attempt, transcript: Sequence[Entry]) -> Attempt:
+    return replace(attempt, calls=[_whole(call, transcript) for call in attempt.calls])
+
+
+def _is_long(call: Call) -> bool:
+    return len(call.arguments) + len(call.result) > _LONG
+
+
+def _cut(call: Call, place: int | None) -> Call:
+    if place is None or not _is_long(call):
+        return call
+    return replace(
+        call, arguments=_start(call.arguments), result=_start(call.result), whole_in=place
+    )
+
+
+def _start(text: str) -> str:
+    return text if len(text) <= _KEPT else text[:_KEPT] + "…"
+
+
+def _whole(call: Call, transcript: Sequence[Entry]) -> Call:
+    if call.whole_in is None:
+        return call
+    if 0 <= call.whole_in < len(transcript):
+        entry = transcript[call.whole_in]
+        arguments, result = entry.arguments, entry.text
+    else:
+        arguments, result = (t + _LOST * (len(t) > _KEPT) for t in (call.arguments, call.result))
+    return replace(call, arguments=arguments, result=result, whole_in=None)

@@ -1,0 +1,11 @@
+-- The local calls. For a query that reads their texts, `whole_calls.py` replaces this view.
+SELECT
+    attempt_id, made.step, made.tool, made.ok, position,
+    if(made.whole_in IS NULL, made.arguments, error('only the start of a long call')) AS arguments,
+    if(made.whole_in IS NULL, made.result, error('only the start of a long call')) AS result
+FROM (
+    SELECT attempt_id, unnest(calls) AS made, generate_subscripts(calls, 1) AS position
+    FROM stored.attempts
+    JOIN stored.runs USING (run_id)
+    WHERE source = 'local'
+)

@@ -1,0 +1,23 @@
+-- Each fingerprint under which a model's name has met a case in one folder, as its latest run
+-- there described it.
+WITH met AS (
+    SELECT
+        case_key, pool_key, min(rank) AS first_rank, max(rank) AS rank,
+        max(CASE WHEN fresh THEN rank END) AS fresh_rank
+    FROM stored.tallies
+    JOIN (FROM part.runs WHERE NOT excluded) USING (run_id)
+    GROUP BY origin, case_key, pool_key
+)
+SELECT
+    met.*, source, origin, folder, run_id, model, kind, suite, case_id, variant,
+    fingerprint, case_fingerprint, tool_fingerprint, model_fingerprint,
+    any_value(system_fingerprint) AS system_fingerprint,
+    coalesce(any_value(file), '') AS file,
+    coalesce(any_value(line), 0) AS line,
+    coalesce(any_value(title), '') AS title,
+    coalesce(any_value(advice), '') AS advice,
+    coalesce(any_value(counterpart), '') AS counterpart
+FROM met
+JOIN part.runs USING (rank)
+JOIN stored.tallies USING (run_id, case_key, pool_key)
+GROUP BY ALL
