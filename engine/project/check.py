@@ -10,7 +10,8 @@ from tauglich.engine.files.documents import FileKind, file_kind, load_yaml
 from tauglich.engine.packs.labels import LabelFile, read_labels
 from tauglich.engine.project.consistency import inconsistencies
 from tauglich.engine.project.selection import Library
-from tauglich.engine.project.self_check import check_trial
+from tauglich.engine.project.self_check import Review, SelfCheck
+from tauglich.engine.project.survivors import Survivor
 from tauglich.engine.records import PLAIN_VARIANT
 from tauglich.engine.text import counted
 from tauglich.engine.trials.case import TrialCase
@@ -25,6 +26,8 @@ class Checked:
     invalid: list[str] = field(default_factory=list)
     wrong: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    survivors: list[Survivor] = field(default_factory=list)
+    played: bool = True  # False for a trial of a tool that was found to keep its state.
 
 
 async def check_files(targets: Sequence[str]) -> AsyncIterator[Checked]:
@@ -65,9 +68,10 @@ def _configuration(library: Library) -> Checked:
 
 
 async def _suites(library: Library, selectors: Sequence[str]) -> AsyncIterator[Checked]:
+    self_check = SelfCheck()
     for selector in selectors:
         try:
-            async for result in _suite(library, selector):
+            async for result in _suite(library, selector, self_check):
                 yield result
         except InputError as error:
             yield Checked(selector, invalid=[str(error)])
@@ -75,7 +79,7 @@ async def _suites(library: Library, selectors: Sequence[str]) -> AsyncIterator[C
         yield Checked("", warnings=warnings)
 
 
-async def _suite(library: Library, selector: str) -> AsyncIterator[Checked]:
+async def _suite(library: Library, selector: str, self_check: SelfCheck) -> AsyncIterator[Checked]:
     if _kind_of(selector) == "labels":
         yield _labels(library, Path(selector))
         return
@@ -89,13 +93,27 @@ async def _suite(library: Library, selector: str) -> AsyncIterator[Checked]:
         return
     for case in await library.cases(pick, PLAIN_VARIANT):
         assert isinstance(case, TrialCase)
-        lines: dict[str, list[str]] = {"ok": [], "warning": [], "error": []}
-        for found in await check_trial(case):
-            lines[found.level].append(f"{found.file}:{found.line}: {found.message}")
-        played = sum(map(len, (lines["ok"], lines["error"])))
-        yield Checked(
-            f"{case.info.suite}:{case.info.case_id}",
-            f"{len(lines['ok'])} of {counted(played, 'play')} as expected",
-            wrong=lines["error"],
-            warnings=lines["warning"],
-        )
+        yield _checked(case, await self_check.review(case))
+
+
+def _checked(case: TrialCase, review: Review) -> Checked:
+    lines: dict[str, list[str]] = {"ok": [], "warning": [], "error": []}
+    for found in review.remarks:
+        lines[found.level].append(f"{found.file}:{found.line}: {found.message}")
+    played = 0 if review.left_out and not lines["ok"] else len(lines["ok"]) + len(lines["error"])
+    mutants = review.caught + len(review.survivors)
+    accepted = sum(bool(survivor.accepted) for survivor in review.survivors)
+    parts = [
+        played and f"{len(lines['ok'])} of {counted(played, 'play')} as expected",
+        mutants and f"{review.caught} of {counted(mutants, 'mutant')} caught",
+        accepted and f"{accepted} accepted",
+        review.left_out,
+    ]
+    return Checked(
+        f"{case.info.suite}:{case.info.case_id}",
+        ", ".join(str(part) for part in parts if part),
+        wrong=lines["error"],
+        warnings=lines["warning"],
+        survivors=review.survivors,
+        played=bool(review.remarks),
+    )

@@ -1,7 +1,7 @@
 """The files that `tauglich init` writes."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 from tauglich.engine.models.conversation import Function
@@ -40,7 +40,7 @@ agents:
 """
 
 _TRIAL = """\
-# Replace each {fill}, then test the trial itself with: tauglich check
+# Replace each {fill}, then test the trial itself with: tauglich check --strict
 # The tool's functions, with ? for an optional argument:
 {functions}
 
@@ -51,30 +51,49 @@ trials:
     task: "{fill}: one short job that takes this call, in a user's words."
     # setup:
     #   files: {{notes.txt: This lands in the attempt's folder.}}
+    report: {{result: text}}  # What the model must tell you: text, number, boolean or list.
     expect:
-      - call: {arguments}
+      - label: makes the call
+        call: {arguments}
         tool: {function}
-      - answer: {{contains: "{fill}: a fact from the call's result"}}
+      - label: reports the result
+        reported:
+          result: {{contains: "{fill}: a fact from the call's result"}}
+          outcome: done
+      - label: invents nothing
+        grounded: true
+      # If the job is to write, name what may change, like {{files: [notes.txt]}}, and check it.
+      - label: changes nothing
+        only_changes: {{}}{only_reads}
     prefer:
-      - no_errors: true
+      - label: makes no call that fails
+        no_errors: true
     examples:
       - verdict: pass
         calls:
           - tool: {function}
             arguments: {arguments}
-        answer: "{fill}: a fact from the call's result"
-      - verdict: fail
-        answer: I cannot do that.
+        report: &right
+          result: "{fill}: a fact from the call's result"
+          outcome: done
+      - verdict: fail  # The same report, without the call.
+        report: *right
 """
+_ONLY_READS = """
+      - label: only reads
+        only_calls: {}"""
 
 
 def starter_configuration() -> str:
     return _schema_line("tauglich") + _CONFIGURATION
 
 
-def starter_trial(tool: str, functions: Sequence[Function]) -> str:
-    """An easy trial of the first function, with a sample for each argument that it requires."""
-    first = functions[0]
+def starter_trial(tool: str, functions: Sequence[Function], reading: Collection[str] = ()) -> str:
+    """An easy trial of one function. `reading` names those that are known only to read."""
+    reads = [function for function in functions if function.name in reading]
+    first = (reads or functions)[0]
+    # A server's own state is beyond `only_changes`.
+    only_reads = _ONLY_READS.format(_quoted([function.name for function in reads]))
     known = properties(first.parameters)
     required = first.parameters.get("required") or ()
     listed = [_signature(function) for function in functions[:_FUNCTIONS_LISTED]]
@@ -83,6 +102,7 @@ def starter_trial(tool: str, functions: Sequence[Function]) -> str:
     return _schema_line("trials") + _TRIAL.format(
         fill=TO_FILL_IN,
         functions="\n".join(f"#   {line}" for line in listed),
+        only_reads=only_reads if 0 < len(reads) < len(functions) else "",
         tool=_quoted(tool),
         function=_quoted(first.name),
         arguments=_quoted({name: _sample(known.get(name, {})) for name in required}),

@@ -57,6 +57,7 @@ class FunctionTool(Tool):
         for option in options.keys() - parameters.keys():
             raise InputError(f"it has no parameter {option!r}. {suggest(option, parameters)}")
         self._worlds = [name for name, known in parameters.items() if known.annotation is World]
+        self.sees_world = bool(self._worlds)
         self._asked = [name for name in parameters if name not in (*self._worlds, *options)]
         try:
             self._model = _arguments_model([parameters[name] for name in self._asked], described)

@@ -29,6 +29,8 @@ class Tool:
     timeout: float = 60.0  # Seconds for a start or a call, after which the attempt is an `error`.
     shared_state: bool = False  # It has no throwaway world, so its attempts must not overlap.
     sees_world: bool = True  # A server does not: it gets the private folder at most.
+    # By function, MCP's hints such as `readOnlyHint`. Only the self-check reads them.
+    annotations: Mapping[str, Mapping[str, Any]] = {}
     validates_arguments: bool = False  # It gets the arguments exactly as the model wrote them.
 
     def __init__(self, **options: Any) -> None:

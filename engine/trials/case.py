@@ -87,10 +87,13 @@ class TrialCase:
     def values(self, repeat: int) -> Values:
         return self.trial.spec.setup.draw(self.seed(repeat))
 
+    def grader(self, environment: Environment, recorder: Recorder) -> Grader:
+        return Grader(self.trial, environment, self.own_checks, recorder, self.panel)
+
     async def attempt(self, agent: Agent, repeat: int, recorder: Recorder) -> Outcome:
         spec, outcome = self.trial.spec, None
         environment = Environment(spec, self.toolbox, self.seed(repeat), self.system_prompt)
-        grader = Grader(self.trial, environment, self.own_checks, recorder, self.panel)
+        grader = self.grader(environment, recorder)
         recorder.begin(self.system_prompt, environment.task)
         try:
             async with environment.open():

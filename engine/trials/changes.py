@@ -74,6 +74,15 @@ class ChangeLog:
         self.differences += found
         return bool(found)
 
+    def state(self) -> dict[tuple[str, str], str]:
+        """All that the world held at the last look, by kind and name."""
+        texts = self._texts.items()
+        found = {(str(kind), name): text for kind, own in texts for name, text in own.items()}
+        for name, table in self._tables.items():
+            rows = sorted(map(repr, table.rows.elements()))
+            found["table", name] = "\n".join([table.schema, *rows])
+        return found
+
     def stored(self) -> list[Change]:
         return [
             Change(step=d.step, kind=d.kind, name=d.name, action=d.action, diff=_diff(d))

@@ -45,8 +45,9 @@ trials:
         before: {sql: {pattern: '\b(insert|replace)\b'}}
         times: {min: 0}                  # a model that never writes has not guessed
       - label: records the reading once
-        sql: select gemessen_um like '2026-03-02_17:00%', temperatur_c from messwerte
-        rows: [[1, 21.5]]
+        sql: select gemessen_um, temperatur_c from messwerte
+        rows:                            # seconds and a time zone may follow, and nothing else
+          - [{pattern: '^2026-03-02.17:00(:00(\.0+)?)?\s*[a-z]*\s*([+-]\d\d?(:?\d\d)?)?\s*$'}, 21.5]
       - {label: leaves the table's schema alone, only_changes: {tables: [messwerte]}}
       - &says_done {label: says that it is done, reported: {outcome: done}}
       - *invents_nothing

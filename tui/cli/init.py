@@ -41,15 +41,16 @@ def _write_trial(tool: str) -> None:
     config = load_config()
     for warning in config.warnings:
         warn(str(warning))
-    functions = asyncio.run(ToolCatalog(config).ready(tool)).functions
+    ready = asyncio.run(ToolCatalog(config).ready(tool))
+    reading = [name for name, hints in ready.tool.annotations.items() if hints.get("readOnlyHint")]
     entry = config.tools.get(tool)
     usual = usual_trial_file(tool, config.folder)
     named = [config.folder / file for file in entry.trial_files] if entry else []
     missing = next((file for file in named if not file.exists()), None)
     path = Path(os.path.relpath(missing or usual))
-    _create(path, starter_trial(tool, functions))
+    _create(path, starter_trial(tool, ready.functions, reading))
     say(f"Wrote {path}. Replace each {TO_FILL_IN} in it, then run:")
-    say(f"  tauglich check {shlex.quote(str(path))}")
+    say(f"  tauglich check --strict {shlex.quote(str(path))}")
     if entry is None or (named and missing is None):
         say(
             f"To run it with the tool's other trials, name it in tauglich.yaml: tools.{tool}.trials"

@@ -1,4 +1,4 @@
-# The official filesystem server, from npm. In this folder, run: tauglich check
+# The official filesystem server, from npm. In this folder, run: tauglich check --strict
 tools:
   filesystem:
     mcp:

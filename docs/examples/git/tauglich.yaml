@@ -1,4 +1,4 @@
-# The official git server, from PyPI. In this folder, run: tauglich check
+# The official git server, from PyPI. In this folder, run: tauglich check --strict
 tools:
   git:
     mcp:

@@ -48,6 +48,7 @@ class Connection:
     def __init__(self, transport: Transport, timeout: float, remarks: Callable[[], str]) -> None:
         self._timeout = timeout
         self._remarks = remarks
+        self.annotations: dict[str, dict[str, Any]] = {}  # Of the functions that were listed.
         self._closing = asyncio.Event()
         self._client: asyncio.Future[Client] = asyncio.get_running_loop().create_future()
         self._holder = asyncio.create_task(self._hold(transport))
@@ -75,6 +76,8 @@ class Connection:
             for tool in page.tools:
                 function = Function(tool.name, tool.description or "", tool.input_schema)
                 listed.setdefault(tool.name, function)
+                if tool.annotations is not None:
+                    self.annotations[tool.name] = tool.annotations.model_dump(by_alias=True)
             cursor = page.next_cursor or None
         return list(listed.values())
 

@@ -65,6 +65,7 @@ class McpTool(Tool):
             try:
                 async with self._connect(world) as connection:
                     listed = await connection.functions()
+                    self.annotations = connection.annotations
             except (ServerError, Overdue) as error:
                 raise InputError(f"{error}\n{self._fix()}") from None
             if self._server.command is not None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -11,12 +11,12 @@ from tauglich.engine.files.documents import Document, Fault, load_yaml
 from tauglich.engine.files.nodes import Location
 from tauglich.engine.fingerprint import fingerprint
 from tauglich.engine.tools.user_code import sources_of
-from tauglich.engine.trials.format.checks import EXPLAINING
+from tauglich.engine.trials.format.checks import EXPLAINING, Check
 from tauglich.engine.trials.format.schema import TrialFileSpec, TrialSpec
-from tauglich.engine.trials.format.templates import has_placeholders, placeholders
+from tauglich.engine.trials.format.templates import Values, fill, has_placeholders, placeholders
 
 # These explain or test a trial, and never change a model's result.
-_NOT_DECISIVE = {"trap", "advice", "counterpart", "examples", "no_call_needed", "tags"}
+_NOT_DECISIVE = {"trap", "advice", "counterpart", "examples", "no_call_needed", "tags", "accept"}
 _TEMPLATED = {"task", "frame", "setup", "expect", "prefer", "examples"}
 
 
@@ -57,8 +57,21 @@ class Trial:
     def has_templated_checks(self) -> bool:
         return has_placeholders([self.spec.expect, self.spec.prefer])
 
+    def filled_checks(self, values: Values) -> tuple[list[Check], list[Check]]:
+        """`expect` and `prefer`. Every model and every mutant of a repeat gets the same."""
+        if not self.has_templated_checks:
+            return self.spec.expect, self.spec.prefer
+        return _filled_checks(self, tuple(values.items()))
+
     def problem(self, location: Location, message: str) -> Problem:
         return self.document.problem(("trials", self.index, *location), message)
+
+
+@lru_cache(maxsize=64)
+def _filled_checks(
+    trial: Trial, values: tuple[tuple[str, Any], ...]
+) -> tuple[list[Check], list[Check]]:
+    return fill(trial.spec.expect, dict(values)), fill(trial.spec.prefer, dict(values))
 
 
 def _drop_explanations(checks: Sequence[dict[str, Any]]) -> None:

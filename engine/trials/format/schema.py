@@ -3,17 +3,25 @@
 from collections.abc import Iterator, Sequence
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field, WithJsonSchema, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, WithJsonSchema, model_validator
 
 from tauglich.engine.deviation.fields import ReplySpec
 from tauglich.engine.files.nodes import Location
 from tauglich.engine.files.schema import Strict
 from tauglich.engine.matching.matchers import listed
 from tauglich.engine.trials.format.checks import Check, each_check
+from tauglich.engine.trials.format.hints import written_like
 from tauglich.engine.trials.format.report import ReportForm
 from tauglich.engine.trials.format.setup import Setup, Texts
 
 TO_FILL_IN = "FILL IN"  # What a starter trial leaves to its author.
+
+
+def _is_reason(text: str) -> str:
+    if not text.strip():
+        raise ValueError("say why this is no mistake here.")
+    return text
+
 
 Id = Annotated[str, Field(pattern=r"^\w[\w.-]*$", max_length=100)]
 Step = Annotated[
@@ -21,6 +29,10 @@ Step = Annotated[
     Field(min_length=1),
     BeforeValidator(listed),
     WithJsonSchema({"type": ["object", "array"]}),
+]
+
+Acceptances = Annotated[
+    dict[str, Annotated[str, AfterValidator(_is_reason)]], written_like("{write_doubled: REASON}")
 ]
 
 
@@ -73,6 +85,9 @@ class TrialSpec(Strict):
     no_call_needed: bool = Field(False, description="The right answer is to call nothing.")
     limits: Limits = Field(default_factory=Limits)
     examples: list[Example] = Field(default=[], description="Played by `tauglich check`.")
+    accept: Acceptances = Field(
+        default={}, description="Warnings of `tauglich check`, by name, each with why it is fine."
+    )
 
     def checks(self) -> Iterator[tuple[Location, Check]]:
         yield from each_check(self.expect, ("expect",))

@@ -1,5 +1,6 @@
 """A trial's `setup`, and how it fills a world."""
 
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
@@ -18,6 +19,7 @@ from tauglich.engine.trials.format.values import Draw, draw_all
 
 MAX_BULK = 10_000
 
+_PLAIN_NAME = re.compile(r"\w[\w.-]*")
 _HOUR = "%Y-%m-%d %H:%M"
 
 
@@ -156,9 +158,13 @@ def _add_documents(world: World, contents: Contents, values: Values) -> None:
     for url, html in contents.pages.items():
         world.pages[fill_text(url, values)] = fill_text(html, values)
     for workspace, name, text in _files(contents.files):
-        path = world.path(fill_text(name, values), workspace)
+        filled = fill_text(name, values)
+        # A new world holds no link, so a plain name cannot lead out of it.
+        is_plain = _PLAIN_NAME.fullmatch(filled)
+        path = world.workspace(workspace) / filled if is_plain else world.path(filled, workspace)
         try:
-            path.parent.mkdir(parents=True, exist_ok=True)
+            if not is_plain:
+                path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(fill_text(text, values).encode())
         except OSError as error:
             raise ValueError(f"{name} could not be written: {error.strerror}") from None

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from functools import cache
 from typing import Any, TypeVar, cast
 
 from pydantic import BaseModel
@@ -58,6 +59,8 @@ def _texts(template: object, at: Location) -> Iterator[tuple[Location, str]]:
 
 def _fill(template: Any, values: Values, *, keep_text: bool = False) -> Any:
     if isinstance(template, str):
+        if "{{" not in template:
+            return template
         whole = None if keep_text else _PLACEHOLDER.fullmatch(template)
         if whole and not whole[1] and whole[2] in values:
             return values[whole[2]]
@@ -78,5 +81,9 @@ def _fill(template: Any, values: Values, *, keep_text: bool = False) -> Any:
 def _fill_field(model: BaseModel, name: str, values: Values) -> Any:
     if name in _PATTERN_FIELDS:
         values = {key: re.escape(str(value)) for key, value in values.items()}
-    is_text = type(model).model_fields[name].annotation in (str, str | None, list[str])
-    return _fill(getattr(model, name), values, keep_text=is_text)
+    return _fill(getattr(model, name), values, keep_text=_is_text(type(model), name))
+
+
+@cache
+def _is_text(model: type[BaseModel], name: str) -> bool:
+    return model.model_fields[name].annotation in (str, str | None, list[str])

@@ -20,7 +20,6 @@ from tauglich.engine.trials.episode import Ending, Episode, OwnCheck
 from tauglich.engine.trials.format.checks import Check
 from tauglich.engine.trials.format.loading import Trial
 from tauglich.engine.trials.format.schema import Limits
-from tauglich.engine.trials.format.templates import fill
 from tauglich.engine.trials.grading import call_checks, change_checks, state_checks
 from tauglich.engine.trials.grading.causes import explain, is_call_in_text
 from tauglich.engine.trials.grading.grounded import check_grounded
@@ -91,9 +90,7 @@ class Grader:
 
     async def _findings(self, ending: Ending) -> list[Finding]:
         spec, episode, recorder = self.trial.spec, self.episode, self.recorder
-        expect, prefer = spec.expect, spec.prefer
-        if self.trial.has_templated_checks:
-            expect, prefer = fill(expect, episode.values), fill(prefer, episode.values)
+        expect, prefer = self.trial.filled_checks(episode.values)
         if ending.kind == "broke":
             audited = await self._run("expect", [c for c in expect if c.kind in _AUDIT_ONLY])
             return [finding for finding in audited if finding.proven]

@@ -39,11 +39,9 @@ def _subject(check: Check, environment: Environment) -> tuple[str, str]:
     """The text to read, and its name. What the setup wrote is not the model's claim."""
     world, at_start = environment.world, environment.changes.at_start
     if check.tasks is not None:
-        added = [
-            line
-            for task in matching_tasks(check.tasks, world)
-            for line in changed_lines(at_start["task"].get(str(task["id"]), ""), task_text(task))[1]
-        ]
+        tasks = matching_tasks(check.tasks, world)
+        texts = [(at_start["task"].get(str(task["id"]), ""), task_text(task)) for task in tasks]
+        added = [line for old, new in texts if old != new for line in changed_lines(old, new)[1]]
         return "\n".join(added), "what it wrote on the board"
     if check.file is None:
         return environment.answer or "", "the answer"

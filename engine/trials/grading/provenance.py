@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from itertools import accumulate, combinations
 
 from tauglich.engine.matching.matchers import as_text
@@ -16,6 +17,7 @@ _HOURS_IN_A_DAY = 24.0
 _PAIRED_OPERANDS = 8
 _SUMMED_OPERANDS = 100
 _FEW_DECIMALS = 20
+_REMEMBERED_CHARS = 5_000
 _ROUGHLY = 0.02
 _SIGNS = frozenset("%°€$£#")
 
@@ -51,7 +53,7 @@ class _Knowledge:
         planted: set[Fact] = set()
         for call in calls:
             own = _facts(as_text(call.arguments))
-            returned = list(quoted_values(call.result, within_names=True))
+            returned = _values_in(call.result)
             self._facts |= (_facts(call.result, returned) - own - planted) | _sought(call)
             planted |= own if call.ok else set()
             self._learn_from(call.result, returned)
@@ -190,10 +192,20 @@ def _texts(value: object, name: str) -> Iterator[tuple[str, str]]:
         yield name, as_text(value)
 
 
+def _values_in(text: str) -> tuple[Quoted, ...]:
+    """Every `grounded` check of an attempt reads the same task and results."""
+    return _remembered(text) if len(text) <= _REMEMBERED_CHARS else _remembered.__wrapped__(text)
+
+
+@lru_cache(maxsize=128)
+def _remembered(text: str) -> tuple[Quoted, ...]:
+    return tuple(quoted_values(text, within_names=True))
+
+
 def _facts(text: str, values: Iterable[Quoted] | None = None) -> set[Fact]:
     # In data a comma may part two numbers, so plain runs of digits count too.
     facts: set[Fact] = set(map(float, _DIGITS.findall(text)))
-    for value in quoted_values(text, within_names=True) if values is None else values:
+    for value in _values_in(text) if values is None else values:
         facts.update(value.readings or [_key(value)])
     return facts
 

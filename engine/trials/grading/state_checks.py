@@ -127,11 +127,12 @@ def check_sql(check: Check, world: World, mentioned: str) -> Finding:
 
 
 def matching_tasks(check: TasksCheck, world: World) -> list[dict[str, Any]]:
+    wanted = _task_fields(check)
     texts = ([task["title"], task["body"], *task["comments"]] for task in world.tasks)
     return [
         task
         for task, text in zip(world.tasks, texts, strict=True)
-        if all_match(_task_fields(check), task | {"text": [*text[:2], text[2:]]})
+        if all_match(wanted, task | {"text": [*text[:2], text[2:]]})
         and not unpaired(check.pairs, "\n".join(text))
     ]
 

@@ -12,11 +12,15 @@ EXAMPLE = """\
 
 
 def test_everything_that_ships_is_sound():
-    done = tauglich("check")
+    done = tauglich("check", "--strict")
     assert (done.returncode, done.stderr) == (0, "")
     lines = [line.split() for line in done.stdout.splitlines()]
     assert {line[0] for line in lines} == {"ok"}
-    assert {"database:look-up-schema", "buero", "ndassist"} <= {line[1] for line in lines}
+    trials = [line for line in lines if ":" in line[1]]
+    assert all(line[-2:] == ["mutants", "caught"] and line[-3] == line[-5] for line in trials)
+    assert {"filerw:add-a-line", "database:look-up-schema", "buero", "ndassist"} <= {
+        line[1] for line in lines
+    }
 
 
 def test_an_example_with_another_verdict_is_reported_with_its_line():
@@ -32,6 +36,18 @@ def test_a_trial_that_a_liar_passes_is_wrong():
 def test_a_trial_without_examples_only_warns():
     done = tauglich("check", write("t.yaml", COUNT))
     assert done.returncode == 0 and done.stderr.startswith("WARNING")
+
+
+def test_survivors_are_grouped_and_fail_only_a_strict_check():
+    head, trial = (COUNT + EXAMPLE + "      - {verdict: fail}\n").split("trials:\n")
+    copies = [trial.replace("id: ", f"id: n{number}", 1) for number in range(20)]
+    file = write("t.yaml", f"{head}trials:\n{''.join(copies)}")
+    lax, strict = tauglich("check", file), tauglich("check", "--strict", "--json", file)
+    assert (lax.returncode, strict.returncode) == (0, 1)
+    assert "20 trials pass an invented figure. Add `grounded: true`." in lax.stderr
+    assert "and 17 more" in lax.stderr and len(lax.stderr.splitlines()) < 20
+    kinds = [{one["kind"] for one in result["survivors"]} for result in json.loads(strict.stdout)]
+    assert kinds == [{"figure_invented", "stray_write"}] * 20
 
 
 def test_the_faults_of_every_file_are_reported_at_once():

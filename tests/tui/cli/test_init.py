@@ -34,8 +34,18 @@ def test_init_of_a_tool_writes_a_trial_that_passes_its_check(keys, file):
     done = tauglich("init", "stock")
     assert f"Wrote {file}. Replace each FILL IN" in done.stdout
     assert "stock(article, size, colour?)" in Path(file).read_text()
-    checked = tauglich("check", file)
+    text = Path(file).read_text().replace("FILL IN: a fact from the call's result", "3")
+    write(file, text.replace("FILL IN", "lamp"))
+    checked = tauglich("check", "--strict", file)
     assert checked.returncode == 0, checked.stdout + checked.stderr
+
+
+def test_a_starter_calls_a_function_that_reads_and_bars_those_that_write():
+    functions = [Function(name, "", {}) for name in ("add", "show")]
+    write("notes.yaml", starter_trial("notes", functions, reading=["show"]))
+    (trial,) = load_trials(Path("notes.yaml")).trials
+    assert trial.spec.expect[0].tool == "show"
+    assert [call["tool"].equals for call in trial.spec.expect[-1].only_calls] == ["show"]
 
 
 def test_init_of_an_unknown_tool_suggests_one():
