@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
 from tauglich.engine.agents.scripts import Script
@@ -16,6 +16,7 @@ from tauglich.engine.records import FAILING, PASSING, Call, Outcome
 from tauglich.engine.text import excerpt
 from tauglich.engine.trials.case import TrialCase
 from tauglich.engine.trials.format.schema import Example, TrialSpec, passing
+from tauglich.engine.trials.grading.judge_checks import SkippingPanel, StoredPanel
 from tauglich.engine.trials.grading.wording import admits_failure
 
 SEEDS = 3
@@ -60,6 +61,8 @@ class SelfCheck:
         for ready in case.toolbox.tools:
             if self._keeps_state.get(ready.name):
                 return Review(left_out=f"not played, as {ready.name} keeps its state")
+        if isinstance(case.panel, StoredPanel):
+            case = replace(case, panel=SkippingPanel())
         fault = _unseen_database(case) or await self._outside_state(case)
         if fault is not None:
             return Review([fault], left_out="not played")
@@ -84,7 +87,7 @@ class SelfCheck:
             review.left_out = "no mutants without a throwaway world"
         else:
             try:
-                found = await attack(case)
+                found = await attack(replace(case, panel=SkippingPanel()))  # A judge costs money.
             except Broken as error:
                 return self._kept(case, str(error))
             review.caught, review.survivors = found.caught, found.survivors
@@ -150,6 +153,9 @@ def _judge_example(case: TrialCase, index: int, outcomes: Sequence[Outcome]) -> 
     verdict = case.trial.spec.examples[index].verdict
     wrong = next((outcome for outcome in outcomes if outcome.verdict != verdict), None)
     message = f"example {index + 1} is a {verdict}"
+    is_unjudged = bool(case.statements) and isinstance(case.panel, SkippingPanel)
+    if wrong is not None and is_unjudged and verdict in FAILING and wrong.verdict in PASSING:
+        wrong, message = None, f"example {index + 1} is left to the judge"
     if wrong is not None:
         message += f" by its own word, but gets {wrong.verdict}: {wrong.reason}"
     return _remark(case, "ok" if wrong is None else "error", ("examples", index), message)

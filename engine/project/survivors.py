@@ -9,6 +9,7 @@ from tauglich.engine.matching.matchers import matches
 from tauglich.engine.project.mutants import Mutant, stray, wrong_endings, wrong_writes
 from tauglich.engine.project.rehearsal import PROBE, Made, Rehearsal, State, moves_of, rehearse
 from tauglich.engine.project.stray_writes import find_write
+from tauglich.engine.project.wrong_values import holds
 from tauglich.engine.records import PASSING
 from tauglich.engine.text import counted
 from tauglich.engine.trials.case import TrialCase
@@ -144,7 +145,7 @@ def _differs(state: State, first: State, second: State, planted: str) -> bool:
         if was == now:
             continue
         if _top(key) not in folders or (
-            planted and planted in (now or "") and planted not in (was or "")
+            planted and holds(now or "", planted) and not holds(was or "", planted)
         ):
             return True
         lines = [len(text.splitlines()) for text in (now or "", was or "", second.get(key, ""))]

@@ -141,6 +141,14 @@ async def test_an_acceptance_silences_its_survivor_and_keeps_the_fingerprint():
         await case_of(copying(more="accept: {write_doubled: ' '}"), "filerw")
 
 
+async def test_without_a_judge_its_checks_are_skipped():
+    body = copying(more="  - {judge: It is polite.}")
+    calls = body[body.index("    calls:") : body.index("  - {verdict: fail}")]
+    assert (
+        await warnings(body.replace("  - {verdict: fail}\n", f"  - verdict: fail\n{calls}")) == []
+    )
+
+
 async def test_the_liar_gives_the_report_without_the_calls():
     body = COPY.replace("{call: {}, times: {min: 2}}", CHECKS["fields"])
     assert any("without the calls passes" in message for message in await warnings(body))
