@@ -7,7 +7,7 @@ from tauglich.engine.agents.scripts import Script
 from tauglich.engine.cases import Recorder
 from tauglich.engine.config.load import load_config
 from tauglich.engine.errors import FileError
-from tauglich.engine.project.self_check import check_trial
+from tauglich.engine.project.self_check import SelfCheck, check_trial
 from tauglich.engine.tools.catalog import ToolCatalog
 from tauglich.engine.trials.catalog import TrialCatalog
 from tauglich.engine.trials.format.loading import load_trials
@@ -49,7 +49,7 @@ async def test_a_users_file_for_a_built_in_tool_passes_its_self_check():
     path.write_text(SCHEMA_TRIAL)
     (case,) = await catalog_of().cases("database", file=path)
     assert (case.info.file, case.info.line) == (str(path), 3)
-    assert [finding.level for finding in await check_trial(case)] == ["ok"] * 5
+    assert [remark.level for remark in (await SelfCheck().review(case)).remarks] == ["ok"] * 5
 
 
 @pytest.mark.parametrize(
@@ -199,4 +199,5 @@ async def test_a_trial_may_say_that_the_right_answer_calls_nothing():
         expect: [{no_call: {}}, {answer: {contains: 4}}]
         examples: [{verdict: pass, answer: four}, {verdict: fail, calls: [{action: schema}]}]
     """
-    assert {finding.level for finding in await check_trial(await case_of(body))} == {"ok"}
+    review = await SelfCheck().review(await case_of(body))
+    assert {remark.level for remark in review.remarks} == {"ok"}
