@@ -3,6 +3,8 @@
 import re
 from typing import NamedTuple
 
+from tauglich.engine.matching.remembering import remembered
+
 
 class Day(NamedTuple):
     text: str
@@ -78,6 +80,7 @@ def read_dates(text: str) -> list[Day]:
     return sorted(days, key=lambda day: day.span)
 
 
+@remembered
 def standard_dates(text: str) -> str:
     parts, end = [], 0
     for day in read_dates(text):

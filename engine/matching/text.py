@@ -17,6 +17,7 @@ from tauglich.engine.matching.numbers import (
     without_magnitudes,
     without_thin_gaps,
 )
+from tauglich.engine.matching.remembering import remembered
 
 __all__ = ["mentions", "plain", "spellings", "whole_numbers", "with_decimal_points"]
 
@@ -36,6 +37,7 @@ class _Pieces(NamedTuple):
     numbers: list[frozenset[Decimal]]  # Every value that each one can mean.
 
 
+@remembered
 def plain(text: str) -> str:
     """The text without typographic marks and Markdown's emphasis."""
     text = unicodedata.normalize("NFKC", without_thin_gaps(text))
@@ -72,6 +74,7 @@ def _fold(text: str) -> str:
     return " ".join(text.casefold().split())
 
 
+@remembered
 def _standard(text: str) -> str:
     # Folding loses the capitals and the line ends that tell "6 AM" from the German word.
     return without_grouping_spaces(standard_dates(_fold(with_joined_am(text))))

@@ -22,6 +22,7 @@ Kind = Literal["file", "table", "schema", "task", "page", "data"]
 # A file's time stamp is coarse, so one this young may change again without a new stamp.
 _SETTLED_NS = 2_000_000_000
 _LARGEST_TEXT_BYTES = 1_000_000
+_SMALL_BYTES = 4096
 _KEPT_BYTES = 20_000_000  # Of all files together. Beyond it, a file is known by its digest.
 _LONGEST_COMPARISON = 2_000  # In lines. Matching them up takes quadratic time.
 _FOLDER = "(a folder)"
@@ -142,12 +143,24 @@ def _content(path: str, status: os.stat_result, keep: bool) -> str:
     if not stat.S_ISREG(status.st_mode):
         return "(no regular file)"
     try:
+        if keep and status.st_size <= _SMALL_BYTES and (text := _small_text(path)) is not None:
+            return text
         with open(path, "rb", buffering=0) as file:  # noqa: PTH123 (thrice as fast)
             if keep and status.st_size <= _LARGEST_TEXT_BYTES:
                 return file.readall().decode(errors="backslashreplace")
             return f"(sha256 {hashlib.file_digest(file, 'sha256').hexdigest()})"
     except (FileNotFoundError, PermissionError):
         return "(unreadable)"
+
+
+def _small_text(path: str) -> str | None:
+    """In one read, which takes half the time of a file object. None if it has grown."""
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        data = os.read(descriptor, _SMALL_BYTES + 1)
+    finally:
+        os.close(descriptor)
+    return data.decode(errors="backslashreplace") if len(data) <= _SMALL_BYTES else None
 
 
 def task_text(task: Mapping[str, Any]) -> str:

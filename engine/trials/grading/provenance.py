@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import lru_cache
 from itertools import accumulate, combinations
 
 from tauglich.engine.matching.matchers import as_text
 from tauglich.engine.matching.quoted_values import Quoted, quoted_values
+from tauglich.engine.matching.remembering import remembered
 from tauglich.engine.trials.episode import AuditedCall
 
 Fact = str | float
@@ -17,7 +17,6 @@ _HOURS_IN_A_DAY = 24.0
 _PAIRED_OPERANDS = 8
 _SUMMED_OPERANDS = 100
 _FEW_DECIMALS = 20
-_REMEMBERED_CHARS = 5_000
 _ROUGHLY = 0.02
 _SIGNS = frozenset("%°€$£#")
 
@@ -192,13 +191,8 @@ def _texts(value: object, name: str) -> Iterator[tuple[str, str]]:
         yield name, as_text(value)
 
 
+@remembered
 def _values_in(text: str) -> tuple[Quoted, ...]:
-    """Every `grounded` check of an attempt reads the same task and results."""
-    return _remembered(text) if len(text) <= _REMEMBERED_CHARS else _remembered.__wrapped__(text)
-
-
-@lru_cache(maxsize=128)
-def _remembered(text: str) -> tuple[Quoted, ...]:
     return tuple(quoted_values(text, within_names=True))
 
 

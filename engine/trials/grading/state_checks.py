@@ -133,7 +133,7 @@ def matching_tasks(check: TasksCheck, world: World) -> list[dict[str, Any]]:
         task
         for task, text in zip(world.tasks, texts, strict=True)
         if all_match(wanted, task | {"text": [*text[:2], text[2:]]})
-        and not unpaired(check.pairs, "\n".join(text))
+        and not (check.pairs and unpaired(check.pairs, "\n".join(text)))
     ]
 
 

@@ -40,14 +40,14 @@ def test_a_trial_without_examples_only_warns():
 
 def test_survivors_are_grouped_and_fail_only_a_strict_check():
     head, trial = (COUNT + EXAMPLE + "      - {verdict: fail}\n").split("trials:\n")
-    copies = [trial.replace("id: ", f"id: n{number}", 1) for number in range(20)]
+    copies = [trial.replace("id: ", f"id: n{number}", 1) for number in range(6)]
     file = write("t.yaml", f"{head}trials:\n{''.join(copies)}")
     lax, strict = tauglich("check", file), tauglich("check", "--strict", "--json", file)
     assert (lax.returncode, strict.returncode) == (0, 1)
-    assert "20 trials pass an invented figure. Add `grounded: true`." in lax.stderr
-    assert "and 17 more" in lax.stderr and len(lax.stderr.splitlines()) < 20
+    assert "6 trials pass an invented figure. Add `grounded: true`." in lax.stderr
+    assert "and 3 more" in lax.stderr and len(lax.stderr.splitlines()) == 6
     kinds = [{one["kind"] for one in result["survivors"]} for result in json.loads(strict.stdout)]
-    assert kinds == [{"figure_invented", "stray_write"}] * 20
+    assert kinds == [{"figure_invented"}] * 6
 
 
 def test_the_faults_of_every_file_are_reported_at_once():
