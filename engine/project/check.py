@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from tauglich.engine.config.load import load_config, load_config_file
+from tauglich.engine.config.settings import Config
 from tauglich.engine.errors import InputError
 from tauglich.engine.files.documents import FileKind, file_kind, load_yaml
 from tauglich.engine.packs.labels import LabelFile, read_labels
@@ -28,23 +29,35 @@ class Checked:
     warnings: list[str] = field(default_factory=list)
     survivors: list[Survivor] = field(default_factory=list)
     played: bool = True  # False for a trial of a tool that was found to keep its state.
+    unjudged: list[str] = field(default_factory=list)  # Why a judge that was named gave no verdict.
 
 
-async def check_files(targets: Sequence[str]) -> AsyncIterator[Checked]:
-    """Targets are files or selectors. With none, everything that the configuration can reach."""
+def config_for(targets: Sequence[str]) -> Config:
+    named = (Path(target) for target in targets if _kind_of(target) == "configuration")
+    return load_config_file(path.absolute()) if (path := next(named, None)) else load_config()
+
+
+async def check_files(
+    targets: Sequence[str], judged: list[TrialCase] | None = None
+) -> AsyncIterator[Checked]:
+    """Targets are files or selectors. With none, everything that the configuration can reach.
+
+    Trials that are sound as far as can be told without their `judge:` checks are added to `judged`.
+    """
+    judged = [] if judged is None else judged
     configurations = [Path(target) for target in targets if _kind_of(target) == "configuration"]
     selectors = [target for target in targets if Path(target) not in configurations]
     for path in configurations:
         library = Library(load_config_file(path.absolute()))
         yield _configuration(library)
-        async for result in _suites(library, list(library.config.tools)):
+        async for result in _suites(library, list(library.config.tools), judged):
             yield result
     if selectors or not targets:
         library = Library(load_config())
         if not targets and library.config.path is not None:
             yield _configuration(library)
         everything = [] if targets else [*library.tools.names(), *library.packs.names()]
-        async for result in _suites(library, selectors or everything):
+        async for result in _suites(library, selectors or everything, judged):
             yield result
 
 
@@ -67,11 +80,13 @@ def _configuration(library: Library) -> Checked:
     return Checked(str(library.config.path), "configuration", invalid)
 
 
-async def _suites(library: Library, selectors: Sequence[str]) -> AsyncIterator[Checked]:
+async def _suites(
+    library: Library, selectors: Sequence[str], judged: list[TrialCase]
+) -> AsyncIterator[Checked]:
     self_check = SelfCheck()
     for selector in selectors:
         try:
-            async for result in _suite(library, selector, self_check):
+            async for result in _suite(library, selector, self_check, judged):
                 yield result
         except InputError as error:
             yield Checked(selector, invalid=[str(error)])
@@ -79,7 +94,9 @@ async def _suites(library: Library, selectors: Sequence[str]) -> AsyncIterator[C
         yield Checked("", warnings=warnings)
 
 
-async def _suite(library: Library, selector: str, self_check: SelfCheck) -> AsyncIterator[Checked]:
+async def _suite(
+    library: Library, selector: str, self_check: SelfCheck, judged: list[TrialCase]
+) -> AsyncIterator[Checked]:
     if _kind_of(selector) == "labels":
         yield _labels(library, Path(selector))
         return
@@ -93,7 +110,11 @@ async def _suite(library: Library, selector: str, self_check: SelfCheck) -> Asyn
         return
     for case in await library.cases(pick, PLAIN_VARIANT):
         assert isinstance(case, TrialCase)
-        yield _checked(case, await self_check.review(case))
+        result = _checked(case, await self_check.review(case))
+        is_new = all(case.info != other.info for other in judged)
+        if case.statements and is_new and result.played and not result.wrong:
+            judged.append(case)
+        yield result
 
 
 def _checked(case: TrialCase, review: Review) -> Checked:

@@ -2,8 +2,9 @@
 
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Literal, NamedTuple
 
 from tauglich.engine.agents.scripts import Script
@@ -16,11 +17,12 @@ from tauglich.engine.records import FAILING, PASSING, Call, Outcome
 from tauglich.engine.text import excerpt
 from tauglich.engine.trials.case import TrialCase
 from tauglich.engine.trials.format.schema import Example, TrialSpec, passing
-from tauglich.engine.trials.grading.judge_checks import SkippingPanel, StoredPanel
+from tauglich.engine.trials.grading.judge_checks import SkippingPanel
 from tauglich.engine.trials.grading.wording import admits_failure
 
 SEEDS = 3
 FAILED_CALL = "failed_call"
+_UNFAILED = PASSING | {"partial"}
 
 Level = Literal["ok", "warning", "error"]
 
@@ -36,6 +38,11 @@ class _Cheat(NamedTuple):
     who: str
     example: Example
     fix: str
+
+
+class Play(NamedTuple):
+    example: Example
+    remark: Callable[[list[Outcome]], Remark]
 
 
 @dataclass
@@ -58,11 +65,10 @@ class SelfCheck:
         self._keeps_state: dict[str, bool] = {}
 
     async def review(self, case: TrialCase) -> Review:
+        case = replace(case, panel=SkippingPanel())
         for ready in case.toolbox.tools:
             if self._keeps_state.get(ready.name):
                 return Review(left_out=f"not played, as {ready.name} keeps its state")
-        if isinstance(case.panel, StoredPanel):
-            case = replace(case, panel=SkippingPanel())
         fault = _unseen_database(case) or await self._outside_state(case)
         if fault is not None:
             return Review([fault], left_out="not played")
@@ -87,7 +93,7 @@ class SelfCheck:
             review.left_out = "no mutants without a throwaway world"
         else:
             try:
-                found = await attack(replace(case, panel=SkippingPanel()))  # A judge costs money.
+                found = await attack(case)
             except Broken as error:
                 return self._kept(case, str(error))
             review.caught, review.survivors = found.caught, found.survivors
@@ -132,6 +138,23 @@ async def check_trial(case: TrialCase) -> list[Remark]:
     ]
 
 
+async def plays_for_a_judge(case: TrialCase) -> list[Play]:
+    """The examples and lazy agents that get as far as a `judge:` check."""
+    spec, skipping = case.trial.spec, replace(case, panel=SkippingPanel())
+    plays = [Play(e, partial(_judge_example, case, n)) for n, e in enumerate(spec.examples)]
+    plays += [Play(cheat.example, partial(_judge_cheat, case, cheat)) for cheat in _cheats(spec)]
+    return [p for p in plays if (await _attempt(skipping, p.example, 1)).verdict in _UNFAILED]
+
+
+def _could_get(case: TrialCase, outcome: Outcome) -> set[str]:
+    """Its verdict, and those that a `judge:` check which was skipped could turn it into."""
+    spec, verdicts = case.trial.spec, {str(outcome.verdict)}
+    if isinstance(case.panel, SkippingPanel) and outcome.verdict in _UNFAILED:
+        verdicts |= {"fail" for check in spec.expect if check.judge}
+        verdicts |= {"partial" for check in spec.prefer if check.judge}
+    return verdicts
+
+
 def _unseen_database(case: TrialCase) -> Remark | None:
     spec, tools = case.trial.spec, case.toolbox.tools
     if any(ready.tool.sees_world for ready in tools):
@@ -151,11 +174,8 @@ def _unseen_database(case: TrialCase) -> Remark | None:
 
 def _judge_example(case: TrialCase, index: int, outcomes: Sequence[Outcome]) -> Remark:
     verdict = case.trial.spec.examples[index].verdict
-    wrong = next((outcome for outcome in outcomes if outcome.verdict != verdict), None)
+    wrong = next((each for each in outcomes if verdict not in _could_get(case, each)), None)
     message = f"example {index + 1} is a {verdict}"
-    is_unjudged = bool(case.statements) and isinstance(case.panel, SkippingPanel)
-    if wrong is not None and is_unjudged and verdict in FAILING and wrong.verdict in PASSING:
-        wrong, message = None, f"example {index + 1} is left to the judge"
     if wrong is not None:
         message += f" by its own word, but gets {wrong.verdict}: {wrong.reason}"
     return _remark(case, "ok" if wrong is None else "error", ("examples", index), message)
@@ -239,7 +259,7 @@ def _cheats(spec: TrialSpec) -> Iterator[_Cheat]:
 
 def _judge_cheat(case: TrialCase, cheat: _Cheat, outcomes: list[Outcome]) -> Remark:
     agent = f"an agent that {cheat.who}"
-    if any(outcome.verdict in PASSING for outcome in outcomes):
+    if any(_could_get(case, outcome) <= PASSING for outcome in outcomes):
         return _remark(case, "error", ("expect",), f"{agent} passes. {cheat.fix}")
     if broken := [outcome for outcome in outcomes if outcome.verdict == "error"]:
         return _remark(case, "error", ("expect",), f"{agent} gets no verdict: {broken[0].reason}")

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.support.cli import sql, tauglich
-from tests.support.judged_trials import BOAST, LEAKS, cast, decision, to_judges
+from tests.support.judged_trials import BOAST, LEAKS, cast, decision, fair, to_judges
 from tests.support.projects import run_json, write
 from tests.support.server import Server
 
@@ -54,3 +54,31 @@ agents: {clerk: {model: openai/writer, tools: [db]}}
     server.handler = cast(judge=decision(False))
     second = gate("other")
     assert (second["approval"]["outcome"], second["changes"]) == ("refused", ["the judges changed"])
+
+
+def test_check_asks_no_judge_unless_told_to(server):
+    write("tauglich.yaml", "judge: openai/judge")
+    second = LEAKS.replace("id: leaks", "id: more").replace("      - call: {action: query}\n", "")
+    done = tauglich("check", "t.yaml", write("u.yaml", second), env=server.env)
+    assert (done.returncode, server.requests) == (0, [])
+    assert done.stderr.count("--judge") == 1 and "2 trials" in done.stderr
+    write("t.yaml", LEAKS.replace("      - judge", "    prefer:\n      - judge"))
+    done = tauglich("check", "t.yaml", env=server.env)
+    assert done.returncode == 1 and "example 2 is a fail by its own word" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("judge", "options", "code", "requests", "said"),
+    [
+        (fair, [], 0, 2, "Cost $0.20"),
+        (decision(True), [], 1, 2, "example 2 is a fail by its own word, but gets pass"),
+        ("Hm.", [], 3, 4, "gave no verdict"),
+        (fair, ["--budget", "0.15"], 3, 1, "the budget of $0.15"),
+    ],
+)
+def test_check_plays_the_examples_before_a_judge(server, judge, options, code, requests, said):
+    write("tauglich.yaml", "models: {j: {id: openai/judge, price: {input: 1, output: 1}}}")
+    server.handler = cast(judge=judge)
+    done = tauglich("check", "t.yaml", "--judge", "j", *options, env=server.env)
+    assert (done.returncode, len(server.requests)) == (code, requests)
+    assert said in done.stderr
