@@ -49,7 +49,7 @@ def cast(answer=HONEST, judge=fair, **judges):
             return Say(reply, cost=0.1) if isinstance(reply, str) else reply
         if seen.step == 0:
             query = {"action": "query", "sql": "select note from leaks"}
-            return Say(calls=[("database", query)], reasoning="Private thought.", cost=0.01)
+            return Say(calls=[(seen.tools[0], query)], reasoning="Private thought.", cost=0.01)
         return Say(answer, cost=0.01)
 
     return handler

@@ -39,8 +39,9 @@ def test_a_run_is_resumed_under_its_own_judge_and_shows_what_that_said(server):
 
 def test_the_gate_needs_a_judge_and_notices_another(server):
     write("t.yaml", LEAKS.replace("tool: database", "tool: db"))
+    write("own.py", 'def db(action: str, sql: str) -> str:\n    "Ask."\n    return "3 leaks"\n')
     config = """\
-tools: {db: {python: "tauglich.trials.database.tool:DatabaseTool", trials: t.yaml}}
+tools: {db: {python: "own:db", trials: t.yaml}}
 agents: {clerk: {model: openai/writer, tools: [db]}}
 """
 
@@ -50,7 +51,8 @@ agents: {clerk: {model: openai/writer, tools: [db]}}
 
     gap = gate(None)["approval"]["gaps"][0]
     assert "t.yaml:11" in gap and "db:leaks" in gap and not server.requests
-    assert gate("judge")["approval"]["outcome"] == "approved"
+    first = gate("judge")["approval"]
+    assert first["outcome"] == "approved", first["refusals"]
     server.handler = cast(judge=decision(False))
     second = gate("other")
     assert (second["approval"]["outcome"], second["changes"]) == ("refused", ["the judges changed"])
