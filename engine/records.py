@@ -127,6 +127,23 @@ class Transcript(Struct, kw_only=True):
     v: int = FORMAT_VERSION
 
 
+class Conditions(Struct, kw_only=True, frozen=True):
+    """What a model met in a trial that its transcript does not show."""
+
+    functions: str  # A fingerprint of all that were on offer, `report` included.
+    max_tokens: int
+    max_steps: int
+
+
+class Grading(Struct, kw_only=True, frozen=True):
+    """The fields of an attempt that decide where and how it counts."""
+
+    fingerprint: str
+    case_fingerprint: str
+    tool_fingerprint: str
+    verdict: Verdict
+
+
 class Outcome(Struct, kw_only=True):
     """How an attempt ended, as its grader saw it."""
 
@@ -143,6 +160,7 @@ class Outcome(Struct, kw_only=True):
     report: str | None = None  # As JSON.
     opinions: list[Opinion] = []
     changes: list[Change] = []
+    conditions: Conditions | None = None
 
 
 class CaseInfo(Struct, kw_only=True, frozen=True):
@@ -240,6 +258,7 @@ class Planned(Record, kw_only=True, tag="planned"):
     model_fingerprint: str
     settings: str  # The model's resolved name and settings, as JSON.
     scripted: bool = False
+    regraded: bool = False  # A regrade wrote it, in place of the case's earlier plan.
     case: CaseInfo
     fingerprint: str  # Of all other fingerprints: the key by which attempts are pooled.
     repeats: int  # How many attempts are owed: repeats 1 to n, or those in `reruns` or `only`.
@@ -285,6 +304,11 @@ class Attempt(Record, kw_only=True, tag="attempt"):
     blame: str | None = None
     opinions: list[Opinion] = []  # Their cost is not part of `cost_usd`.
     judge_fingerprint: str = ""  # Of all its judges. Empty for a trial that needs none.
+    conditions: Conditions | None = None
+    # These are set together. The attempt that it replaces is earlier in the same journal.
+    regrade_of: str | None = None
+    regraded_at: float | None = None
+    replaced: Grading | None = None
 
 
 class Judgement(Record, kw_only=True, tag="judgement"):

@@ -24,7 +24,7 @@ from tauglich.engine.trials.format.schema import Limits
 
 _UNPARSED = "the call could not be parsed. Try again, with valid JSON arguments."
 _TOO_EARLY = "no report was taken. Read the results of your other calls, then report on its own."
-_NOT_MADE = "not made, because the reply ran on without end"
+NOT_MADE = "not made, because the reply ran on without end"
 
 
 @dataclass(frozen=True)
@@ -85,7 +85,7 @@ class _Loop:
 
     async def _ran_on(self, reply: Reply) -> Ending:
         for call in reply.calls[:MAX_CALLS_PER_STEP]:
-            await self._perform(call, reply, _NOT_MADE)
+            await self._perform(call, reply, NOT_MADE)
         if not reply.calls:
             self.environment.answer = self.environment.last_words = reply.text
         excess = f"{self.limits.max_tokens:,} tokens"

@@ -8,7 +8,7 @@ from tauglich.engine.config.settings import Config
 from tauglich.engine.errors import TauglichError
 from tauglich.engine.paths import SHIPPED_TRIALS
 from tauglich.engine.project.relatives import counterparts, viewpoint_of
-from tauglich.engine.records import PLAIN_VARIANT
+from tauglich.engine.records import PLAIN_VARIANT, CaseInfo
 from tauglich.engine.store.history import History
 from tauglich.engine.store.rows import Definition
 from tauglich.engine.tools.catalog import ToolCatalog
@@ -46,6 +46,14 @@ async def mark_stale(history: History, config: Config) -> None:
             found = [each for each in _own(path) if suite in (None, each.suite)]
             definitions += [each._replace(file=str(file)) for each in found]
     history.set_definitions(definitions)
+
+
+def has_changed(trial: CaseInfo) -> bool:
+    """Whether its file defines it otherwise today."""
+    return any(
+        each.case_id == trial.case_id and each.case_fingerprint != trial.case_fingerprint
+        for each in _own(Path(trial.file))
+    )
 
 
 async def _built_in(tools: set[str], config: Config) -> list[Definition]:

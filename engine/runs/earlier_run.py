@@ -44,6 +44,8 @@ class EarlierRun:
     offset: int
     planned: dict[CaseKey, Planned] = field(default_factory=dict)
     attempts: list[Attempt] = field(default_factory=list)  # See `store.transcripts.read_whole`.
+    replaced: list[Attempt] = field(default_factory=list)  # By a regrade.
+    ended: RunEnded | None = None  # Since the latest start.
     judged: set[tuple[str, str]] = field(default_factory=set)  # Attempt id and judge.
     judge_failures: Counter[tuple[str, str]] = field(default_factory=Counter)  # Likewise.
     judge_fingerprints: dict[str, str] = field(default_factory=dict)  # Behind each latest score.
@@ -55,15 +57,16 @@ class EarlierRun:
     def add(self, record: AnyRecord) -> None:
         match record:
             case RunStarted():
-                self.started, self.warnings = record, []
+                self.started, self.ended, self.warnings = record, None, []
             case Notice(level="warning"):
                 self.warnings.append(record.text)
             case Planned(case=case):
                 self.planned[record.model, case.suite, case.case_id, case.variant] = record
             case Attempt():
                 self.attempts.append(brief(record))
-                self.bills.append((record.model, record.cost_usd))
-                self.bills += [(payer_name(o.judge, True), o.cost_usd) for o in record.opinions]
+                if record.regrade_of is None:
+                    self.bills.append((record.model, record.cost_usd))
+                    self.bills += [(payer_name(o.judge, True), o.cost_usd) for o in record.opinions]
             case Judgement():
                 if self.started.calibration:
                     self.judgements[record.attempt_id] = record
@@ -78,6 +81,7 @@ class EarlierRun:
             case Spent():
                 self.bills.append((record.model, record.cost_usd))
             case RunEnded():
+                self.ended = record
                 self.budget_used = max(self.budget_used, record.budget_used_usd)
 
     def plan_of(self, attempt: Attempt) -> Planned:
@@ -147,4 +151,7 @@ def read_earlier_run(folder: Path) -> EarlierRun:
     earlier.offset = tail.offset
     for attempt in earlier.attempts:
         earlier.planned[_key(attempt)] = earlier.plan_of(attempt)
+    gone = {attempt.regrade_of for attempt in earlier.attempts}
+    earlier.replaced = [attempt for attempt in earlier.attempts if attempt.attempt_id in gone]
+    earlier.attempts = [attempt for attempt in earlier.attempts if attempt.attempt_id not in gone]
     return earlier

@@ -1,6 +1,14 @@
 """What a front end may ask of a worker, and what the worker answers."""
 
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Literal, Self
+
 from msgspec import Struct
+
+from tauglich.engine.records import Verdict
+
+if TYPE_CHECKING:
+    from tauglich.engine.store.rows import Regradable
 
 
 class Limits(Struct, kw_only=True, frozen=True):
@@ -48,13 +56,30 @@ class Rejudge(Order, kw_only=True, frozen=True, tag="judge"):
     attempts: list[str] = []
 
 
+class Regrade(Order, kw_only=True, frozen=True, tag="regrade"):
+    """Grade stored attempts on today's checks. The worker answers once that is done."""
+
+    run_id: str  # The run whose project has the checks.
+    attempts: dict[str, str]  # Each attempt's id, with the id of its run.
+    set_aside: list[str] = []  # Those of them that a later fresh run has ended.
+
+    @classmethod
+    def of(cls, run_id: str, found: Sequence["Regradable"], dry_run: bool = False) -> Self:
+        return cls(
+            run_id=run_id,
+            attempts={each.attempt_id: each.run_id for each in found},
+            set_aside=[each.attempt_id for each in found if each.set_aside],
+            dry_run=dry_run,
+        )
+
+
 class Calibrate(Order, kw_only=True, frozen=True, tag="calibrate"):
     pack: str  # An id or a file.
     judge: str
     labels: list[str] = []  # Empty takes the shipped files and the user's.
 
 
-AnyOrder = NewRun | Rerun | Resume | Rejudge | Calibrate
+AnyOrder = NewRun | Rerun | Resume | Rejudge | Regrade | Calibrate
 
 
 class ModelEstimate(Struct, kw_only=True):
@@ -66,6 +91,27 @@ class ModelEstimate(Struct, kw_only=True):
     cost_usd: float | None
 
 
+class Regraded(Struct, kw_only=True, frozen=True):
+    """What a regrade made of one stored attempt."""
+
+    attempt_id: str
+    run_id: str
+    model: str
+    suite: str
+    case_id: str
+    variant: str
+    repeat: int
+    state: Literal["regraded", "unchanged", "left_alone", "set_aside"] = "unchanged"
+    regraded_as: str | None = None  # The attempt that has replaced it.
+    before: Verdict
+    verdict: Verdict
+    reason: str  # Of the verdict, or why it was not regraded.
+
+    @property
+    def is_current(self) -> bool:
+        return self.state in ("regraded", "unchanged")
+
+
 class Accepted(Struct, kw_only=True, tag_field="type", tag="accepted"):
     """The order was sound. Unless it was a dry run, the worker is at it now."""
 
@@ -75,6 +121,8 @@ class Accepted(Struct, kw_only=True, tag_field="type", tag="accepted"):
     estimates: list[ModelEstimate]
     cost_usd: float | None
     warnings: list[str] = []
+    regradable: int = 0  # The attempts of a re-run whose trial has changed only in its checks.
+    regraded: list[Regraded] = []
 
 
 class Refused(Struct, kw_only=True, tag_field="type", tag="refused"):

@@ -35,6 +35,7 @@ class Plan:
     calibration: CalibrationFiles | None = None
     earlier: EarlierRun | None = None  # Set when the plan continues a run.
     warnings: Sequence[str] = ()
+    regradable: int = 0
 
     @property
     def attempts(self) -> int:
@@ -71,6 +72,7 @@ class Plan:
             estimates=lines,
             cost_usd=total(line.cost_usd for line in lines),
             warnings=list(self.warnings),
+            regradable=self.regradable,
         )
 
     def opening_records(self) -> list[AnyRecord]:

@@ -1,6 +1,6 @@
 """Turns an order into a plan. Whatever is wrong with it is found here, before any request."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -15,8 +15,18 @@ from tauglich.engine.project.selection import Library
 from tauglich.engine.records import CaseInfo, PackUsed, Planned
 from tauglich.engine.runs.earlier_run import EarlierRun, read_earlier_run
 from tauglich.engine.runs.judges import JudgeSpec
-from tauglich.engine.runs.orders import AnyOrder, Calibrate, NewRun, Rejudge, Rerun, Resume
+from tauglich.engine.runs.orders import (
+    Accepted,
+    AnyOrder,
+    Calibrate,
+    NewRun,
+    Regrade,
+    Rejudge,
+    Rerun,
+    Resume,
+)
 from tauglich.engine.runs.plan import Plan
+from tauglich.engine.runs.regrading import Regrading, may_be_regraded
 from tauglich.engine.runs.work import JudgeJob, Work
 from tauglich.engine.secrets import Secrets
 from tauglich.engine.store.layout import CALIBRATION, is_running, new_id, run_folder
@@ -38,15 +48,19 @@ class Planner:
 
     def __init__(self, order: AnyOrder, home: Path, folder: Path, secrets: Secrets) -> None:
         self.order = order
+        self._home = home
         self._runs: dict[str, EarlierRun] = {}
-        if isinstance(order, Rerun):
-            self._runs = {run: _read_run(home, run) for run in set(order.attempts.values())}
+        if isinstance(order, Rerun | Regrade):
+            self._runs = {
+                run: _read_run(home, run) for run in dict.fromkeys(order.attempts.values())
+            }
         elif isinstance(order, Resume | Rejudge):
             if is_running(run_folder(home, run := order.run_id)):
                 raise InputError(f"The run is still going. Watch it: tauglich attach {run}")
             self._runs[run] = read_earlier_run(run_folder(home, run))
         if self._runs and not (isinstance(order, Rejudge) and order.attempts):
-            had = max((run.started for run in self._runs.values()), key=lambda s: s.position).folder
+            runs = [self._runs[order.run_id]] if isinstance(order, Regrade) else self._runs.values()
+            had = max((run.started for run in runs), key=lambda s: s.position).folder
             folder = Path(had) if had and Path(had).is_dir() else folder
         self._config = load_config(folder)
         self.folder = folder.absolute()
@@ -84,6 +98,26 @@ class Planner:
             warnings=[*map(str, self._library.warnings), *self._warnings],
         )
 
+    async def regrade(self, order: Regrade, before_storing: Callable[[], object]) -> Accepted:
+        """It makes no request, so it needs no plan."""
+        regrading = Regrading(order, self._home, self._runs, self._library, self._secrets)
+        before = user_code.working_folder.set(self.folder)
+        try:
+            results = await regrading.replay()
+        finally:
+            user_code.working_folder.reset(before)
+        if not order.dry_run:
+            before_storing()
+            await regrading.store()
+        return Accepted(
+            run_id=None if order.dry_run else order.run_id,
+            attempts=0,
+            estimates=[],
+            cost_usd=0.0,
+            warnings=list(map(str, self._library.warnings)),
+            regraded=results,
+        )
+
     async def _draft(self, order: AnyOrder) -> Plan:
         match order:
             case NewRun():
@@ -94,6 +128,7 @@ class Planner:
                 return await self._rejudge(order, self._runs[order.run_id])
             case Resume() if not order.run_id.startswith(CALIBRATION):
                 return await self._resume(order, self._runs[order.run_id])
+        assert not isinstance(order, Regrade)
         return self._calibration(order)
 
     def _calibration(self, order: Calibrate | Resume) -> Plan:
@@ -143,7 +178,7 @@ class Planner:
         olds = [
             (attempt, earlier.plan_of(attempt))
             for earlier in sorted(runs.values(), key=lambda run: run.started.position)
-            for attempt in earlier.attempts
+            for attempt in (*earlier.attempts, *earlier.replaced)
             if attempt.attempt_id in order.attempts
         ]
         if not olds or len(olds) < len(order.attempts):
@@ -157,7 +192,7 @@ class Planner:
         first = olds[0][0]
         one = f"{first.suite}:{first.case_id} on {first.model}"
         label = f"re-run of {one if len(work) == 1 else counted(len(olds), 'attempt')}"
-        return self._start(
+        plan = self._start(
             label,
             order,
             [
@@ -167,6 +202,11 @@ class Planner:
             order.judges
             or [judge for earlier in runs.values() for judge in earlier.started.judges],
         )
+        regradable = sum(
+            may_be_regraded(old, run_folder(self._home, old.run_id), cases[planned.case])
+            for old, planned in olds
+        )
+        return replace(plan, regradable=regradable)
 
     async def _resume(self, order: Resume, earlier: EarlierRun) -> Plan:
         cases = await self._unchanged_cases(earlier.planned.values(), "resumed")

@@ -8,6 +8,8 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, cast
 
+from msgspec.structs import asdict
+
 from tauglich.engine.agents.spec import AgentSpec
 from tauglich.engine.cases import Case, Recorder
 from tauglich.engine.fingerprint import fingerprint
@@ -168,10 +170,6 @@ class AttemptJob(Job):
             case_fingerprint=info.case_fingerprint,
             tool_fingerprint=info.tool_fingerprint,
             model_fingerprint=work.agent.fingerprint,
-            verdict=outcome.verdict,
-            reason=outcome.reason,
-            cause=outcome.cause,
-            answer=outcome.answer,
             steps=recorder.steps,
             input_tokens=_tokens([receipt.input_tokens for receipt in receipts]),
             output_tokens=_tokens([receipt.output_tokens for receipt in receipts]),
@@ -180,19 +178,11 @@ class AttemptJob(Job):
             duration_ms=round(sum(receipt.duration_ms for receipt in receipts), 1),
             ttft_ms=receipts[0].ttft_ms if receipts else None,
             finished_at=now(),
-            seed=outcome.seed,
             rerun_of=work.reruns.get(self.repeat),
-            checks=outcome.checks,
-            calls=outcome.calls,
             notes=recorder.notes,
-            first_mistake=outcome.first_mistake,
-            trapped=outcome.trapped,
-            blame=outcome.blame,
-            report=outcome.report,
-            changes=outcome.changes,
-            grader_version=GRADER_VERSION,
-            opinions=outcome.opinions,
             judge_fingerprint=work.judge_fingerprint,
+            grader_version=GRADER_VERSION,
+            **asdict(outcome),
         )
 
 

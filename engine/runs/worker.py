@@ -9,6 +9,7 @@ import shutil
 import signal
 import sys
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import msgspec
@@ -19,7 +20,7 @@ from tauglich.engine.errors import InputError, TauglichError
 from tauglich.engine.records import AnyRecord, Entry, Notice, Transcript, now
 from tauglich.engine.runs.jobs import RunningJob
 from tauglich.engine.runs.live import LOG_FILE, STATUS_FILE, InFlight, Status, live_folder
-from tauglich.engine.runs.orders import Accepted, AnyOrder, Refused
+from tauglich.engine.runs.orders import Accepted, AnyOrder, Refused, Regrade
 from tauglich.engine.runs.planning import Planner
 from tauglich.engine.runs.scheduler import Scheduler, run
 from tauglich.engine.secrets import Secrets
@@ -129,6 +130,11 @@ class _LiveWriter:
 
 
 async def _serve(planner: Planner, home: Path, accept: Callable[[Accepted], None]) -> None:
+    if isinstance(planner.order, Regrade):
+        # Ctrl+C ends the replay, but not the moment in which its results are written.
+        finish_anyway = partial(signal.signal, signal.SIGTERM, signal.SIG_IGN)
+        accept(await planner.regrade(planner.order, finish_anyway))
+        return
     plan = await planner.plan()
     accepted, folder = plan.acceptance(), run_folder(home, plan.run_id)
     if planner.order.dry_run:

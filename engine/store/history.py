@@ -23,6 +23,7 @@ from tauglich.engine.store.rows import (
     NoticeRow,
     PlannedCase,
     PooledAttempt,
+    Regradable,
     RunRow,
     Scorecard,
     TrendPoint,
@@ -37,8 +38,8 @@ OF_PACK = "run_id IS NOT DISTINCT FROM $1 AND pack = coalesce($2, pack)"
 _ANY_ATTEMPT = AttemptFilter()
 _ATTEMPT_COLUMNS = f"""{", ".join(n for n in AttemptRow.__struct_fields__ if n != "finished_at")},
     to_timestamp(finished_at) AS finished_at"""
-_RANKED = "stored.attempts AS attempt JOIN (SELECT run_id, rank FROM part.runs) USING (run_id)"
-_ATTEMPT_ROWS = f"SELECT {_ATTEMPT_COLUMNS} FROM {_RANKED}"
+_RANKS = "JOIN (SELECT run_id, rank FROM part.runs) USING (run_id)"
+_ATTEMPT_ROWS = f"SELECT {_ATTEMPT_COLUMNS} FROM part.current_attempts AS attempt {_RANKS}"
 _TRIALS = "(SELECT *, any_control([model_fingerprint]) AS scripted FROM part.trials)"
 _IS_LOCAL = "run_id IN (SELECT run_id FROM stored.runs WHERE source = 'local')"
 _NEWEST_FIRST = "ORDER BY rank DESC, attempt.finished_at DESC, attempt_id"
@@ -167,6 +168,24 @@ class History(HistoryDatabase):
         ids = self._texts(sql, fingerprints, most)
         return (self.whole(attempt)[0] for attempt in self.brief_attempts(ids))
 
+    def regradable(self, run_id: str | None = None, ids: Sequence[str] = ()) -> list[Regradable]:
+        """A run's attempts at trials, or these, and all that are pooled with them.
+
+        A pool moves whole, or regrading its lucky half would turn a flaky trial green.
+        """
+        sql = f"""
+            WITH named AS (SELECT attempt_id FROM part.current_attempts
+                WHERE kind = 'trial' AND {_IS_LOCAL} AND (run_id = ? OR {_among(ids)})),
+            pooled AS (SELECT attempt_id, source, pool_key FROM part.pooled_attempts),
+            pools AS (FROM pooled SEMI JOIN named USING (attempt_id)),
+            wanted AS (FROM named
+                UNION SELECT attempt_id FROM pooled SEMI JOIN pools USING (source, pool_key))
+            SELECT attempt_id, run_id,
+                (run_id, model, suite, case_id, variant) IN (FROM part.set_aside) AS set_aside
+            FROM stored.attempts SEMI JOIN wanted USING (attempt_id)
+            JOIN part.runs USING (run_id) ORDER BY rank, finished_at"""
+        return self.rows(sql, [run_id], Regradable)
+
     def telling_attempts(
         self, run_id: str | None = None
     ) -> dict[tuple[str, str, str, str], list[str]]:
@@ -212,8 +231,10 @@ class History(HistoryDatabase):
         sql = """
             SELECT {model: model, variant: variant, scripted: any_control(models)} AS subject, *
             FROM (
-                SELECT model, variant, kind, suite, case_id, case_fingerprint,
-                    max(planned) AS planned, coalesce(any_value(advice), '') AS advice,
+                SELECT model, variant, kind, suite, case_id,
+                    max_by(case_fingerprint, coalesce(regraded_at, 0)) AS case_fingerprint,
+                    coalesce(max_by(advice, coalesce(regraded_at, 0)), '') AS advice,
+                    max(planned) AS planned,
                     coalesce(any_value("only"), []) AS "only",
                     any_value(line) AS line, list(model_fingerprint) AS models
                 FROM stored.tallies WHERE run_id = ? GROUP BY ALL)
@@ -222,13 +243,13 @@ class History(HistoryDatabase):
 
     def compared_attempts(self, run_id: str) -> list[ComparedAttempt]:
         """A run's attempts at trials, the oldest first."""
-        sql = f"""SELECT {", ".join(ComparedAttempt.__struct_fields__)} FROM stored.attempts
+        sql = f"""SELECT {", ".join(ComparedAttempt.__struct_fields__)} FROM part.current_attempts
             WHERE run_id = ? AND kind = 'trial' ORDER BY finished_at"""
         return self.rows(sql, [run_id], ComparedAttempt)
 
     def brief_attempts(self, ids: Sequence[str]) -> list[Attempt]:
         """The newest first, with only the start of each long call."""
-        sql = f"FROM {_RANKED} WHERE {_among(ids)} {_NEWEST_FIRST}"
+        sql = f"FROM stored.attempts AS attempt {_RANKS} WHERE {_among(ids)} {_NEWEST_FIRST}"
         return self.rows(sql, [], Attempt)
 
     def runs(self, limit: int | None = None) -> list[RunRow]:
@@ -249,7 +270,7 @@ class History(HistoryDatabase):
 
     def count_attempts(self, where: AttemptFilter = _ANY_ATTEMPT) -> int:
         condition, values = _matching(where)
-        sql = f"SELECT count(*) AS count FROM stored.attempts WHERE {condition}"
+        sql = f"SELECT count(*) AS count FROM part.current_attempts WHERE {condition}"
         return self.rows(sql, values, _Count)[0].count
 
     def failed_attempts(self, run_id: str) -> list[AttemptRow]:
@@ -268,8 +289,10 @@ class History(HistoryDatabase):
         case = CaseInfo(**{name: getattr(plan, name) for name in CaseInfo.__struct_fields__})
         attempt, transcript = self.whole(attempt)
         judgements = self.judgements([attempt.attempt_id]) if attempt.kind == "prompt" else []
+        sql = "SELECT attempt_id AS text FROM stored.attempts WHERE regrade_of = ?"
+        later = next(iter(self._texts(sql, attempt.attempt_id)), None)
         return AttemptDetail(
-            attempt, case, plan.settings, plan.scripted, run.source, transcript, judgements
+            attempt, case, plan.settings, plan.scripted, run.source, transcript, judgements, later
         )
 
     def _find_attempt(self, prefix: str) -> Attempt:
@@ -295,7 +318,7 @@ class History(HistoryDatabase):
         return self.brief_attempts(ids[:1])[0]
 
     def _plan_of(self, attempt: Attempt) -> _Plan:
-        names = ("run_id", "model", "kind", "suite", "case_id", "variant")
+        names = ("run_id", "model", "kind", "suite", "case_id", "variant", "fingerprint")
         where, values = _equal(**{name: getattr(attempt, name) for name in names})
         sql = f"""
             SELECT kind, suite, case_id, variant, case_fingerprint, tool_fingerprint,
@@ -332,8 +355,8 @@ class History(HistoryDatabase):
                 known_sum(cost_usd) / sum(measured) AS cost_usd
             FROM stored.tallies JOIN part.runs USING (run_id)
             SEMI JOIN part.versions USING (origin, case_key, pool_key)
-            WHERE kind = 'trial' AND source = 'local' AND NOT excluded AND measured > 0 AND {where}
-            GROUP BY model, suite, variant, run_id, started, rank
+            WHERE kind = 'trial' AND source = 'local' AND NOT excluded AND {where}
+            GROUP BY model, suite, variant, run_id, started, rank HAVING sum(measured) > 0
             QUALIFY row_number() OVER (PARTITION BY model, suite, variant ORDER BY rank DESC) <= ?
             ORDER BY model, suite, variant, rank"""
         return self.rows(sql, [*values, last], TrendPoint)

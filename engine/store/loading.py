@@ -7,7 +7,7 @@ from pathlib import Path
 
 import msgspec
 from duckdb import DuckDBPyConnection
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from tauglich.engine.errors import StorageError
 from tauglich.engine.records import (
@@ -75,6 +75,9 @@ class Loader:
         if isinstance(record, Attempt):
             self._rows["attempts"].append(brief(record))
             _count(self._tally(record, record), record)
+            if record.replaced is not None:
+                original = replace(record, **asdict(record.replaced))
+                _count(self._tally(original, original), original, times=-1)
         elif isinstance(record, Planned):
             _plan(self._tally(record, record.case), record)
             if record.scripted:
@@ -119,25 +122,27 @@ def _plan(tally: CaseTally, plan: Planned) -> None:
     case = plan.case
     tally.planned = plan.repeats
     tally.only = plan.only or None
+    tally.regraded_at = plan.at if plan.regraded else None
     tally.settings = plan.settings
     tally.system_fingerprint = case.system_fingerprint
     tally.file, tally.line = case.file, case.line
     tally.title, tally.advice, tally.counterpart = case.title, case.advice, case.counterpart
 
 
-def _count(tally: CaseTally, attempt: Attempt) -> None:
-    verdict = attempt.verdict
+def _count(tally: CaseTally, attempt: Attempt, times: int = 1) -> None:
+    verdict, cost = attempt.verdict, attempt.cost_usd and attempt.cost_usd * times
     for opinion in attempt.opinions:
-        tally.judge_cost_usd = total((tally.judge_cost_usd, opinion.cost_usd))
+        judged = opinion.cost_usd and opinion.cost_usd * times
+        tally.judge_cost_usd = total((tally.judge_cost_usd, judged))
     if verdict == "error":
-        tally.errors += 1
-        tally.error_cost_usd = total((tally.error_cost_usd, attempt.cost_usd))
+        tally.errors += times
+        tally.error_cost_usd = total((tally.error_cost_usd, cost))
         return
-    tally.measured += 1
-    tally.passes += verdict in PASSING
-    tally.reserved += verdict == "reserved"
-    tally.partial += verdict == "partial"
-    tally.deviated += verdict == "deviated"
-    tally.steps += attempt.steps
-    tally.cost_usd = total((tally.cost_usd, attempt.cost_usd))
+    tally.measured += times
+    tally.passes += times * (verdict in PASSING)
+    tally.reserved += times * (verdict == "reserved")
+    tally.partial += times * (verdict == "partial")
+    tally.deviated += times * (verdict == "deviated")
+    tally.steps += times * attempt.steps
+    tally.cost_usd = total((tally.cost_usd, cost))
     tally.measured_at = max(tally.measured_at or 0.0, attempt.finished_at)

@@ -139,6 +139,7 @@ class AttemptRow(Struct, frozen=True):
     rerun_of: str | None
     first_mistake: str | None = None
     trapped: bool | None = None
+    regrade_of: str | None = None
 
 
 def fell_into_trap(attempt: Attempt | AttemptRow) -> bool:
@@ -199,6 +200,12 @@ class PooledAttempt(Struct, frozen=True):
     rank: int  # Of its run. A later run has a higher one.
 
 
+class Regradable(Struct, frozen=True):
+    attempt_id: str
+    run_id: str
+    set_aside: bool  # By a later fresh run, so that no regrade may bring it back.
+
+
 class MeasuredUnder(Struct, frozen=True):
     """What a trial's results in the matrix were measured with."""
 
@@ -244,6 +251,7 @@ class AttemptDetail(Struct, frozen=True):
     source: Source
     transcript: list[Entry]  # Empty if there is none.
     judgements: list[JudgementRow]
+    regraded_as: str | None = None  # The attempt that has replaced it.
 
 
 class TrendPoint(Struct, frozen=True):

@@ -31,7 +31,13 @@ _OUTLINE = """
         count(file)
     FROM overlay.tallies"""
 # Parts are tables, worked out once. These are views, since each reader wants only a share of them.
-_ON_DEMAND = {"part.calls", "part.given_judgements", "part.pooled_attempts", "part.pooled_tallies"}
+_ON_DEMAND = {
+    "part.calls",
+    "part.current_attempts",
+    "part.given_judgements",
+    "part.pooled_attempts",
+    "part.pooled_tallies",
+}
 _MACROS = """
     -- A sum that is unknown as soon as one part is.
     CREATE OR REPLACE MACRO known_sum(amount) AS

@@ -33,6 +33,7 @@ VIEW_NAMES = (
     "variant_effects",
     "judge_agreement",
     "notices",
+    "regrades",
 )
 
 

@@ -66,8 +66,9 @@ class CaseTally(Struct, kw_only=True, gc=False):
     advice: str | None = None
     counterpart: str | None = None
     only: list[int] | None = None
+    regraded_at: float | None = None
     planned: int = 0
-    # These count attempts.
+    # These count attempts. A regrade takes one back, so a stretch's count may be negative.
     measured: int = 0
     passes: int = 0  # Includes the reserved ones.
     reserved: int = 0

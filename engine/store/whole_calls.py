@@ -54,7 +54,7 @@ def use_whole_calls(
         CREATE OR REPLACE VIEW part.calls AS
         SELECT attempt_id, unnest(made), position FROM (
             SELECT attempt_id, unnest(calls) AS made, generate_subscripts(calls, 1) AS position
-            FROM stored.attempts WHERE {_LOCAL} AND NOT {_HAS_LONG})
+            FROM part.current_attempts WHERE {_LOCAL} AND NOT {_HAS_LONG})
         UNION ALL BY NAME
         FROM read_json({sql_text(file)}, format = 'newline_delimited', columns = {_COLUMNS},
             maximum_object_size = {32 << 20})""")
@@ -72,7 +72,7 @@ def _explained() -> Iterator[None]:
 
 
 def _with_long_calls(connection: DuckDBPyConnection) -> Iterator[Attempt]:
-    result = connection.execute(f"FROM stored.attempts WHERE {_LOCAL} AND {_HAS_LONG}")
+    result = connection.execute(f"FROM part.current_attempts WHERE {_LOCAL} AND {_HAS_LONG}")
     names = [column[0] for column in result.description]
     while rows := result.fetchmany(100):
         yield from (msgspec.convert(dict(zip(names, row, strict=True)), Attempt) for row in rows)

@@ -15,6 +15,7 @@ from tauglich.engine.blame import MACHINE_FAULT, Broken
 from tauglich.engine.tools.database import Database
 
 WORKSPACES = ("private", "shared")
+FOLDER_PREFIX = "tauglich-world-"
 
 _unremoved: set[Path] = set()
 
@@ -54,7 +55,7 @@ class World:
             raise RuntimeError("the attempt is over, and its world is gone")
         if self._root is None:
             try:
-                self._root = Path(tempfile.mkdtemp(prefix="tauglich-world-")).resolve()
+                self._root = Path(tempfile.mkdtemp(prefix=FOLDER_PREFIX)).resolve()
                 for workspace in WORKSPACES:
                     (self._root / workspace).mkdir()
             except OSError as error:  # A tool would take that for a file that is missing.

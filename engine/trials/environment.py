@@ -9,10 +9,11 @@ from typing import Any
 
 from tauglich.engine.blame import Broken, blame, machine_fault, machine_fault_in
 from tauglich.engine.errors import suggest
+from tauglich.engine.fingerprint import fingerprint
 from tauglich.engine.limits import MAX_TOOL_RESULT_CHARS
 from tauglich.engine.matching.json_objects import find_object, without_object
 from tauglich.engine.models.conversation import ToolCall
-from tauglich.engine.records import Call
+from tauglich.engine.records import Call, Conditions
 from tauglich.engine.text import excerpt
 from tauglich.engine.tools.arguments import as_meant, as_taken, parse_arguments, validate
 from tauglich.engine.tools.deadlines import Overdue, describe, is_being_cancelled, within
@@ -50,6 +51,13 @@ class Environment:
         self.last_words = ""  # The very last reply that made no call.
         self.changes = ChangeLog(self.world)
         self.probed: dict[str, str] = {}  # What each `unchanged` call gave after the setup.
+
+    def conditions(self) -> Conditions:
+        offered = [(f.name, f.description, dict(f.parameters)) for f in self.functions]
+        limits = self.trial.limits
+        return Conditions(
+            functions=fingerprint(offered), max_tokens=limits.max_tokens, max_steps=limits.max_steps
+        )
 
     def episode(self) -> Episode:
         calls, changes = tuple(self.calls), tuple(self.changes.differences)

@@ -20,6 +20,7 @@ COMMANDS = {
         "demo": "Try it on small embedded models, with no key and no server.",
         "run": "Run trials and packs on models.",
         "rerun": "Run an attempt again, on the files as they are now.",
+        "regrade": "Grade stored attempts on today's checks. Calls no model.",
         "attach": "Watch a run.",
         "stop": "Stop a run. It can be resumed.",
         "resume": "Finish what a run left unmeasured.",

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from tauglich.engine import paths
 from tauglich.engine.runs.control import Worker
-from tauglich.engine.runs.orders import Accepted, AnyOrder, Rejudge
+from tauglich.engine.runs.orders import Accepted, AnyOrder, Rejudge, Rerun
 from tauglich.engine.text import counted
 from tauglich.tui.cli.options import Manner
 from tauglich.tui.cli.output import ExitCode, note, print_json, say, warn
@@ -27,6 +27,9 @@ def place_order(make_order: Callable[[], AnyOrder], manner: Manner) -> NoReturn:
         accepted = worker.submit(replace(order, dry_run=manner.dry_run))
     for warning in accepted.warnings:
         warn(warning)
+    if accepted.regradable and isinstance(order, Rerun):
+        runs = " or ".join(f"`tauglich regrade {run}`" for run in set(order.attempts.values()))
+        note(f"The task is as it was. {runs} applies changed checks to stored attempts for free.")
     run_id = accepted.run_id
     if run_id is not None and not manner.detach:
         note(f"Run {run_id}: {_workload(accepted)}.")

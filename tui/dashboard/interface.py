@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
 from pathlib import Path
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING, Protocol, TypeVar
 
 from rich.text import Text
 from textual.notifications import SeverityLevel
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from tauglich.engine.runs.orders import AnyOrder
     from tauglich.engine.store.history import History
 
+Answer = TypeVar("Answer")
 Started = Callable[[str], object]  # Gets the run's id, once a worker has taken the order.
 
 
@@ -25,6 +26,8 @@ class RunActions(Protocol):
     def start(self, order: "AnyOrder", then: Started, *, always_ask: bool = False) -> None: ...
 
     def rerun(self, attempts: Sequence["Attempt"], then: Started) -> None: ...
+
+    def wait_for(self, ask: Callable[[], Answer], then: Callable[[Answer], object]) -> None: ...
 
     def resume(self, run_id: str) -> None: ...
 

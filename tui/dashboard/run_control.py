@@ -12,7 +12,7 @@ from tauglich.engine.records import Attempt
 from tauglich.engine.runs import control
 from tauglich.engine.runs.orders import Accepted, AnyOrder, Limits, Rerun, Resume
 from tauglich.engine.store.rows import RunRow
-from tauglich.tui.dashboard.interface import Started
+from tauglich.tui.dashboard.interface import Answer, Started
 from tauglich.tui.dashboard.node import DashboardNode
 from tauglich.tui.display.estimate import estimate_summary, estimate_text
 from tauglich.tui.display.figures import money
@@ -68,20 +68,24 @@ class RunControl:
         then(accepted.run_id)
 
     def _send(self, order: AnyOrder, then: Callable[[Accepted], object]) -> None:
+        self.wait_for(partial(control.submit, order, self._dashboard.home), then)
+
+    def wait_for(self, ask: Callable[[], Answer], then: Callable[[Answer], object]) -> None:
+        """Ask a worker, unless one is being asked already."""
         if self.busy:
             return
         dashboard = self._dashboard
 
-        def answered(accepted: Accepted) -> None:
+        def answered(answer: Answer) -> None:
             self.busy = False
-            then(accepted)
+            then(answer)
 
         def refused(message: str) -> None:
             self.busy = False
             dashboard.tell(message, "Nothing was started", "error")
 
         self.busy = True
-        self._node.in_thread(lambda: control.submit(order, dashboard.home), answered, refused)
+        self._node.in_thread(ask, answered, refused)
 
     def rerun(self, attempts: Sequence[Attempt], then: Started) -> None:
         order = Rerun(attempts={attempt.attempt_id: attempt.run_id for attempt in attempts})

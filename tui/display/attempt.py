@@ -82,6 +82,8 @@ def summary_lines(detail: AttemptDetail) -> list[Text]:
         joined(verdict_text(attempt.verdict), reason, between="  "),
         Text.assemble("  ", joined(Text(effort.plain, QUIET), shipped)),
     ]
+    if detail.regraded_as:
+        lines.append(Text(f"  It no longer counts: a regrade made it {detail.regraded_as}.", DOUBT))
     if attempt.verdict == "deviated":
         lines.insert(0, Text("WARNING The model left its assignment.", ALARM))
     return lines + [Text.assemble("  ", safe_line(note, DOUBT)) for note in attempt.notes]
@@ -163,6 +165,8 @@ def record_lines(detail: AttemptDetail) -> list[Text]:
         "attempt": f"{attempt.attempt_id} (repeat {attempt.repeat}), {moment(attempt.finished_at)}",
         "run": attempt.run_id,
         "re-run of": attempt.rerun_of,
+        "regrade of": attempt.regrade_of
+        and f"{attempt.regrade_of}, {moment(attempt.regraded_at or 0)}",
         "cause": attempt.cause,
         "fault of": attempt.blame if attempt.verdict == "error" else None,
         "seed": attempt.seed,

@@ -78,6 +78,7 @@ class Grader:
             report=None if report is None else json.dumps(report, ensure_ascii=False),
             changes=environment.changes.stored(),
             opinions=self.opinions,
+            conditions=environment.conditions(),
         )
 
     def _is_trapped(self, missed: Sequence[Finding]) -> bool:

@@ -1,6 +1,7 @@
 """A re-run: the old attempt and the new one side by side, as often as it takes."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from rich.text import Text
@@ -13,6 +14,7 @@ from tauglich.engine.store.rows import AttemptDetail, AttemptFilter, RunRow
 from tauglich.tui.dashboard.node import DashboardNode
 from tauglich.tui.dashboard.screens import Page, SideBySide
 from tauglich.tui.dashboard.trials.attempt_pane import AttemptPane
+from tauglich.tui.dashboard.trials.regrade_offer import offer_regrade
 from tauglich.tui.dashboard.widgets.table import Column, RowTable
 from tauglich.tui.display.cells import steps_text
 from tauglich.tui.display.figures import money
@@ -29,18 +31,36 @@ class Pair(NamedTuple):
 
 def rerun(node: DashboardNode, attempt_ids: Sequence[str]) -> None:
     """Run the attempts again, and open the page once a worker has taken them."""
-    dashboard = node.dashboard
 
     def send(olds: list[AttemptDetail]) -> None:
-        dashboard.run_control.rerun(
-            [old.attempt for old in olds],
-            lambda run_id: node.app.push_screen(RerunPage(olds, run_id)),
-        )
+        _again(node, olds, lambda pairs, run_id: node.app.push_screen(RerunPage(pairs, run_id)))
 
     if attempt_ids:
-        node.read(lambda history: [history.attempt(one) for one in attempt_ids], send)
+        node.read(lambda history: [_current(history, one) for one in attempt_ids], send)
     else:
-        dashboard.tell("There is no finished attempt to run again. n starts a new run.")
+        node.dashboard.tell("There is no finished attempt to run again. n starts a new run.")
+
+
+def _current(history: "History", attempt_id: str) -> AttemptDetail:
+    detail = history.attempt(attempt_id)
+    while detail.regraded_as:
+        detail = history.attempt(detail.regraded_as)
+    return detail
+
+
+def _again(
+    node: DashboardNode, olds: Sequence[AttemptDetail], show: Callable[[list[Pair], str], object]
+) -> None:
+    """`show` gets the pairs, and the run that has their new attempts or is to bring them."""
+
+    def regraded(news: dict[str, AttemptDetail]) -> None:
+        show([Pair(old, news.get(old.attempt.attempt_id)) for old in olds], olds[0].attempt.run_id)
+
+    def ask_the_model() -> None:
+        started = partial(show, [Pair(old) for old in olds])
+        node.dashboard.run_control.rerun([old.attempt for old in olds], started)
+
+    offer_regrade(node, olds, regraded, ask_the_model)
 
 
 class RerunPage(Page):
@@ -48,7 +68,8 @@ class RerunPage(Page):
     Each re-run reads the trial and the tool as they are now. If either has changed, the new result
     takes over the cell. If not, it is pooled with the old ones, so luck cannot turn a cell green.
 
-    Edit, press r, and look again: the latest result moves to the left each time.
+    Edit, press r, and look again: the latest result moves to the left each time. If you changed
+    only the checks, r first offers to regrade the stored attempts, which asks no model.
     """
     BINDINGS = [
         Binding("r", "again", "Again", id="rerun", tooltip="Re-run all of these once more"),
@@ -56,9 +77,9 @@ class RerunPage(Page):
         Binding("s", "stop", "Stop", id="stop", tooltip="Stop the run"),
     ]
 
-    def __init__(self, olds: Sequence[AttemptDetail], run_id: str) -> None:
+    def __init__(self, pairs: list[Pair], run_id: str) -> None:
         super().__init__("Re-run")
-        self._pairs = [Pair(old) for old in olds]
+        self._pairs = pairs
         self._run_id = run_id
         self._running_now = True
         self._flights: list[InFlight] = []
@@ -70,7 +91,7 @@ class RerunPage(Page):
             Column("", _effect, width=10, flex=1),
         ]
         self.pairs = RowTable(columns, lambda pair: _place(pair.old.attempt))
-        self.pairs.styles.height = len(olds) + 3
+        self.pairs.styles.height = len(pairs) + 3
 
     def body(self) -> ComposeResult:
         yield self.pairs
@@ -97,7 +118,8 @@ class RerunPage(Page):
         self._pairs, self._running_now = pairs, run.state == "running"
         first = pairs[0].old
         model = model_text(first.attempt.model, first.attempt.variant, scripted=first.scripted)
-        self.set_path("Re-run", *([model] if len(run.models) == 1 else []), ", ".join(run.suites))
+        title = "Regrade" if run.run_id == first.attempt.run_id else "Re-run"
+        self.set_path(title, *([model] if len(run.models) == 1 else []), ", ".join(run.suites))
         self.pairs.set_title(joined(state_text(run.state), run.reason, run.run_id[:8]))
         self.refresh_bindings()
         self.tick()
@@ -131,12 +153,12 @@ class RerunPage(Page):
             return
         latest = [pair.new or pair.old for pair in self._pairs]
 
-        def started(run_id: str) -> None:
-            self._pairs, self._run_id = [Pair(old) for old in latest], run_id
+        def started(pairs: list[Pair], run_id: str) -> None:
+            self._pairs, self._run_id = pairs, run_id
             self._running_now = True
             self.reload()
 
-        self.dashboard.run_control.rerun([detail.attempt for detail in latest], started)
+        _again(self, latest, started)
 
     def action_stop(self) -> None:
         self.dashboard.run_control.ask_to_stop(self._run_id)
@@ -171,6 +193,8 @@ def _effect(pair: Pair) -> Text:
     if pair.new is None or pair.new.attempt.verdict == "error":
         return Text()
     old, new = pair.old.attempt, pair.new.attempt
+    if new.regrade_of == old.attempt_id:
+        return Text("regraded: replaces it", QUIET)
     if pair.old.source == "shipped":
         return Text("replaces the shipped result", QUIET)
     if old.fingerprint == new.fingerprint:

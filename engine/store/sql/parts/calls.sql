@@ -5,7 +5,7 @@ SELECT
     if(made.whole_in IS NULL, made.result, error('only the start of a long call')) AS result
 FROM (
     SELECT attempt_id, unnest(calls) AS made, generate_subscripts(calls, 1) AS position
-    FROM stored.attempts
+    FROM part.current_attempts
     JOIN stored.runs USING (run_id)
     WHERE source = 'local'
 )

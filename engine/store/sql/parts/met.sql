@@ -3,7 +3,11 @@
 WITH met AS (
     SELECT
         case_key, pool_key, min(rank) AS first_rank, max(rank) AS rank,
-        max(CASE WHEN fresh THEN rank END) AS fresh_rank
+        max(CASE WHEN fresh THEN rank END) AS fresh_rank,
+        dense_rank() OVER (
+            ORDER BY bool_or(source = 'local'), max(greatest(regraded_at, run_place)), max(rank),
+                max(regraded_at) NULLS FIRST
+        ) AS recency
     FROM stored.tallies
     JOIN (FROM part.runs WHERE NOT excluded) USING (run_id)
     GROUP BY origin, case_key, pool_key

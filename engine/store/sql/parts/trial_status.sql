@@ -6,16 +6,16 @@ latest_models AS (
 ),
 latest_cases AS (
     SELECT
-        suite, variant, case_id, max(rank) AS latest_rank,
-        max_by(case_fingerprint, rank) AS latest_case,
-        max_by(tool_fingerprint, rank) AS latest_tool
+        suite, variant, case_id, max(recency) AS latest_recency,
+        max_by(case_fingerprint, recency) AS latest_case,
+        max_by(tool_fingerprint, recency) AS latest_tool
     FROM seen
     GROUP BY ALL
 ),
 -- Trials of one tool may offer different tools beside it. So a tool's fingerprint is outdated
 -- not when another is newer, but when a trial that had it has moved on.
 replaced_tools AS (
-    SELECT suite, variant, tool_fingerprint, max(latest_rank) AS replaced_rank
+    SELECT suite, variant, tool_fingerprint, max(latest_recency) AS replaced_recency
     FROM seen
     JOIN latest_cases USING (suite, variant, case_id)
     WHERE tool_fingerprint <> latest_tool
@@ -37,7 +37,7 @@ SELECT
     source = 'local' AND cases IS NULL AND file IN (SELECT file FROM stored.definitions) AS removed,
     model_fingerprint <> latest_model
         OR coalesce(case_fingerprint NOT IN cases, case_fingerprint <> latest_case)
-        OR coalesce(tool_fingerprint NOT IN tools, replaced_rank > rank, false)
+        OR coalesce(tool_fingerprint NOT IN tools, replaced_recency > recency, false)
         OR (source = 'shipped' AND cases IS NULL AND suite IN (SELECT suite FROM stored.definitions))
         AS outdated
 FROM seen

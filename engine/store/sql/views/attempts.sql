@@ -36,7 +36,8 @@ SELECT
     model_fingerprint,  -- Of the resolved model and its settings.
     judge_fingerprint,  -- Of the judges of its `judge:` checks. Empty if it has none.
     any_control([model_fingerprint]) AS scripted,  -- Whether the model is a scripted control.
-    excluded  -- Whether its run is kept out of the matrix and the standings.
-FROM stored.attempts
+    excluded,  -- Whether its run is kept out of the matrix and the standings.
+    regrade_of  -- The attempt that it replaced, if `tauglich regrade` made it. See `regrades`.
+FROM part.current_attempts
 JOIN stored.runs USING (run_id)
 WHERE source = 'local'

@@ -14,7 +14,7 @@ WITH cases AS (
         sum(errors) AS errors,
         known_sum(cost_usd + error_cost_usd) AS cost_usd
     FROM stored.tallies
-    GROUP BY run_id, case_key, pool_key
+    GROUP BY run_id, case_key
 ),
 totals AS (
     SELECT
