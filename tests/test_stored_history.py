@@ -1,6 +1,6 @@
 """A history that the command line wrote in format 1 still opens, whole and with the same values.
 
-Never change the fixture or these values. A new format gets a fixture of its own.
+Never change the fixture or these values. A new format gets a fixture of its own, as 2 has.
 """
 
 import json
@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from tauglich.engine.gate.approvals import Approvals
+from tauglich.engine.store.bundles import import_bundle
 from tauglich.engine.store.history import History
 from tests.support.cli import tauglich
 
@@ -129,3 +130,29 @@ def test_the_approval_is_read():
     assert [(pack.judge, pack.percent, pack.ko) for pack in approval.packs] == [
         ("grader", 100, "clear")
     ]
+
+
+@pytest.mark.parametrize("way", ["copied", "imported"])
+def test_format_2_opens_whole(home, way):
+    """Two gates wrote it, and the second ran only the repeats that were missing."""
+    fixture = FIXTURE.with_name("history-v2")
+    if way == "copied":
+        shutil.copytree(fixture / "home", home)
+        journal = next(home.glob("runs/*/journal.jsonl"))
+        journal.write_text("?" + journal.read_text())  # The copy of its first line stands in.
+    else:
+        import_bundle(home, fixture / "bundle.zip")
+    result = "7 " + "pieces " * 300 + "in all"
+    views = {
+        "SELECT state, agent, planned, unmeasured FROM runs": 2 * [("finished", "clerk", 4, 0)],
+        "SELECT DISTINCT position, repeat FROM runs JOIN attempts USING (run_id) ORDER BY ALL": [
+            (1, 1),
+            (2, 2),
+        ],
+        "SELECT model, suite, passed, total, attempts FROM matrix": [("main", "stock", 2, 2, 4)],
+        "SELECT ko, percent, judged FROM standings": [("clear", 100, 4)],
+        "SELECT tool, result FROM tool_calls": 4 * [("stock", result)],
+    }
+    with History(home, shipped=None) as history:
+        assert {query: history.query(query).rows for query in views} == views
+        assert len(history.warnings) == (way == "copied")

@@ -33,9 +33,10 @@ async def mark_stale(history: History, config: Config) -> None:
     A change to a tool that the configuration defines or adjusts therefore
     shows with the first run that has seen it.
     """
-    project = history.viewpoint.project
-    here = counterparts(project, history.foreign_files())
-    history.viewpoint = viewpoint_of(project, config, here)
+    project, foreign = history.viewpoint.project, history.foreign_files()
+    here = counterparts(project, foreign)
+    if foreign:
+        history.viewpoint = viewpoint_of(project, config, here)
     moved = {each.file: (each.suite, path) for each, path in here.items()}
     files = {Path(file) for file in history.case_files()}
     built_in = {file.parent.name for file in files if file.is_relative_to(SHIPPED_TRIALS)}

@@ -1,7 +1,7 @@
 """The questions that the dashboard and the commands ask of the history."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from pathlib import Path
 
 from msgspec import Struct
 from msgspec.structs import asdict
@@ -9,6 +9,8 @@ from msgspec.structs import asdict
 from tauglich.engine.errors import InputError
 from tauglich.engine.records import PLAIN_VARIANT, Attempt, CaseInfo
 from tauglich.engine.store.database import HistoryDatabase
+from tauglich.engine.store.layout import JOURNAL
+from tauglich.engine.store.opening import read_start
 from tauglich.engine.store.projects import Viewpoint, project_of
 from tauglich.engine.store.rows import (
     AttemptDetail,
@@ -79,25 +81,21 @@ class History(HistoryDatabase):
 
     def foreign_files(self) -> list[CaseFile]:
         """The files that runs outside this project's folder have used."""
-        sql = "SELECT DISTINCT folder, kind, suite, file FROM part.met WHERE source = 'local'"
+        sql = "SELECT DISTINCT folder, kind, suite, file FROM part.versions WHERE source = 'local'"
         files = self.rows(sql, [], CaseFile)
         own = set(filter(self.viewpoint.is_own, {each.folder for each in files}))
         return [each for each in files if each.folder not in own]
 
     def _viewpoint_of(self, run_id: str | None) -> Viewpoint | None:
         """A run that this project does not see whole is shown as its own project sees it."""
-        sql = "SELECT folder AS text FROM part.runs WHERE run_id = ?"
-        if run_id is not None and run_id not in self._folders:
-            self._folders.update((run_id, folder) for folder in self._texts(sql, run_id))
-        if run_id is None or self.viewpoint.is_own(folder := self._folders.get(run_id, "")):
+        run = self._watcher.look().get(run_id or "")
+        start = run and read_start(Path(run.folder, JOURNAL))
+        if not start or self.viewpoint.is_own(start.folder):
             return None
-        sql = """SELECT count(*) AS count FROM stored.tallies JOIN part.runs USING (run_id)
-            ANTI JOIN part.versions USING (origin, case_key, pool_key) WHERE run_id = ?"""
-        return Viewpoint(project_of(folder)) if self.rows(sql, [run_id], _Count)[0].count else None
-
-    @cached_property
-    def _folders(self) -> dict[str, str]:
-        return {}
+        sql = """SELECT run_id AS text FROM stored.tallies JOIN part.runs USING (run_id)
+            ANTI JOIN (FROM part.versions WHERE visible) USING (origin, case_key, pool_key)
+            WHERE run_id = ? LIMIT 1"""
+        return Viewpoint(project_of(start.folder)) if self._texts(sql, run_id) else None
 
     def case_files(self) -> list[str]:
         """The files of the local trials in the matrix."""
@@ -354,7 +352,7 @@ class History(HistoryDatabase):
                 sum(passes) / sum(measured) AS pass_rate, sum(steps) / sum(measured) AS steps,
                 known_sum(cost_usd) / sum(measured) AS cost_usd
             FROM stored.tallies JOIN part.runs USING (run_id)
-            SEMI JOIN part.versions USING (origin, case_key, pool_key)
+            SEMI JOIN (FROM part.versions WHERE visible) USING (origin, case_key, pool_key)
             WHERE kind = 'trial' AND source = 'local' AND NOT excluded AND {where}
             GROUP BY model, suite, variant, run_id, started, rank HAVING sum(measured) > 0
             QUALIFY row_number() OVER (PARTITION BY model, suite, variant ORDER BY rank DESC) <= ?

@@ -19,7 +19,6 @@ from tauglich.engine.store.watcher import Progress, RunFiles, Runs
 # are kept while runs only add results, which is while the counts of `_OUTLINE` stay the same.
 _BLIND_TO_RESULTS = {
     "part.runs",
-    "part.met",
     "part.versions",
     "part.pools",
     "part.trial_status",
@@ -144,23 +143,24 @@ class Session:
             if name not in self._standing_in:
                 self.prepare(sql_files.sources(name))
                 if name not in self._ready:
-                    if name == "part.versions":
-                        self._hide_other_projects()
                     is_table = name.startswith("part.") and name not in _ON_DEMAND
                     head = f"CREATE OR REPLACE {'TABLE' if is_table else 'VIEW'} {name}"
                     self.connection.execute(f"{head} AS {sql_files.sql(name)}")
                     self._ready.add(name)
+                    if name == "part.versions":
+                        self._hide_other_projects()
 
     def _hide_other_projects(self) -> None:
-        execute, hidden = self.connection.execute, set()
-        local = "FROM part.met WHERE source = 'local'"
+        execute, local = self.connection.execute, "FROM part.versions WHERE source = 'local'"
         folders = execute(f"SELECT DISTINCT folder {local}").fetchall()
+        hidden = set()
         if not all(self._viewpoint.is_own(folder) for (folder,) in folders):
             rows = execute(f"SELECT {', '.join(Version._fields)} {local}").fetchall()
             hidden = hidden_from(self._viewpoint, [Version(*row) for row in rows])
         if hidden != self._hidden:
             keys = [_Hidden(each.origin, each.case_key, each.pool_key) for each in hidden]
             tables.replace(self.connection, "overlay.hidden", _Hidden, keys)
+            execute(f"CREATE OR REPLACE TABLE part.versions AS {sql_files.sql('part.versions')}")
             self._hidden = hidden
 
     @contextlib.contextmanager

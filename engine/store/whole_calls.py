@@ -3,7 +3,7 @@
 import contextlib
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryFile
 
 import duckdb
 import msgspec
@@ -35,10 +35,11 @@ def reads_texts(connection: DuckDBPyConnection, sql: str) -> bool:
 
 @contextlib.contextmanager
 def scratch_file() -> Iterator[Path]:
-    with _explained():
-        folder = TemporaryDirectory(prefix="tauglich-sql-")
-    with folder:
-        yield Path(folder.name) / "calls.jsonl"
+    """It has no name, so that a query which is killed leaves nothing behind."""
+    with contextlib.ExitStack() as stack:
+        with _explained():
+            file = stack.enter_context(TemporaryFile())
+        yield Path(f"/dev/fd/{file.fileno()}")
 
 
 def use_whole_calls(
@@ -50,6 +51,7 @@ def use_whole_calls(
             if stopped():
                 raise duckdb.InterruptException
             lines.write(_lines(restore(attempt)))
+        lines.seek(0)  # On macOS, all who open it share one position.
     connection.execute(f"""
         CREATE OR REPLACE VIEW part.calls AS
         SELECT attempt_id, unnest(made), position FROM (

@@ -6,8 +6,6 @@ SELECT
     source, pool_key, kind, suite, case_id, fingerprint,
     coalesce(max(fresh_rank), min(first_rank)) AS since_rank,
     max(rank) AS until_rank,
-    bool_or(latest) IS TRUE AS in_use
-FROM part.met
-LEFT JOIN (SELECT origin, case_key, pool_key, latest FROM part.versions)
-    USING (origin, case_key, pool_key)
+    bool_or(latest) AS in_use
+FROM part.versions
 GROUP BY ALL

@@ -12,7 +12,7 @@ latest_packs AS (
     SELECT pack, max_by(run_id, rank) AS pack_run
     FROM stored.packs
     JOIN part.runs USING (run_id)
-    SEMI JOIN (SELECT origin, suite AS pack FROM part.versions) USING (origin, pack)
+    SEMI JOIN (SELECT origin, suite AS pack FROM part.versions WHERE visible) USING (origin, pack)
     WHERE source = 'local' AND NOT excluded
     GROUP BY pack
 ),

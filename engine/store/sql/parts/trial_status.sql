@@ -1,6 +1,6 @@
 -- Each trial under each name: its pool, and whether it is still what its file, or else the latest
 -- run, says it is.
-WITH seen AS (FROM part.versions WHERE kind = 'trial'),
+WITH seen AS (FROM part.versions WHERE visible AND kind = 'trial'),
 latest_models AS (
     SELECT model, max_by(model_fingerprint, rank) AS latest_model FROM seen GROUP BY model
 ),
