@@ -2,44 +2,45 @@
 -- there described it.
 WITH met AS (
     SELECT
-        case_key, pool_key, min(rank) AS first_rank, max(rank) AS rank,
+        source, origin, case_key, pool_key, min(rank) AS first_rank, max(rank) AS rank,
         max(CASE WHEN fresh THEN rank END) AS fresh_rank,
+        any_value(hash(model_fingerprint)) AS model_key,
         dense_rank() OVER (
-            ORDER BY bool_or(source = 'local'), max(greatest(regraded_at, run_place)), max(rank),
+            ORDER BY source = 'local', max(greatest(regraded_at, run_place)), max(rank),
                 max(regraded_at) NULLS FIRST
         ) AS recency
     FROM stored.tallies
     JOIN (FROM part.runs WHERE NOT excluded) USING (run_id)
-    GROUP BY origin, case_key, pool_key
-),
-described AS (
-    SELECT
-        met.*, source, origin, folder, run_id, model, kind, suite, case_id, variant,
-        fingerprint, case_fingerprint, tool_fingerprint, model_fingerprint,
-        any_value(system_fingerprint) AS system_fingerprint,
-        coalesce(any_value(file), '') AS file,
-        coalesce(any_value(line), 0) AS line,
-        coalesce(any_value(title), '') AS title,
-        coalesce(any_value(advice), '') AS advice,
-        coalesce(any_value(counterpart), '') AS counterpart
-    FROM met
-    JOIN part.runs USING (rank)
-    JOIN stored.tallies USING (run_id, case_key, pool_key)
-    GROUP BY ALL
+    GROUP BY source, origin, case_key, pool_key
 ),
 -- The session fills `hidden` with what belongs to other projects.
 seen AS (
     SELECT
-        described.*, hidden.origin IS NULL AS visible,
-        max(rank) OVER (PARTITION BY source, case_key, visible, model_fingerprint) AS model_rank
-    FROM described
+        met.*, hidden.origin IS NULL AS visible,
+        max(rank) OVER (PARTITION BY source, case_key, visible, model_key) AS model_rank
+    FROM met
     LEFT JOIN overlay.hidden USING (origin, case_key, pool_key)
-)
+),
 -- The latest one says which pool a name shows. A regrade makes its definition the most recent,
 -- but not its model's settings.
+marked AS (
+    SELECT
+        * EXCLUDE (source, origin, model_key),
+        visible AND rank() OVER (
+            PARTITION BY source, case_key, visible ORDER BY model_rank DESC, recency DESC
+        ) = 1 AS latest
+    FROM seen
+)
 SELECT
-    *,
-    visible AND rank() OVER (
-        PARTITION BY source, case_key, visible ORDER BY model_rank DESC, recency DESC
-    ) = 1 AS latest
-FROM seen
+    marked.*, source, origin, folder, run_id, model, kind, suite, case_id, variant,
+    fingerprint, case_fingerprint, tool_fingerprint, model_fingerprint,
+    any_value(system_fingerprint) AS system_fingerprint,
+    coalesce(any_value(file), '') AS file,
+    coalesce(any_value(line), 0) AS line,
+    coalesce(any_value(title), '') AS title,
+    coalesce(any_value(advice), '') AS advice,
+    coalesce(any_value(counterpart), '') AS counterpart
+FROM marked
+JOIN part.runs USING (rank)
+JOIN stored.tallies USING (run_id, case_key, pool_key)
+GROUP BY ALL
