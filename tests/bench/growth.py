@@ -111,8 +111,8 @@ ROWS = [
     ),
     Row("The same in format 1: `matrix`", long_results_in_format_1, always("matrix"), "home"),
     Row("The same in format 1: the HTML export", long_results_in_format_1, HTML, "report.html"),
-    Row("`sql --format csv`, 1 million rows", nothing, numbers("csv", 1_000_000)),
-    Row("`sql --format json`, 100,000 rows", nothing, numbers("json", 100_000)),
+    Row("`sql --format csv`, 10 million rows", nothing, numbers("csv", 10_000_000)),
+    Row("`sql --format json`, 500,000 rows", nothing, numbers("json", 500_000)),
 ]
 
 
