@@ -27,7 +27,7 @@ Transport = AbstractAsyncContextManager[Any]
 
 MAX_PAGES = 1_000
 
-_SUPERVISOR = Path(__file__).with_name("supervisor.py")
+_SUPERVISOR = Path(__file__).parents[1] / "supervisor.py"
 _LOG_BYTES = 50_000
 _TAIL_CHARS = 400
 _SECONDS_TO_CLOSE = 8
