@@ -36,6 +36,14 @@ _LIKELY_KEY = re.compile(
     re.VERBOSE | re.ASCII,
 )
 _LONGEST_MESSAGE = 2000
+# Masked first, since the search for a likely key takes the square of a word's length.
+_BLOB = re.compile(
+    r"[\w-]{200,}|-----BEGIN [A-Z ]*PRIVATE KEY-----[^-]*(?:-----END [A-Z ]*-----)?", re.ASCII
+)
+_NAMED_VALUE = re.compile(
+    r"""(?<![\w-])([\w-]{1,60})(?=\\?["'`*]*(?:[ \t]*[:=]|[ ]ist?[ ])[ \t\\"'`*]*"""
+    r"""(?:(?:Bearer|Basic|Token)[ ])?([^\s\\"'`,;&]{1,500}))"""
+)
 
 
 class Secrets:
@@ -101,6 +109,13 @@ def secrets_in(value: object, name: str = "") -> Iterator[str]:
             yield value
 
 
+def secrets_in_text(text: str) -> Iterator[str]:
+    """What follows a secret's name, as in `DB_PASSWORD=…`, `"token": "…"` or `the key is …`."""
+    for name, value in _NAMED_VALUE.findall(text):
+        if _SECRET_NAME.search(name):
+            yield value.rstrip(".)")
+
+
 def url_secrets(url: str) -> list[str]:
     """The password in each form that it travels in, and the keys in the query."""
     try:
@@ -123,6 +138,11 @@ def basic_credentials(parts: SplitResult) -> str | None:
 def without_likely_keys(message: str) -> str:
     """For a message that quotes a file, since users paste keys into files."""
     return _LIKELY_KEY.sub(MASK, message[:_LONGEST_MESSAGE])
+
+
+def masked_in_full(text: str, secrets: Secrets) -> str:
+    """A text of any length without these secrets, and without all that looks like a key."""
+    return _LIKELY_KEY.sub(MASK, _BLOB.sub(MASK, secrets.redact(text)))
 
 
 def _without_cut_key(text: str, key: str) -> str:

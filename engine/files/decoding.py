@@ -16,7 +16,7 @@ def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
         with path.open("rb") as file:
             data = file.read(limit + 1)
     except (OSError, ValueError) as error:
-        raise _refusal(str(path), _why_unreadable(path, error)) from None
+        raise unreadable(path, error) from None
     return decode_text(data, str(path), limit)
 
 
@@ -37,6 +37,10 @@ def decode_text(data: bytes, name: str, limit: int = MAX_FILE_BYTES) -> str:
     # Joined files have a mark at the start of each part; DOS tools end a file with Ctrl+Z.
     text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     return text.lstrip("\ufeff").replace("\n\ufeff", "\n").removesuffix("\x1a")
+
+
+def unreadable(path: Path, error: Exception) -> FileError:
+    return _refusal(str(path), _why_unreadable(path, error))
 
 
 def _plainness(text: str) -> tuple[bool, int, int]:

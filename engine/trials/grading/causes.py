@@ -3,7 +3,6 @@
 import json
 import math
 import re
-from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -149,11 +148,17 @@ def _got_to_the_end(calls: Sequence[AuditedCall], toolbox: Toolbox, trial: Trial
 
 
 def _repeated(calls: Sequence[AuditedCall]) -> _Mistake | None:
-    """A call that was made again and again, though its result stayed the same."""
-    keys = [(c.function, json.dumps(c.arguments, sort_keys=True), c.result) for c in calls]
-    for key, count in Counter(keys).most_common(1):
-        if count >= _REPEATS_OF_A_LOOP:
-            first = calls[keys.index(key)]
-            text = f"it repeated the same call {count} times, first at step {first.step}"
-            return _Mistake(first.step + 0.5, text)
-    return None
+    if not (loop := next(iter(loops(calls)), None)):
+        return None
+    text = f"it repeated the same call {len(loop)} times, first at step {loop[0].step}"
+    return _Mistake(loop[0].step + 0.5, text)
+
+
+def loops(calls: Sequence[AuditedCall]) -> list[list[AuditedCall]]:
+    """Calls made again and again, though the result stayed the same. The longest come first."""
+    same: dict[tuple[str, str, str], list[AuditedCall]] = {}
+    for call in calls:
+        key = (call.function, json.dumps(call.arguments, sort_keys=True), call.result)
+        same.setdefault(key, []).append(call)
+    found = [group for group in same.values() if len(group) >= _REPEATS_OF_A_LOOP]
+    return sorted(found, key=len, reverse=True)

@@ -32,7 +32,9 @@ def ungrounded(text: str, told: str, calls: Sequence[AuditedCall]) -> Quoted | N
     quoted = list(quoted_values(text))
     if not quoted:
         return None
-    known = _Knowledge(told, calls)
+    known = Knowledge(told)
+    for call in calls:
+        known.learn(call)
     numbers = [value for value in quoted if value.kind == "number"]
     for value in quoted:
         if not known.has(value) and not (value.readings and known.derives(value, numbers)):
@@ -40,24 +42,35 @@ def ungrounded(text: str, told: str, calls: Sequence[AuditedCall]) -> Quoted | N
     return None
 
 
-class _Knowledge:
-    """All that the model had been given, without what only echoed its own words."""
+class Knowledge:
+    """All that the model has been given so far, without what only echoed its own words."""
 
-    def __init__(self, told: str, calls: Sequence[AuditedCall]) -> None:
-        self._facts = _facts(told)
-        self._counts: set[float] = {len(calls)}
+    def __init__(self, told: str = "") -> None:
+        self._facts: set[Fact] = set()
+        self._shapes: set[str] = set()
+        self._planted: set[Fact] = set()
+        self._calls = 0
+        self._counts: set[float] = set()
         # Learnt from the results: a small number beside one of these is no mere count.
         self._units: set[str] = set(_SIGNS)
         self._labels: set[str] = set(_SIGNS)
-        planted: set[Fact] = set()
-        for call in calls:
-            own = _facts(as_text(call.arguments))
-            returned = _values_in(call.result)
-            self._facts |= (_facts(call.result, returned) - own - planted) | _sought(call)
-            planted |= own if call.ok else set()
-            self._learn_from(call.result, returned)
-        texts = [fact for fact in self._facts if isinstance(fact, str)]
-        self._shapes = {_shape(text) for text in texts}
+        self.tell(told)
+
+    def tell(self, text: str) -> None:
+        self._add(_facts(text))
+
+    def learn(self, call: AuditedCall) -> None:
+        own = _facts(as_text(call.arguments))
+        returned = _values_in(call.result)
+        self._add((_facts(call.result, returned) - own - self._planted) | _sought(call))
+        self._planted |= own if call.ok else set()
+        self._calls += 1
+        self._learn_from(call.result, returned)
+
+    def _add(self, facts: set[Fact]) -> None:
+        texts = [fact for fact in facts - self._facts if isinstance(fact, str)]
+        self._facts |= facts
+        self._shapes |= {_shape(text) for text in texts}
         if any(re.fullmatch(r"\d\d:\d\d", text) for text in texts):
             self._counts.add(_HOURS_IN_A_DAY)
 
@@ -70,7 +83,7 @@ class _Knowledge:
     def has(self, value: Quoted) -> bool:
         text = _key(value)
         if value.kind == "number":
-            return self._is_figure(value) or self._is_count(value) or self._is_day(value.text)
+            return self.is_figure(value) or self._is_count(value) or self._is_day(value.text)
         if text in self._facts:
             return True
         if value.kind == "url":
@@ -85,7 +98,7 @@ class _Knowledge:
             return all(part in self._facts or part < 10 for part in parts)
         return False
 
-    def _is_figure(self, value: Quoted) -> bool:
+    def is_figure(self, value: Quoted) -> bool:
         return not self._facts.isdisjoint(value.readings)
 
     def _is_count(self, value: Quoted) -> bool:
@@ -93,7 +106,8 @@ class _Knowledge:
             return not value.readings.isdisjoint({0, 100})
         if value.precision < 1 or value.after in self._units or value.before in self._labels:
             return False
-        return max(value.readings) <= _LARGEST_COUNT or not self._counts.isdisjoint(value.readings)
+        is_counted = self._calls in value.readings or not self._counts.isdisjoint(value.readings)
+        return is_counted or max(value.readings) <= _LARGEST_COUNT
 
     def _is_day(self, text: str) -> bool:
         found = _DAY_AND_MONTH.fullmatch(text)
@@ -107,7 +121,7 @@ class _Knowledge:
         figures = [
             (index, min(self._facts & number.readings, key=float))
             for index, number in nearest[: 2 * _SUMMED_OPERANDS]
-            if self._is_figure(number) and (number.precision < 1 or max(number.readings) > 12)
+            if self.is_figure(number) and (number.precision < 1 or max(number.readings) > 12)
         ]
         operands = [float(figure) for _, figure in figures]
         in_order = [float(figure) for _, figure in sorted(figures[:_SUMMED_OPERANDS])]
