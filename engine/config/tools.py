@@ -1,7 +1,7 @@
 """The `tools` section."""
 
 import re
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, BeforeValidator, Field, JsonValue, model_validator
@@ -48,11 +48,18 @@ class McpConfig(Strict):
     cwd: str | None = Field(None, description="The folder in which the command starts.")
     env: dict[str, str] = Field({}, description="Environment variables for the command.")
     url: Annotated[str, AfterValidator(_is_address)] | None = Field(
-        None, description="A running server that speaks streamable HTTP."
+        None, description="A running server that speaks streamable HTTP or the older SSE."
     )
     headers: dict[str, str] = Field({}, description="Sent with every request to `url`.")
     functions: list[str] | None = Field(
         None, min_length=1, description="Offer the model only these of the server's functions."
+    )
+    instructions: bool = Field(True, description="Send the server's instructions to the model.")
+    on_crash: Literal["error", "tell_model"] = Field(
+        "error", description="`tell_model` is for a server that refuses a call by raising."
+    )
+    protocol: Literal["auto", "newest"] = Field(
+        "auto", description="`newest` is for a server that asks the user with `input_required`."
     )
 
     def mismatch(self) -> str | None:

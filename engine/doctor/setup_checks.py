@@ -6,6 +6,7 @@ from tauglich.engine.agents.spec import resolve_agent, why_not_real
 from tauglich.engine.config.settings import Config
 from tauglich.engine.doctor.diagnosis import Diagnosis
 from tauglich.engine.doctor.probes import Probe
+from tauglich.engine.doctor.servers import server_faults
 from tauglich.engine.errors import InputError, Problem
 from tauglich.engine.models.protocols.schemas import obstacles
 from tauglich.engine.project.consistency import inconsistencies
@@ -45,15 +46,19 @@ def _missing_judges(config: Config) -> list[Problem]:
 
 async def _examine_tool(library: Library, tool: str) -> Diagnosis:
     try:
-        functions = (await library.tools.ready(tool)).functions
+        ready = await library.tools.ready(tool)
         trials = await library.trials.cases(tool)
     except InputError as error:
         return Diagnosis("tool", tool, "failed", str(error))
+    functions = ready.functions
     starts = f"starts with {counted(len(functions), 'function')}"
+    faults = await server_faults(ready, trials)
     if refused := [f"{f.name} has {what}" for f in functions for what in obstacles(f.parameters)]:
         found = excerpt("; ".join(refused), 1000)
         advice = "Give each function one object with plain properties."
-        return Diagnosis("tool", tool, "warning", f"{starts}, but the schema of {found}. {advice}")
+        faults.append(f"the schema of {found}. {advice}")
+    if faults:
+        return Diagnosis("tool", tool, "warning", f"{starts}, but {' Also, '.join(faults)}")
     if not trials:
         advice = f"Write one: tauglich init {tool}"
         return Diagnosis("tool", tool, "warning", f"{starts}, but has no trials. {advice}")

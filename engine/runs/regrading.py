@@ -235,7 +235,8 @@ def may_be_regraded(old: Attempt, folder: Path, case: Case) -> bool:
     if not isinstance(case, TrialCase) or old.case_fingerprint == case.info.case_fingerprint:
         return False
     entries, opening = read_transcript(folder, old), Recorder()
-    opening.begin(case.system_prompt, _environment(old, case).task)
+    environment = _environment(old, case)
+    opening.begin(environment.system_prompt, environment.task)
     return (
         (old.verdict != "error" or old.cause == "check_broke")
         and opening.entries == entries[: len(opening.entries)]

@@ -151,6 +151,12 @@ class History(HistoryDatabase):
             ORDER BY rank, finished_at, attempt_id"""
         return self.rows(sql, [fingerprints, since], PooledAttempt)
 
+    def reasons(self, case: CaseInfo, causes: Sequence[str]) -> list[str]:
+        """Of the local attempts with one of these causes, at this very trial with these tools."""
+        sql = """SELECT DISTINCT reason AS text FROM attempts WHERE case_fingerprint = ?
+            AND tool_fingerprint = ? AND cause IN (SELECT unnest(?::VARCHAR[]))"""
+        return self._texts(sql, case.case_fingerprint, case.tool_fingerprint, causes)
+
     def running_under(self, fingerprints: Sequence[str]) -> list[str]:
         """The live runs that have planned a case with one of these fingerprints."""
         sql = """SELECT DISTINCT run_id AS text FROM stored.tallies JOIN stored.runs USING (run_id)

@@ -160,8 +160,20 @@ def validate(arguments: Mapping[str, Any], schema: Schema) -> None:
         raise ToolError(_in_words(error, validator, schema))
 
 
+def breach(arguments: Mapping[str, Any], schema: Schema) -> str | None:
+    """How the arguments break the schema by its letter. A faulty schema finds nothing."""
+    text = json.dumps(schema, default=dict)
+    try:
+        _check_schema(text)
+        validator = _validator(text, fills_defaults=False)
+        error = next(iter(validator.iter_errors(dict(arguments))), None)
+    except Exception:
+        return None
+    return None if error is None else _in_words(error, validator, schema)
+
+
 @lru_cache(maxsize=1024)
-def _validator(text: str) -> "Validator":
+def _validator(text: str, *, fills_defaults: bool = True) -> "Validator":
     from jsonschema import Draft202012Validator, ValidationError, validators
     from referencing import Registry
 
@@ -171,7 +183,7 @@ def _validator(text: str) -> "Validator":
             yield ValidationError("no match")
 
     schema = json.loads(text)
-    if "required" in schema:  # One with a default is filled in.
+    if "required" in schema and fills_defaults:
         filled = as_meant({}, schema)
         schema["required"] = [name for name in schema["required"] if name not in filled]
     draft = validators.validator_for(schema, Draft202012Validator)

@@ -31,6 +31,7 @@ class Tool:
     sees_world: bool = True  # A server does not: it gets the private folder at most.
     # By function, MCP's hints such as `readOnlyHint`. Only the self-check reads them.
     annotations: Mapping[str, Mapping[str, Any]] = {}
+    server_instructions: str = ""  # For the system prompt. Known once `functions` was asked.
     validates_arguments: bool = False  # It gets the arguments exactly as the model wrote them.
 
     def __init__(self, **options: Any) -> None:

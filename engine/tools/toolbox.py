@@ -41,6 +41,11 @@ class Toolbox:
         self.offers = _offers(tools, reserved)
         self.functions = [replace(offer.function, name=offer.alias) for offer in self.offers]
         self.fingerprint = fingerprint([(tool.name, tool.fingerprint) for tool in tools])
+        self.instructions = "\n\n".join(
+            f"Instructions for the tool {ready.name}:\n{ready.tool.server_instructions}"
+            for ready in tools
+            if ready.tool.server_instructions
+        )
         self._by_alias = {offer.alias: offer for offer in self.offers}
 
     def called(self, name: str) -> Offer | None:

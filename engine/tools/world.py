@@ -29,6 +29,7 @@ class World:
         self.state: dict[Any, Any] = {}  # For whatever a tool keeps during the attempt.
         self.tasks: list[dict[str, Any]] = []  # Each has id, title, body, status and comments.
         self.pages: dict[str, str] = {}  # HTML by URL.
+        self.elicitation: list[Any] = []  # The user's answers to an MCP server's questions.
         self._root: Path | None = None
         self._database: Database | None = None
         self._removed = False

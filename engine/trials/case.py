@@ -59,7 +59,7 @@ class TrialCase:
         spec = self.trial.spec
         steps = self._usual_steps
         offered = [(f.name, f.description, dict(f.parameters)) for f in self.toolbox.functions]
-        text = f"{self.system_prompt or ''}{spec.frame}{spec.task}{json.dumps(offered)}"
+        text = self._opening + json.dumps(offered)
         if spec.report is not None:
             text += str(report_function(spec.report))
         bulk = sum(entry.count for entry in spec.setup.generate) * _TOKENS_PER_BULK_ITEM
@@ -70,11 +70,16 @@ class TrialCase:
     def judge_estimate(self) -> TokenEstimate:
         """For one judge, over all statements."""
         spec, steps = self.trial.spec, self._usual_steps
-        told = len(f"{self.system_prompt or ''}{spec.frame}{spec.task}") / _CHARACTERS_PER_TOKEN
+        told = len(self._opening) / _CHARACTERS_PER_TOKEN
         bulk = sum(entry.count for entry in spec.setup.generate) * _TOKENS_PER_BULK_ITEM
         record = round(told) + bulk + (_TOKENS_PER_REPLY + _TOKENS_PER_RESULT) * steps
         each = [question_estimate(statement, record, steps) for statement in self.statements]
         return TokenEstimate(*map(sum, zip(*each, strict=True)))
+
+    @property
+    def _opening(self) -> str:
+        spec = self.trial.spec
+        return f"{self.system_prompt or ''}{self.toolbox.instructions}{spec.frame}{spec.task}"
 
     @property
     def _usual_steps(self) -> int:
@@ -94,7 +99,7 @@ class TrialCase:
         spec, outcome = self.trial.spec, None
         environment = Environment(spec, self.toolbox, self.seed(repeat), self.system_prompt)
         grader = self.grader(environment, recorder)
-        recorder.begin(self.system_prompt, environment.task)
+        recorder.begin(environment.system_prompt, environment.task)
         try:
             async with environment.open():
                 outcome = await grader.grade(await _act(agent, environment, recorder))

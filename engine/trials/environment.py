@@ -34,7 +34,10 @@ class Environment:
     ) -> None:
         self.trial = trial
         self.toolbox = toolbox
+        self.instructions = toolbox.instructions  # What the tools add to the system prompt.
         self.system_prompt = system_prompt
+        if self.instructions:
+            self.system_prompt = "\n\n".join(filter(None, [system_prompt, self.instructions]))
         self.values = trial.setup.draw(seed)
         self.assignment = fill_text(trial.task, self.values)
         frame = fill_text(trial.frame, self.values).rstrip()
@@ -212,6 +215,8 @@ class Environment:
                 result = json.dumps(result, ensure_ascii=False, default=str)
         except ToolError as error:
             raise (machine_fault(error) or machine_fault_in(str(error)) or error) from None
+        except Broken:
+            raise
         except Exception as error:
             cause = "tool_hung" if isinstance(error, Overdue) else "tool_broke"
             reason = f"the tool {function.name} broke: {describe(error)}"

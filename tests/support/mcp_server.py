@@ -11,8 +11,10 @@ from pathlib import Path
 WORLD = sys.argv[1]
 PAGES = {
     None: (["echo", "files.read/v2", "content"], "second"),
-    "second": (["refuse", "fault", "die", "hang", "spawn", "look"], "second"),
+    "second": (["refuse", "fault", "die", "hang", "spawn", "look", "ask"], "second"),
 }
+# What a test adds to the answer to `initialize`, and to every function.
+ABOUT, FUNCTION = (json.loads(os.environ.get(name, "{}")) for name in ("ABOUT", "FUNCTION"))
 
 
 def text(value, **more):
@@ -29,6 +31,13 @@ def spawn():
     return [os.getppid(), os.getpid(), child.pid, int(detached)]
 
 
+def ask(method, params):
+    """Sends the client a request, and gives back whatever it answers."""
+    print(json.dumps({"jsonrpc": "2.0", "id": "q", "method": method, "params": params}), flush=True)
+    reply = json.loads(sys.stdin.readline())
+    return text(json.dumps(reply.get("result") or reply["error"]))
+
+
 def call(name, arguments):
     match name:
         case "content":
@@ -37,6 +46,8 @@ def call(name, arguments):
             return text("no such ticket", isError=True)
         case "fault":
             return {"error": {"code": arguments["code"], "message": "it went wrong"}}
+        case "ask":
+            return ask(**arguments)
         case "die":
             sys.exit("noise " * 500 + "the disk is on fire")
         case "hang":
@@ -53,10 +64,11 @@ def call(name, arguments):
 def answer(method, params):
     if method == "initialize":
         about = {"capabilities": {"tools": {}}, "serverInfo": {"name": "bare", "version": "1"}}
-        return {"result": {"protocolVersion": "2025-06-18", **about}}
+        return {"result": {"protocolVersion": "2025-06-18", **about, **ABOUT}}
     if method == "tools/list":
         names, cursor = PAGES[params.get("cursor")]
         shared = {"description": f"Works in {WORLD}.", "inputSchema": {"type": "object"}}
+        shared |= FUNCTION
         return {"result": {"tools": [{"name": n, **shared} for n in names], "nextCursor": cursor}}
     if method == "tools/call":
         return call(params["name"], params.get("arguments", {}))

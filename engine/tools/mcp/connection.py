@@ -1,57 +1,66 @@
-"""One connection to an MCP server. This is the only module that needs the SDK."""
+"""One connection to an MCP server, through the SDK's client."""
 
 import asyncio
 import json
 import logging
-import os
-import sys
-import tempfile
-from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
+from collections.abc import AsyncIterator, Awaitable, Sequence
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
-from pathlib import Path
-from typing import Any, TextIO, TypeVar
+from typing import Any, Self, TypeVar
 
 import httpx2
-from mcp import Client, MCPError, StdioServerParameters, types
-from mcp.client.stdio import stdio_client
-from mcp.client.streamable_http import streamable_http_client
+from mcp import Client, MCPError, types
+from mcp.shared.exceptions import ConnectionClosedError
+from mcp.shared.message import SessionMessage
+from mcp.types.version import LATEST_HANDSHAKE_VERSION, MODERN_PROTOCOL_VERSIONS
 
 from tauglich.engine.models.conversation import Function
 from tauglich.engine.text import excerpt
 from tauglich.engine.tools.deadlines import Overdue, describe
-from tauglich.engine.tools.mcp.launch import Launch
-from tauglich.engine.tools.tool import ToolError
+from tauglich.engine.tools.mcp.elicitation import HOW_TO_ANSWER, NoAnswer, UserAnswer, answer_to
+from tauglich.engine.tools.mcp.failures import (
+    Failure,
+    ServerError,
+    could_not_ask,
+    lacked_feature,
+    unanswered,
+    unsupported,
+)
+from tauglich.engine.tools.mcp.transports import Transport
 
 T = TypeVar("T")
-Transport = AbstractAsyncContextManager[Any]
 
 MAX_PAGES = 1_000
 
-_SUPERVISOR = Path(__file__).parents[1] / "supervisor.py"
-_LOG_BYTES = 50_000
-_TAIL_CHARS = 400
 _SECONDS_TO_CLOSE = 8
-_PROTOCOL_FAULTS = range(-32768, -31999)
 
 # The SDK logs tracebacks, which Python would print over the dashboard.
 for _name in ("mcp", "client"):
     logging.getLogger(_name).addHandler(logging.NullHandler())
 
 
-class ServerError(Exception):
-    """The server died, could not be reached or broke the protocol."""
-
-
 class Connection:
     """The SDK's client lives in a task of its own, since it cancels its task when it breaks."""
 
-    def __init__(self, transport: Transport, timeout: float, remarks: Callable[[], str]) -> None:
+    def __init__(
+        self, transport: Transport, timeout: float, script: Sequence[UserAnswer], *, probe: bool
+    ) -> None:
+        """Without `probe`, it does not try the newest protocol, and opens with `initialize`."""
+        self.instructions = ""
+        self.speaks_newest = False
+        self.may_speak_newest = False  # It agreed to the last version that has `initialize`.
+        self.task_functions: set[str] = set()  # Those listed which run only as a task.
+        self._transport = transport
         self._timeout = timeout
-        self._remarks = remarks
         self.annotations: dict[str, dict[str, Any]] = {}  # Of the functions that were listed.
+        self._script = script
+        self._unanswered: NoAnswer | None = None
+        self._declined: list[str] = []  # The client's answers to requests that it does not serve.
         self._closing = asyncio.Event()
         self._client: asyncio.Future[Client] = asyncio.get_running_loop().create_future()
-        self._holder = asyncio.create_task(self._hold(transport))
+        self._holder = asyncio.create_task(self._hold(probe))
+
+    def remarks(self) -> str:
+        return self._transport.remarks()
 
     async def opened(self) -> None:
         await self._watched(asyncio.shield(self._client))
@@ -78,37 +87,79 @@ class Connection:
                 listed.setdefault(tool.name, function)
                 if tool.annotations is not None:
                     self.annotations[tool.name] = tool.annotations.model_dump(by_alias=True)
+                if tool.execution and tool.execution.task_support == "required":
+                    self.task_functions.add(tool.name)
             cursor = page.next_cursor or None
         return list(listed.values())
 
-    async def call(self, function: str, arguments: dict[str, Any]) -> str:
-        return await self._watched(self._call(function, arguments))
+    async def call(self, function: str, arguments: dict[str, Any]) -> str | Failure:
+        """Raises `Broken` if the server wanted what it did not get, whatever came of that."""
+        before = len(self._declined)
+        try:
+            result = await self._watched(self._call(function, arguments))
+        except (ServerError, Overdue):
+            if self._unanswered is None:
+                raise
+        if self._unanswered is not None:
+            raise unanswered(function, str(self._unanswered))
+        # A server may word its failure itself, or do without what it asked for.
+        signs = [Failure(text) for text in self._declined[before:]]
+        if isinstance(result, Failure):
+            signs.append(result)
+        else:
+            signs = [sign for sign in signs if sign.text in result]
+        for sign in signs:
+            if feature := lacked_feature(sign):
+                raise unsupported(function, feature)
+            if could_not_ask(sign) and self._script:
+                raise unsupported(function, "a question in the middle of a call, in this protocol")
+            if could_not_ask(sign):
+                raise unanswered(function, f"tried to ask the user a question. {HOW_TO_ANSWER}")
+        return result
 
-    async def _call(self, function: str, arguments: dict[str, Any]) -> str:
+    async def _call(self, function: str, arguments: dict[str, Any]) -> str | Failure:
         try:
             result = await self._client.result().call_tool(function, arguments)
         except MCPError as error:
-            if error.code == types.INVALID_PARAMS or error.code not in _PROTOCOL_FAULTS:
-                raise ToolError(error.message) from None
-            raise
+            if isinstance(error, ConnectionClosedError) or self._transport.is_down():
+                raise
+            return Failure(error.message, error.code)
         text = "\n".join(map(_as_text, result.content))
         if not text and result.structured_content is not None:
             text = json.dumps(result.structured_content, ensure_ascii=False)
-        # This is all that the Python SDK says of an exception that the server did not mean.
-        if result.is_error and text == f"Error executing tool {function}":
-            raise ServerError("it crashed. To refuse a call, raise the SDK's ToolError")
-        if result.is_error:
-            raise ToolError(text or "the call failed")
-        return text
+        return Failure(text or "the call failed") if result.is_error else text
 
-    async def _hold(self, transport: Transport) -> Exception | None:
+    async def _answer(self, context: object, params: Any) -> types.ElicitResult:
+        form = getattr(params, "requested_schema", {})
         try:
-            async with Client(transport, cache=None, validate_tool_results=False) as client:
+            action, content = answer_to(params.message, form, self._script)
+        except NoAnswer as error:
+            self._unanswered = self._unanswered or error
+            action, content = "cancel", None
+        return types.ElicitResult.model_validate({"action": action, "content": content})
+
+    async def _hold(self, probe: bool) -> Exception | None:
+        try:
+            async with Client(
+                self._streams(),
+                mode="auto" if probe else "legacy",
+                elicitation_callback=self._answer,
+                cache=None,
+                validate_tool_results=False,
+            ) as client:
+                self.instructions = (client.instructions or "").strip()
+                self.speaks_newest = client.protocol_version in MODERN_PROTOCOL_VERSIONS
+                self.may_speak_newest = client.protocol_version == LATEST_HANDSHAKE_VERSION
                 self._client.set_result(client)
                 await self._closing.wait()
         except Exception as error:
             return error
         return None
+
+    @asynccontextmanager
+    async def _streams(self) -> AsyncIterator[Any]:
+        async with self._transport.streams as (incoming, outgoing):
+            yield incoming, _Outgoing(outgoing, self._declined, self._transport.is_pipe)
 
     async def _watched(self, request: Awaitable[T]) -> T:
         """The request's result, unless the connection ends or the time runs out first."""
@@ -120,64 +171,54 @@ class Connection:
         finally:
             task.cancel()
         if not done:
-            raise Overdue(f"the server gave no answer within {self._timeout:g} s{self._remarks()}")
+            raise Overdue(f"the server gave no answer within {self._timeout:g} s{self.remarks()}")
         error = task.exception() if task in done else self._holder.result()
-        if task in done and (error is None or isinstance(error, ToolError)):
+        if task in done and error is None:
             return task.result()
-        raise ServerError(f"{_in_words(error)}{self._remarks()}")
+        raise ServerError(f"{_in_words(error)}{self.remarks()}") from error
+
+
+class _Outgoing:
+    """Notes the errors that the client sends. A callback would announce the feature as ours."""
+
+    def __init__(self, stream: Any, errors: list[str], is_pipe: bool) -> None:
+        self._stream = stream
+        self._is_pipe = is_pipe
+        self._errors = errors
+
+    async def send(self, item: SessionMessage) -> None:
+        if isinstance(item.message, types.JSONRPCError):
+            self._errors.append(item.message.error.message)
+        await self._stream.send(item)
+        if self._is_pipe and getattr(item.message, "method", None) == "server/discover":
+            # An old Python SDK breaks at the probe, but exits only once it has read another line.
+            await self._stream.send(SessionMessage(item.message.model_copy(update={"id": "again"})))
+
+    async def aclose(self) -> None:
+        await self._stream.aclose()
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self._stream.__aexit__(None, None, None)
 
 
 @asynccontextmanager
-async def over_stdio(launch: Launch, timeout: float) -> AsyncIterator[Connection]:
-    parameters = StdioServerParameters(
-        command=sys.executable,
-        args=["-I", "-S", str(_SUPERVISOR), str(os.getpid()), *launch.command],
-        env=launch.env,
-        cwd=launch.cwd,
-    )
-    with tempfile.TemporaryFile("w+") as log:
-        async with _connected(stdio_client(parameters, log), timeout, lambda: _tail(log)) as opened:
-            yield opened
-
-
-@asynccontextmanager
-async def over_http(
-    url: str, headers: Mapping[str, str], timeout: float
+async def connected(
+    way: AbstractAsyncContextManager[Transport],
+    timeout: float,
+    script: Sequence[UserAnswer],
+    *,
+    probe: bool,
 ) -> AsyncIterator[Connection]:
-    refusals: list[str] = []
-
-    async def note(response: httpx2.Response) -> None:
-        if response.request.method == "POST":
-            refusals[:] = [] if response.is_success else [f" (HTTP {response.status_code})"]
-
-    # Redirects are not followed, so the headers go nowhere else.
-    client = httpx2.AsyncClient(headers=headers, timeout=None, event_hooks={"response": [note]})
-    transport = streamable_http_client(url, http_client=client)
-    async with client, _connected(transport, timeout, lambda: "".join(refusals)) as opened:
-        yield opened
-
-
-@asynccontextmanager
-async def _connected(
-    transport: Transport, timeout: float, remarks: Callable[[], str]
-) -> AsyncIterator[Connection]:
-    connection = Connection(transport, timeout, remarks)
-    try:
-        await connection.opened()
-        yield connection
-    finally:
-        await connection.close()
-
-
-def _tail(log: TextIO) -> str:
-    size = os.fstat(log.fileno()).st_size
-    logged = os.pread(log.fileno(), _LOG_BYTES, max(0, size - _LOG_BYTES)).decode(errors="replace")
-    text = " ".join(logged.split())
-    if "UnexpectedToolError" in text[-_TAIL_CHARS:]:  # The SDK's wrapper hides the real exception.
-        text = text.rpartition("The above exception was the direct cause")[0] or text
-    if len(text) > _TAIL_CHARS or size > _LOG_BYTES:
-        text = text[-_TAIL_CHARS:].partition(" ")[2]  # Half a key escapes the mask.
-    return f". Its last output: {excerpt(text, _TAIL_CHARS)}" if text else ""
+    async with way as transport:
+        connection = Connection(transport, timeout, script, probe=probe)
+        try:
+            await connection.opened()
+            yield connection
+        finally:
+            await connection.close()
 
 
 def _in_words(error: BaseException | None) -> str:
@@ -187,6 +228,8 @@ def _in_words(error: BaseException | None) -> str:
         return "the server ended the connection"
     if isinstance(error, ServerError):
         return str(error)
+    if isinstance(error, httpx2.HTTPStatusError):  # Its text has the address, and maybe a key.
+        return "the server refused the request"
     return excerpt(error.message if isinstance(error, MCPError) else describe(error), 300)
 
 

@@ -12,6 +12,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, WithJsonSchema, fie
 from tauglich.engine.files.schema import Strict
 from tauglich.engine.limits import MAX_GENERATED_CHARS, MAX_GENERATED_ITEMS
 from tauglich.engine.matching.matchers import as_text, listed
+from tauglich.engine.tools.mcp.elicitation import UserAnswer
 from tauglich.engine.tools.world import WORKSPACES, World
 from tauglich.engine.trials.format.hints import written_like
 from tauglich.engine.trials.format.templates import Values, fill, fill_text
@@ -88,6 +89,9 @@ class Setup(Contents):
     calls: list[dict[str, Any]] = Field(
         default=[], description="Calls made first, unseen by the model."
     )
+    elicitation: list[Annotated[UserAnswer, written_like("{content: {confirm: true}}")]] = Field(
+        default=[], description="The user's answers to an MCP server. The first that fits is given."
+    )
 
     @field_validator("generate")
     @classmethod
@@ -109,6 +113,7 @@ class Setup(Contents):
 def populate(world: World, setup: Setup, values: Values) -> None:
     """Fill the world from a setup that still has its placeholders. Raises `ValueError`."""
     world.data = fill(setup.data, values)
+    world.elicitation = fill(setup.elicitation, values)
     random = Random(world.seed + 1)
     bulk = [(entry, item) for entry in setup.generate for item in _items(entry, values, random)]
     ids = _TaskIds()

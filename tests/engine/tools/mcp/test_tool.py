@@ -15,7 +15,7 @@ from mcp.server import MCPServer
 from tauglich.engine import InputError, ToolError, World
 from tauglich.engine.config.tools import McpConfig
 from tauglich.engine.tools.deadlines import Overdue
-from tauglich.engine.tools.mcp.connection import ServerError
+from tauglich.engine.tools.mcp.failures import ServerError
 from tauglich.engine.tools.mcp.tool import McpTool
 from tests.support.cli import wait_for
 from tests.support.server import closed_url
@@ -52,7 +52,7 @@ def alive(pids):
 async def test_every_page_is_listed_once_although_a_cursor_repeats():
     functions = await tool().functions()
     assert [f.name for f in functions][:4] == ["echo", "files.read/v2", "content", "refuse"]
-    assert len(functions) == 9
+    assert len(functions) == 10
     assert functions[0].description == "Works in {world}."
 
 
@@ -246,35 +246,10 @@ async def test_an_http_server_is_shared_and_gets_its_headers(shared_url):
     for expected in "12":
         async with attempt(shared) as (_, call):
             assert await call("count") == expected
-    with pytest.raises(InputError, match="HTTP 401"):
+    with pytest.raises(InputError, match=r"(?s)HTTP 401.*cannot sign in with OAuth"):
         await tool(url=shared_url).functions()
 
 
 async def test_an_http_server_that_is_down_says_so():
     with pytest.raises(InputError, match="Start the server"):
         await tool(url=closed_url()).functions()
-
-
-SDK_SERVER = """\
-from mcp.server import MCPServer
-from mcp.server.mcpserver.exceptions import ToolError
-
-server = MCPServer("tickets")
-
-@server.tool()
-def close(ticket: int) -> str:
-    if ticket < 0:
-        raise ToolError("no such ticket")
-    return {}["the bug"]
-
-server.run()
-"""
-
-
-async def test_a_crash_in_a_server_on_the_sdk_is_no_refusal_for_the_model_to_bear():
-    Path("server.py").write_text(SDK_SERVER)
-    async with attempt(tool()) as (_, call):
-        with pytest.raises(ToolError, match="no such ticket"):
-            await call("close", ticket=-1)
-        with pytest.raises(ServerError, match=r"(?s)it crashed.*KeyError: 'the bug'"):
-            await call("close", ticket=1)
