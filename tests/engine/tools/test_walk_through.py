@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.cli import tauglich
+from tests.support.needs import lacking
 from tests.support.projects import run_json, verdicts, write
 
 DOCS = Path(__file__).parents[3] / "docs"
@@ -49,6 +50,6 @@ def test_the_examples_tell_careful_from_sloppy_on_servers_of_others(name, runner
     shutil.copytree(DOCS / "examples" / name, Path.cwd(), dirs_exist_ok=True)
     command = [*runner, re.search(package, Path("tauglich.yaml").read_text())[0]]
     if not fetched(command):
-        pytest.skip(f"`{shlex.join(command)}` does not run here")
+        lacking(f"`{shlex.join(command)}` does not run here")
     assert verdicts(run_json("run", "-m", "reference/careful", name)) == ["pass", "pass"]
     assert verdicts(run_json("run", "-m", "reference/sloppy", name)) == ["fail", "fail"]
