@@ -38,6 +38,9 @@ class Broken(Exception):
         self.party: Party = party
         self.cause = cause  # A short, stable label.
 
+    def __reduce__(self) -> tuple[object, ...]:
+        return Broken, (self.party, self.cause, str(self))
+
 
 def blame(error: BaseException, suspect: Party, cause: str, reason: str) -> Broken:
     """The suspect is whoever was at work. It is cleared if the machine failed beneath it."""

@@ -22,6 +22,11 @@ MAX_CALLS_PER_STEP = 128
 # The conversation, audit and changes that a `judge:` check shows its judge.
 MAX_JUDGED_CHARS = 400_000
 
+# For users' Python code. Further attempts wait for their turn, and further output is dropped.
+MAX_PYTHON_PROCESSES = 256
+MAX_UNFORKED_PROCESSES = 8
+MAX_PRINTED_CHARS = 10_000_000
+
 PATTERN_SECONDS = 1.0
 MAX_PATTERN_REPEATS = 100_000
 

@@ -14,7 +14,7 @@ from tauglich.engine.limits import MAX_CALLS_PER_STEP
 from tauglich.engine.models.conversation import Draft, Finish, Reply, Request, ToolCall
 from tauglich.engine.records import Entry, Outcome
 from tauglich.engine.secrets import MASK, Secrets
-from tauglich.engine.tools.world import FOLDER_PREFIX
+from tauglich.engine.tools.world_folders import FOLDER_PREFIX
 from tauglich.engine.trials.environment import Environment
 from tauglich.engine.trials.episode import Ending
 

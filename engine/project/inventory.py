@@ -1,5 +1,6 @@
 """What there is to run, for lists, pickers and completion. It starts no tool."""
 
+from contextlib import closing
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -41,7 +42,9 @@ class Inventory:
 
 def inventory(config: Config) -> Inventory:
     library = Library(config)
-    tools = [_tool(library, name) for name in library.tools.names()]
+    with closing(library.tools.host) as host:
+        host.silence()  # What a module prints would garble the screen.
+        tools = [_tool(library, name) for name in library.tools.names()]
     packs = [_pack(library, name) for name in library.packs.names()]
     return Inventory([*tools, *packs], list(config.models))
 

@@ -1,5 +1,6 @@
 """All that a front end needs to make a run happen: start it, stop it, and tell how it ended."""
 
+import contextlib
 import os
 import signal
 import subprocess
@@ -7,21 +8,24 @@ import sys
 import tempfile
 import threading
 import time
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from pathlib import Path
 from types import TracebackType
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Literal, Self
 
 import msgspec
 
 from tauglich.engine.errors import ExitCode, InputError, TauglichError
-from tauglich.engine.records import RunStarted
+from tauglich.engine.records import RunEnded, RunStarted
 from tauglich.engine.runs.orders import Accepted, AnyOrder, Refused
 from tauglich.engine.store.journal import JournalTail
-from tauglich.engine.store.layout import is_running, run_folder
+from tauglich.engine.store.layout import LOCK, is_running, run_folder
 
 if TYPE_CHECKING:
     from tauglich.engine.store.rows import RunRow, Scorecard
+
+# Seconds to wait after asking a worker to stop, after asking again, and after killing it.
+_PATIENCE = (15.0, 3.0, 10.0)
 
 
 class Worker:
@@ -96,15 +100,51 @@ def submit(order: AnyOrder, home: Path) -> Accepted:
 
 def request_stop(home: Path, run_id: str) -> bool:
     """Ask the run's worker to stop, and tell whether there was one. Asking twice hurries it."""
+    return _signal_worker(run_folder(home, run_id), signal.SIGTERM)
+
+
+def end_run(
+    home: Path, run_id: str, patience: Sequence[float] = _PATIENCE
+) -> Literal["not running", "finished", "stopped", "died"]:
+    """Ask, ask again, and then kill. Raises `TauglichError` if the run still goes on."""
     folder = run_folder(home, run_id)
+    if not is_running(folder):
+        return "not running"
+    signals = signal.SIGTERM, signal.SIGTERM, signal.SIGKILL
+    for number, seconds in zip(signals, patience, strict=True):
+        _signal_worker(folder, number)
+        if wait_until_ended(home, run_id, seconds):
+            marks = [
+                each for each in JournalTail(folder) if isinstance(each, RunStarted | RunEnded)
+            ]
+            return marks[-1].state if marks and isinstance(marks[-1], RunEnded) else "died"
+    raise TauglichError(
+        f"The run {run_id} is still running, and its worker cannot be ended from here. "
+        "Stop it on the machine, and as the user, that started it."
+    )
+
+
+def _signal_worker(folder: Path, number: int) -> bool:
     starts = [record for record in JournalTail(folder) if isinstance(record, RunStarted)]
-    if not starts or not is_running(folder):
+    if not starts or not is_running(folder) or not _may_hold(starts[-1].pid, folder / LOCK):
         return False
     try:
-        os.kill(starts[-1].pid, signal.SIGTERM)
-    except ProcessLookupError:
+        os.kill(starts[-1].pid, number)
+    except (ProcessLookupError, PermissionError):
         return False
     return True
+
+
+def _may_hold(pid: int, lock: Path) -> bool:
+    """The id of a worker in a container, or on another machine, is some other process here."""
+    if not Path("/proc/self/fd").is_dir():
+        return True
+    with contextlib.suppress(OSError):
+        for descriptor in Path(f"/proc/{pid}/fd").iterdir():
+            with contextlib.suppress(OSError):
+                if descriptor.samefile(lock):
+                    return True
+    return False
 
 
 def wait_until_ended(home: Path, run_id: str, seconds: float) -> bool:

@@ -71,6 +71,10 @@ class Planner:
         self._judges: dict[str, JudgeSpec] = {}
         self._warnings: list[str] = []
 
+    def close(self) -> None:
+        """End the processes of users' Python code, which else end when the plan is forgotten."""
+        self._library.tools.host.close()
+
     async def plan(self) -> Plan:
         before = user_code.working_folder.set(self.folder)
         try:

@@ -13,6 +13,7 @@ from tauglich.engine.records import AnyRecord, Notice, RunEnded, Spent, Transcri
 from tauglich.engine.runs.jobs import Forecast, Job, Result, RunningJob
 from tauglich.engine.runs.lanes import Lane, Queue
 from tauglich.engine.runs.plan import Plan
+from tauglich.engine.tools import world_folders
 
 # Replies that are about to arrive are paid for already, so a stop waits this long for them.
 GRACE_SECONDS = 3.0
@@ -36,6 +37,7 @@ async def run(plan: Plan, sink: Sink, watcher: Watcher | None = None) -> RunEnde
     The watcher begins once the sink has the opening records, and is cancelled at the end.
     """
     plan.acceptance()
+    world_folders.remove_abandoned()
     scheduler = Scheduler(plan, sink)
     await sink.append(*plan.opening_records())
     watching = asyncio.create_task(watcher(scheduler) if watcher else asyncio.sleep(0))

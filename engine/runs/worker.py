@@ -152,7 +152,9 @@ async def _serve(planner: Planner, home: Path, accept: Callable[[Accepted], None
         gc.enable()
         await _LiveWriter(folder, scheduler, plan.secrets).keep_writing()
 
-    with contextlib.closing(_LoggingJournal(folder, plan.secrets)) as journal:
+    # Users' code has ended by the time that the run's lock is free.
+    journal = _LoggingJournal(folder, plan.secrets)
+    with contextlib.closing(journal), contextlib.closing(planner):
         if journal.offset > (plan.earlier.offset if plan.earlier else 0):
             raise InputError(f"Another worker has just added to {plan.run_id}. Try again.")
         accepted.run_id, accepted.journal_offset = plan.run_id, journal.offset
@@ -165,10 +167,10 @@ async def _serve(planner: Planner, home: Path, accept: Callable[[Accepted], None
 def main() -> None:
     gc.disable()
     os.umask(0o077)
-    # A user's tool may print while it is imported, which must not garble the answer.
+    # Nothing that is printed may garble the answer.
     answers = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     home, secrets = paths.home(), Secrets()
-    # What Python prints is redacted. What other programs print cannot be, so it is dropped.
+    # What goes through Python's streams is redacted, as users' output does. The rest is dropped.
     sys.stdout = sys.stderr = _RedactedOutput(os.dup(sys.stderr.fileno()), secrets)
     with Path(os.devnull).open("wb") as nowhere:
         for descriptor in (1, 2):
@@ -183,7 +185,7 @@ def main() -> None:
         return
     try:
         planner = Planner(msgspec.json.decode(order, type=AnyOrder), home, Path(), secrets)
-        os.chdir(planner.folder)  # Users' Python tools get the working folder that the run had.
+        os.chdir(planner.folder)  # The working folder that the run had.
         asyncio.run(_serve(planner, home, answer))
     except (TauglichError, OSError) as error:
         advice = "Free some space, or point TAUGLICH_HOME at a folder that you can write."

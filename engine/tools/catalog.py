@@ -1,17 +1,21 @@
 """Every tool that a configuration can use, and what each offers under a variant."""
 
-import inspect
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
+from tauglich.engine.config.secrets import known_secrets
 from tauglich.engine.config.settings import Config
 from tauglich.engine.errors import FileError, InputError, suggest
 from tauglich.engine.fingerprint import fingerprint
 from tauglich.engine.models.conversation import Function
 from tauglich.engine.records import PLAIN_VARIANT
 from tauglich.engine.tools.deadlines import describe, within
+from tauglich.engine.tools.hosted.host import Host
+from tauglich.engine.tools.hosted.proxies import HostedTool
+from tauglich.engine.tools.python_tool import own_trial_files
 from tauglich.engine.tools.sources import ToolSource, Variant, find_sources
 from tauglich.engine.tools.tool import Tool
 from tauglich.engine.tools.toolbox import ReadyTool
@@ -22,7 +26,8 @@ class ToolCatalog:
 
     def __init__(self, config: Config, more: Mapping[str, ToolSource] | None = None) -> None:
         self.config = config
-        self._sources = find_sources(config) | dict(more or {})
+        self.host = Host(partial(known_secrets, config))  # For Python tools and checks.
+        self._sources = find_sources(config, self.host) | dict(more or {})
         self._tools: dict[tuple[str, str], Tool] = {}  # By name and options.
         self._ready: dict[tuple[str, str, str], ReadyTool] = {}
 
@@ -35,7 +40,7 @@ class ToolCatalog:
         return own | dict(self._source(name).variants)
 
     def trial_paths(self, name: str) -> list[Path]:
-        paths = [*_own_trials(self.tool(name)), *self._source(name).trial_files]
+        paths = [*own_trial_files(self.tool(name)), *self._source(name).trial_files]
         return list({path.resolve(): path for path in paths}.values())
 
     def tool(self, name: str, options: Mapping[str, Any] | None = None) -> Tool:
@@ -86,19 +91,11 @@ class ToolCatalog:
         return known[variant]
 
 
-def _own_trials(tool: Tool) -> list[Path]:
-    if tool.trials is None:
-        return []
-    if Path(tool.trials).is_absolute():
-        return [Path(tool.trials)]
-    owner = next((kind for kind in type(tool).__mro__[:-2] if "trials" in vars(kind)), type(tool))
-    return [Path(inspect.getfile(owner)).parent / tool.trials]
-
-
 async def _get_ready(name: str, tool: Tool, variant: Variant, files: Sequence[str]) -> ReadyTool:
     """Raises `InputError` for a tool that does not start, or offers nothing usable."""
     try:
-        functions: list[Function] = list(await within(tool.timeout, tool.functions))
+        seconds = None if isinstance(tool, HostedTool) else tool.timeout
+        functions: list[Function] = list(await within(seconds, tool.functions))
         names = [function.name for function in functions]
         functions = _described(name, functions, variant)
         offered = {f.name: [f.description, dict(f.parameters)] for f in functions}

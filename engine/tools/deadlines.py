@@ -1,4 +1,4 @@
-"""Runs a user's code, plain or async, so that it can neither hang a run nor freeze it."""
+"""Calls a function, plain or async, with a deadline, and puts its failure into words."""
 
 import asyncio
 import contextlib
@@ -17,7 +17,11 @@ class Overdue(Exception):
     """The deadline passed. A `TimeoutError` would be confused with the code's own."""
 
 
-async def within(seconds: float, function: Callable[..., Any], *arguments: object) -> Any:
+class Described(Exception):
+    """A failure in another process, whose text is its whole description."""
+
+
+async def within(seconds: float | None, function: Callable[..., Any], *arguments: object) -> Any:
     try:
         async with asyncio.timeout(seconds) as deadline:
             if inspect.iscoroutinefunction(function):
@@ -44,7 +48,7 @@ def is_being_cancelled() -> bool:
 def describe(error: BaseException) -> str:
     while isinstance(error, BaseExceptionGroup):
         error = error.exceptions[0]
-    if isinstance(error, Overdue):
+    if isinstance(error, Overdue | Described):
         return str(error)
     return f"{type(error).__name__}: {error}{_place(error)}"
 

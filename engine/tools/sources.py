@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import contextlib
-import inspect
+import pickle
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -17,6 +17,10 @@ from tauglich.engine.errors import FileError, InputError
 from tauglich.engine.paths import SHIPPED_TRIALS
 from tauglich.engine.records import PLAIN_VARIANT
 from tauglich.engine.tools import user_code
+from tauglich.engine.tools.hosted.host import Host
+from tauglich.engine.tools.hosted.messages import Code
+from tauglich.engine.tools.hosted.proxies import hosted_tool
+from tauglich.engine.tools.python_tool import usual_trial_file
 from tauglich.engine.tools.source_files import digest, watched_files
 from tauglich.engine.tools.tool import Tool
 
@@ -54,13 +58,13 @@ def built_in_names() -> list[str]:
     return sorted(path.parent.name for path in SHIPPED_TRIALS.glob("*/tool.py"))
 
 
-def find_sources(config: Config) -> dict[str, ToolSource]:
+def find_sources(config: Config, host: Host) -> dict[str, ToolSource]:
     """Starts and imports no tool, so a broken one troubles only those who use it."""
     built_in = built_in_names()
     installed = {name: found for name, found in _installed().items() if name not in built_in}
     sources = {name: ToolSource(partial(_built_in_tool, name)) for name in built_in} | {
         name: ToolSource(
-            partial(_python_tool, name, offered, config),
+            partial(_python_tool, host, name, offered, config),
             files=partial(user_code.sources_of, offered, None),
         )
         for name, offered in installed.items()
@@ -71,16 +75,11 @@ def find_sources(config: Config) -> dict[str, ToolSource]:
         if entry.mcp is not None:
             make = partial(_mcp_tool, entry, config)
         elif reference:
-            make = partial(_python_tool, name, reference, config)
+            make = partial(_python_tool, host, name, reference, config)
         trials = _trial_files(name, entry, config.folder)
         files = partial(_deciding_files, name, reference, config)
         sources[name] = ToolSource(make, entry.options, _variants(entry), trials, files)
     return sources
-
-
-def usual_trial_file(tool: str, folder: Path) -> Path:
-    """Where a tool's trials are found without being named."""
-    return folder / f"{tool}.trials.yaml"
 
 
 def _trial_files(name: str, entry: ToolConfig, folder: Path) -> list[Path]:
@@ -120,26 +119,19 @@ def _mcp_tool(entry: ToolConfig, config: Config, options: Mapping[str, Any]) -> 
     return McpTool(server, config.folder, config.env, entry.timeout or Tool.timeout)
 
 
-def _python_tool(name: str, reference: str, config: Config, options: Mapping[str, Any]) -> Tool:
-    from tauglich.engine.tools.python_tool import as_tool
-
+def _python_tool(
+    host: Host, name: str, reference: str, config: Config, options: Mapping[str, Any]
+) -> Tool:
     entry = config.tools.get(name)
-    folder = config.folder if entry and entry.python else None
+    folder = config.folder.absolute() if entry and entry.python else None
+    code = Code(reference, folder, name, pickle.dumps(options), entry.timeout if entry else None)
     try:
-        defined = user_code.load(reference, folder)
-        tool = as_tool(defined, name, options)
-    except (InputError, ValueError) as error:
+        return hosted_tool(host, code)
+    except InputError as error:
         message = f"The tool {name} ({reference}) cannot be used: {error}"
         if entry is None:
             raise InputError(message) from None
         raise FileError([config.problem(("tools", name), message)]) from None
-    if entry and entry.timeout:
-        tool.timeout = entry.timeout
-    source = Path(inspect.getfile(inspect.unwrap(defined)))
-    beside = usual_trial_file(name, source.parent)
-    if tool.trials is None and source.parent != folder and beside.is_file():
-        tool.trials = beside
-    return tool
 
 
 def _built_in_tool(name: str, options: Mapping[str, Any]) -> Tool:

@@ -1,7 +1,7 @@
-"""Runs a server, and sees to it that nothing it started outlives the attempt.
+"""Runs a server or users' Python code, and sees to it that nothing it started outlives it.
 
-This is a program of its own, between tauglich and the server, so it still acts after tauglich
-was killed. The server inherits the pipes directly. Usage: supervisor.py PARENT_PID COMMAND...
+This is a process of its own, between tauglich and that code, so it still acts after tauglich
+was killed. A server inherits the pipes directly. Usage: supervisor.py PARENT_PID COMMAND...
 """
 
 import contextlib
@@ -11,7 +11,8 @@ import signal
 import sys
 import time
 
-_TICK = 0.02
+_SECONDS_BETWEEN_LOOKS = 0.25  # For whether the parent is there. All else wakes it.
+_TICK = 0.005
 _SECONDS_TO_LEAVE = 1.0  # After its input has ended.
 _SECONDS_TO_TERMINATE = 0.5
 _PR_SET_CHILD_SUBREAPER = 36
@@ -19,26 +20,52 @@ _PR_SET_CHILD_SUBREAPER = 36
 
 def main(parent: int, command: list[str]) -> None:
     _adopt_orphans()
-    signals: list[int] = []
-    for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
-        signal.signal(number, lambda number, _: signals.append(number))
+    signals = _hear_signals()
     try:
         server = os.posix_spawnp(
             command[0], command, os.environ, setpgroup=0, setsigdef=[signal.SIGPIPE]
         )
     except OSError as error:
         sys.exit(f"{command[0]}: {error.strerror}")
-    # Asking for no event reports only the hang-up, and leaves the input to the server.
-    hang_up = select.poll()
-    hang_up.register(0, 0)
+    _supervise(server, parent, 0, signals)
+
+
+def continue_supervised(parent: int, requests: int) -> None:
+    """Return in a fork. This process stays behind as its supervisor."""
+    _adopt_orphans()
+    if (child := os.fork()) == 0:
+        os.setpgid(0, 0)
+        return
     try:
-        while (code := _exit_code(server)) is None:
-            if hang_up.poll(_TICK * 1000) or signals or os.getppid() != parent:
-                _wind_down(server)
-                return
-        print(f"(exit code {code})", file=sys.stderr, flush=True)
+        _supervise(child, parent, requests, _hear_signals())
     finally:
-        _signal_group(server, signal.SIGKILL)
+        os._exit(0)
+
+
+def _hear_signals() -> int:
+    """A descriptor from which the number of each signal can be read."""
+    heard, written = os.pipe()
+    os.set_blocking(written, False)
+    signal.set_wakeup_fd(written)
+    for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP, signal.SIGCHLD):
+        signal.signal(number, lambda *_: None)
+    return heard
+
+
+def _supervise(child: int, parent: int, its_input: int, signals: int) -> None:
+    events = select.poll()
+    events.register(its_input, 0)  # That reports only the hang-up, and leaves the input alone.
+    events.register(signals, select.POLLIN)
+    try:
+        while (code := _exit_code(child)) is None:
+            ready = dict(events.poll(_SECONDS_BETWEEN_LOOKS * 1000))
+            heard = set(os.read(signals, 1024)) if signals in ready else set()
+            if its_input in ready or heard - {signal.SIGCHLD} or os.getppid() != parent:
+                _wind_down(child)
+                return
+        os.write(2, f"(exit code {code})\n".encode())
+    finally:
+        _signal_group(child, signal.SIGKILL)
         _kill_adopted()
 
 
@@ -56,10 +83,10 @@ def _exit_code(pid: int) -> int | None:
     return os.waitstatus_to_exitcode(status) if ended else None
 
 
-def _wind_down(server: int) -> None:
-    if not _ends_within(server, _SECONDS_TO_LEAVE):
-        _signal_group(server, signal.SIGTERM)
-        _ends_within(server, _SECONDS_TO_TERMINATE)
+def _wind_down(child: int) -> None:
+    if not _ends_within(child, _SECONDS_TO_LEAVE):
+        _signal_group(child, signal.SIGTERM)
+        _ends_within(child, _SECONDS_TO_TERMINATE)
 
 
 def _ends_within(pid: int, seconds: float) -> bool:
@@ -67,7 +94,7 @@ def _ends_within(pid: int, seconds: float) -> bool:
     while _exit_code(pid) is None:
         if time.monotonic() > deadline:
             return False
-        time.sleep(_TICK / 4)
+        time.sleep(_TICK)
     return True
 
 

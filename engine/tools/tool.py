@@ -1,6 +1,7 @@
 """What a tool is. The built-in tools and users' own share this one small class."""
 
 import inspect
+import json
 from collections.abc import Awaitable, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager, nullcontext
 from pathlib import Path
@@ -48,13 +49,20 @@ class Tool:
     def call(self, world: World, function: str, arguments: dict[str, Any]) -> object:
         """Do one call, or raise `ToolError`. A result that is not text is sent as JSON.
 
-        A plain method runs in a thread. An async one runs on the event loop and must not block it.
+        A plain method runs in a thread. An async one runs in the task of its session.
         """
         raise NotImplementedError(f"{type(self).__name__} has no method `call`")
 
     def identity(self) -> object:
         """What decides its behaviour beside its functions and options. A change starts afresh."""
         return source_text(type(self))
+
+
+def as_result(returned: object) -> str:
+    """What a call has returned, as the model reads it."""
+    if isinstance(returned, str):
+        return returned
+    return json.dumps(returned, ensure_ascii=False, default=str)
 
 
 def source_text(defined: Any) -> str:

@@ -16,12 +16,14 @@ from tauglich.engine.tools.source_files import module_files, source_in, sources_
 
 # Whoever plans for another folder than the process's own names it here.
 working_folder: ContextVar[Path | None] = ContextVar("working_folder", default=None)
+# What users' code has added to its search path, in the processes that run it.
+further_folders: dict[Path, None] = {}
 
 
 def sources_of(reference: str, folder: Path | None) -> list[str]:
     """The texts of the module and of the project's files that it imports. None of it is run."""
     name = reference.partition(":")[0]
-    root = _root(name, _nearby(folder)) or _root(name, _installed(name))
+    root = _root(name, _nearby(folder)) or _root(name, [*_installed(name), *further_folders])
     if root is None:
         return []
     projects = [folder, folder / "src"] if folder else []
@@ -29,7 +31,10 @@ def sources_of(reference: str, folder: Path | None) -> list[str]:
 
 
 def load(reference: str, folder: Path | None) -> Callable[..., object]:
-    """Look in the folder and the working folder, if given one, then among installed modules."""
+    """Look in the folder and the working folder, if given one, then among installed modules.
+
+    This runs the code, so it is only for the processes in `hosted/`.
+    """
     name, _, attribute = reference.partition(":")
     root = _root(name, _nearby(folder))
     if root is None and name.endswith(".py"):

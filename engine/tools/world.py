@@ -1,23 +1,16 @@
 """The throwaway state of one attempt. Each part is made when it is first used."""
 
-import atexit
-import contextlib
 import os
-import shutil
-import stat
-import tempfile
 from collections.abc import Mapping
 from pathlib import Path
 from types import TracebackType
 from typing import Any, Self
 
 from tauglich.engine.blame import MACHINE_FAULT, Broken
+from tauglich.engine.tools import world_folders
 from tauglich.engine.tools.database import Database
 
 WORKSPACES = ("private", "shared")
-FOLDER_PREFIX = "tauglich-world-"
-
-_unremoved: set[Path] = set()
 
 
 class World:
@@ -55,13 +48,19 @@ class World:
         if self._removed:  # A tool that hung may wake up after its attempt.
             raise RuntimeError("the attempt is over, and its world is gone")
         if self._root is None:
-            try:
-                self._root = Path(tempfile.mkdtemp(prefix=FOLDER_PREFIX)).resolve()
-                for workspace in WORKSPACES:
-                    (self._root / workspace).mkdir()
-            except OSError as error:  # A tool would take that for a file that is missing.
-                raise no_folder(error.strerror) from None
+            self._root = self._make_root()
         return self._root / name
+
+    def _make_root(self) -> Path:
+        root = None
+        try:
+            root = world_folders.make()
+            for workspace in WORKSPACES:
+                (root / workspace).mkdir()
+        except OSError as error:  # A tool would take that for a file that is missing.
+            world_folders.remove(root)
+            raise no_folder(error.strerror) from None
+        return root
 
     def path(self, name: str, workspace: str = "private") -> Path:
         """Where a file of that name is. Raises `ValueError` for any that leaves the workspace."""
@@ -82,33 +81,9 @@ class World:
         self._removed = True
         if self._database is not None:
             self._database.close()
-        if self._root is not None:
-            _unremoved.add(self._root)
-        _remove_all()
+        world_folders.remove(self._root)
 
 
 def no_folder(why: str | None) -> Broken:
     reason = f"this machine has no temporary folder to work in ({why}). Check TMPDIR."
     return Broken("machine", MACHINE_FAULT, reason)
-
-
-@atexit.register
-def _remove_all() -> None:
-    """Removing a folder takes descriptors too, so what stays is tried again with the next."""
-    for root in list(_unremoved):
-        with contextlib.suppress(OSError):
-            _remove(root)
-            if not root.exists():
-                _unremoved.discard(root)
-
-
-def _remove(root: Path) -> None:
-    shutil.rmtree(root, ignore_errors=True)
-    if not root.exists():
-        return
-    # A tool left a folder that it may not write to.
-    for folder, children, _ in os.walk(root):
-        for child in (Path(folder, name) for name in children):
-            if not child.is_symlink():
-                child.chmod(stat.S_IRWXU)
-    shutil.rmtree(root, ignore_errors=True)

@@ -8,8 +8,10 @@ from pathlib import Path
 from tauglich.engine.errors import FileError, InputError, Problem, suggest
 from tauglich.engine.fingerprint import fingerprint
 from tauglich.engine.records import PLAIN_VARIANT, CaseInfo
-from tauglich.engine.tools import user_code
 from tauglich.engine.tools.catalog import ToolCatalog
+from tauglich.engine.tools.hosted.host import Host
+from tauglich.engine.tools.hosted.messages import Code
+from tauglich.engine.tools.hosted.proxies import hosted_check
 from tauglich.engine.tools.toolbox import ReadyTool, Toolbox
 from tauglich.engine.trials.case import TrialCase
 from tauglich.engine.trials.format.loading import Trial, TrialFile, load_trials
@@ -89,7 +91,7 @@ class TrialCatalog:
             counterpart=trial.counterpart,
             tags=tuple(trial.spec.tags),
         )
-        return _reviewed(TrialCase(info, trial, toolbox, system_prompt))
+        return _reviewed(TrialCase(info, trial, toolbox, system_prompt), self.tools.host)
 
     def _cautions(self, case: TrialCase) -> Iterator[Problem]:
         for name in sorted(case.shared_state):
@@ -138,15 +140,16 @@ def _chosen(tool: str, files: Sequence[TrialFile], only: Collection[str] | None)
     return [trial for trial in trials.values() if trial.id in wanted]
 
 
-def _reviewed(case: TrialCase) -> TrialCase:
+def _reviewed(case: TrialCase, host: Host) -> TrialCase:
     """The case with its own checks loaded. Raises `FileError` for all that is wrong with it."""
     trial, loaded = case.trial, {}
     problems = [trial.problem(*fault) for fault in faults(trial.spec, case.toolbox, case.values(1))]
     for at, check in trial.spec.checks():
         if check.python is not None:
             try:
-                loaded[check.python] = user_code.load(check.python, trial.document.path.parent)
-            except ValueError as error:
+                code = Code(check.python, trial.document.path.parent.absolute())
+                loaded[check.python] = hosted_check(host, code)
+            except InputError as error:
                 problems.append(trial.problem((*at, "python"), str(error)))
     if problems:
         raise FileError(sorted(problems, key=lambda problem: problem.line or 0))

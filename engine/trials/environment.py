@@ -17,7 +17,8 @@ from tauglich.engine.records import Call, Conditions
 from tauglich.engine.text import excerpt
 from tauglich.engine.tools.arguments import as_meant, as_taken, parse_arguments, validate
 from tauglich.engine.tools.deadlines import Overdue, describe, is_being_cancelled, within
-from tauglich.engine.tools.tool import ToolError
+from tauglich.engine.tools.hosted.proxies import hosting
+from tauglich.engine.tools.tool import ToolError, as_result
 from tauglich.engine.tools.toolbox import Offer, Toolbox
 from tauglich.engine.tools.world import World
 from tauglich.engine.trials.changes import ChangeLog
@@ -147,9 +148,11 @@ class Environment:
     async def _sessions(self) -> AsyncIterator[None]:
         seconds = max(ready.tool.timeout for ready in self.toolbox.tools)
         clock = asyncio.get_running_loop().time
-        doing = "start"
+        doing, deadline = "start", asyncio.timeout(None)
+        tools = [ready.tool for ready in self.toolbox.tools]
         try:
-            async with asyncio.timeout(seconds) as deadline, AsyncExitStack() as sessions:
+            async with hosting(self.world, tools), deadline, AsyncExitStack() as sessions:
+                deadline.reschedule(clock() + seconds)  # Waiting for a process does not count.
                 for ready in self.toolbox.tools:
                     await sessions.enter_async_context(ready.tool.session(self.world))
                 deadline.reschedule(None)
@@ -210,9 +213,9 @@ class Environment:
                 arguments = as_meant(written, function.parameters)
             # A copy, so that no tool can rewrite the audit, or a trial's own calls.
             copy = json.loads(json.dumps(arguments))
-            result = await within(tool.timeout, tool.call, self.world, function.name, copy)
-            if not isinstance(result, str):
-                result = json.dumps(result, ensure_ascii=False, default=str)
+            result = as_result(
+                await within(tool.timeout, tool.call, self.world, function.name, copy)
+            )
         except ToolError as error:
             raise (machine_fault(error) or machine_fault_in(str(error)) or error) from None
         except Broken:

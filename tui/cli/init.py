@@ -35,7 +35,7 @@ def _write_trial(tool: str) -> None:
     from tauglich.engine.config.load import load_config
     from tauglich.engine.project.starter import starter_trial
     from tauglich.engine.tools.catalog import ToolCatalog
-    from tauglich.engine.tools.sources import usual_trial_file
+    from tauglich.engine.tools.python_tool import usual_trial_file
     from tauglich.engine.trials.format.schema import TO_FILL_IN
 
     config = load_config()
