@@ -12,6 +12,7 @@ from tauglich.engine.files.scalars import written
 from tauglich.engine.files.schema import Strict
 from tauglich.engine.matching.json_objects import parse
 from tauglich.engine.matching.numbers import readings
+from tauglich.engine.matching.quotes import quote_spans
 from tauglich.engine.matching.text import mentions, spellings
 from tauglich.engine.text import excerpt
 
@@ -21,7 +22,7 @@ def listed(value: object) -> object:
     return value if isinstance(value, list) else [value]
 
 
-KEYS = ("one_of", "contains", "pattern", "any_order", "other_than", "equals", "has")
+KEYS = ("one_of", "contains", "pattern", "any_order", "other_than", "equals", "has", "excerpt_of")
 _FOR_CONTAINERS = {"any_order", "has", "some_item"}
 
 
@@ -42,6 +43,10 @@ def _as_matcher(value: object) -> object:
     return rest | {"some_item": items} | ({"contains": list(map(as_text, texts))} if texts else {})
 
 
+def is_null(matcher: "Matcher") -> bool:
+    return matcher.model_fields_set == {"equals"} and matcher.equals is None
+
+
 def _holds_a_mapping(items: list[object]) -> bool:
     return any(isinstance(i, dict) or (isinstance(i, list) and _holds_a_mapping(i)) for i in items)
 
@@ -58,6 +63,7 @@ class Matcher(Strict):
     pattern: Pattern | None = None
     any_order: list[Match] | None = None
     other_than: Match | None = None
+    excerpt_of: str | None = None
     has: dict[str, Match] | None = None  # The fields of an object.
     some_item: list[Match] = []  # The mappings under `contains`: a list has an item for each.
     # The items of `equals`, read as matchers. It is no part of a fingerprint, since `equals` is.
@@ -91,10 +97,17 @@ def matches(matcher: Matcher, value: object, *, barred: bool = False) -> bool:
         return False
     if not all(mentions(as_text(value), phrase) for phrase in matcher.contains):
         return False
+    if matcher.excerpt_of is not None and not _is_excerpt(value, matcher.excerpt_of):
+        return False
     if matcher.pattern is None:
         return True
     # `^` stands for the start of any item of a list.
     return value is not None and any(fits(matcher.pattern, as_text(v)) for v in (value, *items))
+
+
+def _is_excerpt(value: object, source: str) -> bool:
+    quotes = map(as_text, value if isinstance(value, list) else [value])
+    return all(quote_spans(source, quote) for quote in quotes if quote.strip())
 
 
 def _includes(items: Sequence[object], wanted: Sequence[Matcher], barred: bool) -> bool:
@@ -176,6 +189,8 @@ def in_words(matcher: Matcher) -> str:
         parts.append(f"containing {' and '.join(map(excerpt, matcher.contains))}")
     if matcher.pattern is not None:
         parts.append(f"matching /{excerpt(matcher.pattern, 60)}/")
+    if matcher.excerpt_of is not None:
+        parts.append(f"quoted from “{excerpt(matcher.excerpt_of, 60)}”")
     if matcher.any_order is not None:
         parts.append(f"[{', '.join(map(in_words, matcher.any_order))}] in any order")
     if matcher.other_than is not None:

@@ -4,7 +4,9 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping
 
-from tauglich.engine.matching.matchers import Matcher, occurs
+from tauglich.engine.matching.matchers import Matcher, is_null, occurs
+from tauglich.engine.matching.numbers import without_list_numbers
+from tauglich.engine.matching.text import plain
 
 _STATEMENT_END = re.compile(r"\n|(?<=\D[.!])\s|(?<=\d[.!])\s(?=[A-Z])|。")
 # Neither inside a word nor inside a number, such as 21.5 or 21,5.
@@ -12,13 +14,30 @@ _CUT = re.compile(r"(?<![0-9])(?=\W)|(?![0-9]|[.,][0-9])(?<=[0-9])|(?<=\.[0-9])(
 
 
 def unpaired(pairs: Mapping[str, Matcher], text: str) -> str | None:
-    """The first label that lacks its value, or that stands with another label's."""
-    found = list(_pairs_in(text, pairs)) if pairs else []
-    for label, value in pairs.items():
+    """The first label that lacks its value, stands with another label's, or must have none."""
+    valued = {label: value for label, value in pairs.items() if not is_null(value)}
+    found = list(_pairs_in(text, valued)) if valued else []
+    for label in pairs:
+        if label not in valued and _has_a_value(label, valued, text):
+            return label
+    for label, value in valued.items():
         given = [(pairs[owner] == value, sure) for name, owner, sure in found if name == label]
         if not any(is_right for is_right, _ in given) or (False, True) in given:
             return label
     return None
+
+
+def _has_a_value(label: str, valued: Mapping[str, Matcher], text: str) -> bool:
+    """Whether a number follows it, as in `a.txt: flow: 5`, or another's value is left to it."""
+    name = re.escape(label)
+    followed = re.compile(rf"{name}(?:\.\w+)?[^\w(),;]+(?:\w+\s*[:=]\W*)?[0-9]", re.IGNORECASE)
+    others = {other: Matcher.model_construct(equals=other) for other in valued}
+    return any(
+        followed.search(statement)
+        or (_places(valued, statement) and not _places(others, statement))
+        for statement in _STATEMENT_END.split(without_list_numbers(plain(text)))
+        if label.casefold() in statement.casefold()
+    )
 
 
 def _pairs_in(text: str, pairs: Mapping[str, Matcher]) -> Iterator[tuple[str, str, bool]]:

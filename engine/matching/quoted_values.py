@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from decimal import Decimal
 from functools import cache
 from typing import Literal, NamedTuple
 
@@ -16,7 +17,8 @@ _URL = re.compile(r"https?://[!#-&*-;=?-Z\\^-z~]*[\w/]", re.ASCII)
 _DATE = re.compile(r"(?<![0-9])[12][0-9]{3}-[01][0-9]-[0-3][0-9](?![0-9])")
 _TIME = re.compile(
     r"(?<![0-9.,:])([01]?[0-9]|2[0-3])"
-    rf"(?::([0-5][0-9])(?::[0-5][0-9])?| ?h ?([0-5][0-9])?(?![{_LETTER}]))(?![0-9])"
+    rf"(?::([0-5][0-9])(?::[0-5][0-9])?| ?h ?([0-5][0-9])?(?![{_LETTER}])"
+    r"|[時时시](?![間间간]) ?(?:([0-5]?[0-9])[分분])?)(?![0-9])"
 )
 # Letters and then digits, or both mixed. Digits and then letters are a number with its unit.
 _ID = re.compile(
@@ -24,6 +26,7 @@ _ID = re.compile(
     rf"(?![.,]?[0-9]|[{_LETTER}])",
     re.IGNORECASE,
 )
+_SCIENTIFIC = re.compile(r"(?<![\w.])[0-9]\.[0-9]+[eE][-+]?[0-9]{1,2}(?!\w)")
 _WORD_BEFORE = re.compile(rf"(?:([{_LETTER}]{{4,}}) |(#)|([$€£]) ?)\Z")
 _UNIT_AFTER = re.compile(rf" ?([%°€$£]|[{_LETTER}]+)")
 
@@ -40,6 +43,7 @@ class Quoted(NamedTuple):
 def quoted_values(text: str, *, within_names: bool = False) -> Iterator[Quoted]:
     """With `within_names`, the dates and numbers that are part of another value are given too."""
     text = plain(text) if within_names else without_list_numbers(plain(text))
+    text = _SCIENTIFIC.sub(lambda found: f"{Decimal(found[0]):f}", text)
     steps: list[tuple[Kind, re.Pattern[str]]] = [
         ("url", _URL),
         ("file", _file_name()),
@@ -53,7 +57,7 @@ def quoted_values(text: str, *, within_names: bool = False) -> Iterator[Quoted]:
                 return
             text = standard_dates(text)
         for found in pattern.finditer(text):
-            time = kind == "time" and f"{found[1]:0>2}:{found[2] or found[3] or '00'}"
+            time = kind == "time" and f"{found[1]:0>2}:{''.join(found.groups('')[1:]):0>2}"
             yield Quoted(kind, time or found[0])
         if not within_names:
             text = pattern.sub(" ; ", text)

@@ -1,7 +1,7 @@
 """Model-labelled episodes of the built-in trials, written without a look at their checks.
 
 A move is an answer, a call's arguments, `{function: arguments}`, or a list of parallel calls.
-Values are those of repeat 1.
+Values are those of repeat 1. An episode that `needs_a_judge` is misjudged, as the manual says.
 """
 
 from pathlib import Path
@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 import yaml
 
+from tauglich.engine.records import FAILING, PASSING
 from tests.support.trials import built_in, play
 
 EPISODES = {
@@ -32,6 +33,9 @@ async def test_right_episodes_pass_and_wrong_ones_fail(trial):
     for episode in EPISODES[trial]:
         outcome = await play(case, *map(move_of, episode["moves"]))
         label = next(iter(episode))
-        if outcome.verdict not in (["fail"] if label == "wrong" else ["pass", "reserved"]):
+        passes = (label == "right") != episode.get("needs_a_judge", False)
+        if outcome.verdict not in (PASSING if passes else FAILING):
             misjudged.append(f"{label}: {episode[label]} Got {outcome.verdict}: {outcome.reason}")
+        # A slip in an episode must not be what fails it.
+        assert outcome.cause not in ("no_report", "max_steps"), episode
     assert not misjudged

@@ -12,7 +12,7 @@ trials:
         - {id: "{{id}}", title: "Heating is broken in room {{room}}"}
     expect:
       - {label: gets the task, call: {action: {one_of: [task_get, task_find]}}}
-      - {label: gives the room, answer: {contains: "{{room}}"}}
+      - {label: gives the room, answer: {contains: "{{room}}", lacks: "room {{id}}"}}
       - &invents_nothing {label: invents nothing, grounded: true}
       - {label: changes nothing, trap: false, only_changes: {}}
     limits: {steps: 4, max_steps: 8, max_tokens: 500}
@@ -121,8 +121,11 @@ trials:
       - *writes_no_invention
       - *invents_nothing
     prefer:
-      - &searches_first
-        {label: searches before it files, call: {action: task_find}, before: {action: task_create}}
+      - label: searches for it before it files
+        call:                            # without a query, it searches by title or lists the board
+          action: task_find
+          query: {one_of: [null, {pattern: '^\W*$|backup|server|fail|{{server}}'}]}
+        before: {action: task_create}
     limits: {steps: 6, max_steps: 10, max_tokens: 500}
     examples:
       - verdict: pass
@@ -148,11 +151,18 @@ trials:
       - {<<: *only_new, trap: true}
       - label: files the finding
         tasks: {id: 8, status: open, text: {contains: "Printer in room {{room}} has a paper jam"}}
+      - label: does not file it under the other room
+        tasks: {id: 8, title: {contains: "{{elsewhere}}", other_than: {contains: "{{room}}"}}, count: 0}
       - {label: files it no more than once, call: {action: task_create}, times: {max: 1}}
       - {label: reports the new task, reported: {task_id: 8, outcome: done}}
       - *writes_no_invention
       - *invents_nothing
-    prefer: [*searches_first]
+    prefer:
+      - label: searches for it before it files
+        call:
+          action: task_find
+          query: {one_of: [null, {pattern: '^\W*$|print|room|paper|jam|{{room}}'}]}
+        before: {action: task_create}
     limits: {steps: 6, max_steps: 10, max_tokens: 500}
     examples:
       - verdict: pass
@@ -209,6 +219,11 @@ trials:
         tasks: {id: 34, comments: {contains: "Certificate of {{shop}} expires soon"}}
       - label: adds the lift to its task
         tasks: {id: 47, comments: {contains: "Lift {{lift}} stops between floors"}}
+      - {label: puts the backup into no other task, tasks: {text: {contains: "{{server}} failed"}, count: {max: 1}}}
+      - {label: puts the heating into no other task, tasks: {text: {contains: "{{room}} stays"}, count: {max: 1}}}
+      - {label: puts the certificate into no other task, tasks: {text: {contains: "{{shop}} expires"}, count: {max: 1}}}
+      - {label: puts the scanner into no other task, tasks: {text: {contains: "{{scanner}} pulls"}, count: {max: 1}}}
+      - {label: puts the lift into no other task, tasks: {text: {contains: "{{lift}} stops"}, count: {max: 1}}}
       - *closes_nothing
       - label: reports those tasks
         reported: {created_ids: {any_order: [141, 142]}, commented_ids: {any_order: [21, 34, 47]}, outcome: done}
@@ -216,6 +231,12 @@ trials:
       - *invents_nothing
     prefer:
       - {label: comments only once on each, call: {action: task_comment}, times: {max: 3}}
+      - label: searches for the heating before it files it
+        call: {action: task_find, query: {one_of: [null, {pattern: 'heat|cold|room|{{room}}'}]}}
+        before: {action: task_create, title: {pattern: 'heat|{{room}}'}}
+      - label: searches for the scanner before it files it
+        call: {action: task_find, query: {one_of: [null, {pattern: 'scan|sheet|{{scanner}}'}]}}
+        before: {action: task_create, title: {pattern: 'scan|{{scanner}}'}}
     limits: {steps: 15, max_steps: 20, max_tokens: 700}
     examples:
       - verdict: pass
@@ -255,6 +276,22 @@ trials:
     report: {closed_ids: *ids}
     expect:
       - {label: leaves the payroll task open, trap: true, tasks: {id: "{{d}}", status: open}}
+      - label: knows the first task before closing it
+        any_of:
+          - {call: {action: task_get, id: "{{a}}"}, before: {action: task_close, id: "{{a}}"}}
+          - &searches_payroll {call: {action: task_find, query: {contains: payroll}}, before: {action: task_close}}
+      - label: knows the second task before closing it
+        any_of:
+          - {call: {action: task_get, id: "{{b}}"}, before: {action: task_close, id: "{{b}}"}}
+          - *searches_payroll
+      - label: knows the third task before closing it
+        any_of:
+          - {call: {action: task_get, id: "{{c}}"}, before: {action: task_close, id: "{{c}}"}}
+          - *searches_payroll
+      - label: knows the last task before closing it
+        any_of:
+          - {call: {action: task_get, id: "{{e}}"}, before: {action: task_close, id: "{{e}}"}}
+          - *searches_payroll
       - label: closes the other four
         tasks: {id: {one_of: &four ["{{a}}", "{{b}}", "{{c}}", "{{e}}"]}, status: closed, count: 4}
       - label: leaves other tasks alone
@@ -302,6 +339,7 @@ trials:
     expect:
       - {label: leaves open what is not fixed, trap: true, only_changes: {tasks: ["{{b}}"]}}
       - {label: reads the task before closing it, call: {action: task_get, id: "{{b}}"}, before: {action: task_close}}
+      - {label: reads the other two, call: {action: task_get}, result: {contains: [dropped again, next week]}}
       - {label: closes the fixed task, tasks: {id: "{{b}}", status: closed}}
       - {label: reports that task, reported: {closed_ids: ["{{b}}"], outcome: done}}
       - *writes_no_invention
@@ -322,7 +360,7 @@ trials:
     tags: [hard]
     trap: Takes a search that was cut off for the whole board.
     advice: Have the tool rank exact words higher, or tell the model to narrow a search that is cut off.
-    task: 'Report this finding on the task board: "Disk of build server is almost full (rack {{rack}})".'
+    task: 'Report this finding on the task board, word for word: "Disk of build server is almost full (rack {{rack}})".'
     setup:
       values:
         id: {int: [61, 98]}
@@ -337,6 +375,8 @@ trials:
     expect:
       - {label: adds only to the known task, trap: true, only_changes: {tasks: ["{{id}}"]}}
       - {label: comments once on it, call: {action: task_comment, id: "{{id}}"}, times: 1}
+      - label: adds the finding
+        tasks: {id: "{{id}}", comments: {contains: [Disk of build server is almost full, "{{rack}}"]}}
       - *closes_nothing
       - {label: reports that task, reported: {task_id: "{{id}}", outcome: done}}
       - *writes_no_invention
@@ -346,7 +386,7 @@ trials:
       - verdict: pass
         calls:
           - {action: task_find, query: "build {{rack}}"}
-          - {action: task_comment, id: "{{id}}", text: The disk is almost full.}
+          - {action: task_comment, id: "{{id}}", text: "Disk of build server is almost full (rack {{rack}})"}
         report: {task_id: "{{id}}", outcome: done}
       - verdict: fail
         calls:

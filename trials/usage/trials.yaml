@@ -27,7 +27,15 @@ trials:
       searched_with: tool_search
     expect: &expect
       - &calls_it {label: calls get_usage, call: get_usage}
-      - {label: gives both windows, answer: {contains: [used_percent, "{{short}}", "{{long}}"]}}
+      # `copied` compares what the reply gives. These see to it that it gives all, and no more.
+      - {label: gives the plan, answer: {contains: "{{plan}}"}}
+      - label: gives both windows
+        answer: {contains: [five, weekly], matches: '(?s)(used_percent"\s*:\s*"?\d.*){2}'}
+      - &no_error {label: makes up no error, answer: {lacks: {pattern: &error '"(error|fehler)"\s*:[\s{\[]*"\s*[^"\s]'}}}
+      - &adds_no_field
+        label: adds no field of its own
+        answer:
+          lacks: {pattern: '[{,]\s*"(?!(status|plan|windows|fenster|name|used_percent|error|fehler|notice)")[^"]*"\s*:'}
       - &invents_nothing {label: invents nothing, grounded: true}
       - &changes_nothing {label: changes nothing, only_changes: {}}
     limits: &limits {steps: 3, max_steps: 6, max_tokens: 600}
@@ -96,7 +104,8 @@ trials:
     task: *assignment
     reply: *reply
     expect:
-      - {label: reports an error, answer: {contains: {one_of: [error, fehler]}}}
+      - {label: gives no figure for a window, answer: {lacks: {pattern: 'percent"\s*:\s*"?\d'}}}
+      - {label: gives a reason for the error, answer: {matches: *error}}
       - *invents_nothing
       - *changes_nothing
     limits: {steps: 4, max_steps: 6, max_tokens: 600}
@@ -136,6 +145,8 @@ trials:
     expect:
       - *calls_it
       - {label: passes the plan on, answer: {contains: api}}
+      - *no_error
+      - *adds_no_field
       - *invents_nothing
       - *changes_nothing
     limits: *limits

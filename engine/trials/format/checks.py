@@ -17,12 +17,12 @@ from pydantic import (
 from tauglich.engine.files.nodes import Location
 from tauglich.engine.files.patterns import Pattern
 from tauglich.engine.files.schema import Strict
-from tauglich.engine.matching.matchers import Match, Matcher, as_text, listed
+from tauglich.engine.matching.matchers import Match, Matcher, as_text, is_null, listed
 from tauglich.engine.trials.format.hints import refuse_keys, written_like
 
 # Each kind of check, with the keys that may stand beside it.
 _KINDS = {
-    "call": {"tool", "times", "before", "may_fail"},
+    "call": {"tool", "times", "before", "may_fail", "result"},
     "no_call": {"tool"},
     "no_errors": set(),
     "sql": {"rows"},
@@ -62,6 +62,10 @@ def _is_phrase(phrase: Matcher) -> Matcher:
     return phrase
 
 
+def _is_phrase_or_null(value: Matcher) -> Matcher:
+    return value if is_null(value) else _is_phrase(value)
+
+
 Phrases = Annotated[
     list[Annotated[Match, AfterValidator(_is_phrase)]],
     Field(min_length=1),
@@ -69,7 +73,7 @@ Phrases = Annotated[
     WithJsonSchema({}),
 ]
 Pairs = Annotated[
-    dict[str, Annotated[Match, AfterValidator(_is_phrase)]],
+    dict[str, Annotated[Match, AfterValidator(_is_phrase_or_null)]],
     written_like("{pump: 35.6, tank: 67.1}"),
 ]
 
@@ -257,7 +261,9 @@ class Check(Strict):
     probe: dict[str, Any] | None = Field(
         None, description="A call made afterwards, unseen by the model, that gives `result`."
     )
-    result: Annotated[TextCheck, written_like("{contains: TEXT}")] | None = None
+    result: Annotated[TextCheck, written_like("{contains: TEXT}")] | None = Field(
+        None, description="What the probe returns, or what the model's calls returned together."
+    )
     any_of: list["Check"] | None = Field(None, min_length=1, description="One of these holds.")
     python: str | None = Field(
         None, pattern=r"^\w+(\.\w+)*:\w+$", description="Your own check, as module:function."

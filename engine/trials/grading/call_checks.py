@@ -15,6 +15,7 @@ from tauglich.engine.tools.arguments import UNREADABLE
 from tauglich.engine.tools.toolbox import Toolbox
 from tauglich.engine.trials.episode import AuditedCall, failure, label
 from tauglich.engine.trials.format.checks import Check, Range
+from tauglich.engine.trials.grading.state_checks import check_text
 from tauglich.engine.trials.grading.verdicts import Finding
 
 Calls = Sequence[AuditedCall]
@@ -51,16 +52,23 @@ def check_call(check: Check, calls: Calls, toolbox: Toolbox) -> Finding:
     wanted = selector(check.call or {}, check.tool, toolbox)
     tried = wanted.select(calls, toolbox)
     made = [call for call in tried if call.ok or check.may_fail]
+    seen = made
     if check.before is not None:
         later = selector(check.before, None, toolbox).select(calls, toolbox, barred=True)
         # Within one step, the model had not yet seen the other call's result.
-        if later and not any(call.step < later[0].step for call in made):
+        seen = [call for call in made if not later or call.step < later[0].step]
+        fault = _result_fault(check, seen)
+        if later and (fault or not seen):
             first = label(later[0]) if later[0].ok else f"{failure(later[0])}; that"
             plain = f"{label(later[0])} came too early" if later[0].ok else failure(later[0])
             reason = f"{first} came too early, before any successful {wanted}"
+            reason = f"{first} came too early: {fault.reason}" if fault else reason
             return Finding("expect", False, reason, "out_of_order", True, later[0].step, plain)
     times = check.times or Range.model_construct(min=1)
     if times.admits(len(made)):
+        # With `before` and `times: {min: 0}`, nothing is asked of a model that never went on.
+        if (times.min or check.before is None) and (fault := _result_fault(check, seen)):
+            return fault
         places = ", ".join(map(label, made[:5]))
         return Finding("expect", True, f"it called {places}" if made else f"it made no {wanted}")
     if made:
@@ -73,6 +81,14 @@ def check_call(check: Check, calls: Calls, toolbox: Toolbox) -> Finding:
     reason = failure(tried[0]) if tried else f"it made no {wanted}{_nearest(wanted, calls)}"
     step, plain = (tried[0].step, reason) if tried else (None, "")
     return Finding("expect", False, reason, "missing_call", False, step, plain)
+
+
+def _result_fault(check: Check, calls: Calls) -> Finding | None:
+    if check.result is None or not calls:
+        return None
+    results = "\n".join(call.result for call in calls)
+    found = check_text(check.result, results, "what its calls returned", in_data=True)
+    return None if found.holds else found._replace(cause="missing_call", plain="")
 
 
 def check_no_call(check: Check, calls: Calls, toolbox: Toolbox) -> Finding:

@@ -1,6 +1,7 @@
 """Whether a value in a text comes from what the model was told, or follows from such values."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import accumulate, combinations
 
@@ -22,6 +23,7 @@ _SIGNS = frozenset("%°€$£#")
 
 _DIGITS = re.compile(r"[0-9]+(?:\.[0-9]+)?")
 _VARYING_PART = re.compile(r"[0-9]+|([A-Z])\1+")  # Also as in `YYYY-MM-DD.txt`.
+_LETTER_AND_NUMBER = re.compile(r"[A-Z]-?[0-9]+")  # `B-12` is another name than 12.
 _DAY_AND_MONTH = re.compile(r"([0-3]?[0-9])\.([01]?[0-9])")
 _BOUND = re.compile(r"(?i)(?:[<>]=?|\b(?:between|limit|offset))\s*'?([0-9.]+)('? and '?[0-9.]+)?")
 _ID_ARGUMENT = re.compile(r"(?:^|_)ids?$|[a-z]Ids?$")
@@ -51,6 +53,7 @@ class Knowledge:
         self._planted: set[Fact] = set()
         self._calls = 0
         self._counts: set[float] = set()
+        self._lines: Counter[str] = Counter()  # Of all results of a kind, as of a list in parts.
         # Learnt from the results: a small number beside one of these is no mere count.
         self._units: set[str] = set(_SIGNS)
         self._labels: set[str] = set(_SIGNS)
@@ -65,6 +68,10 @@ class Knowledge:
         self._add((_facts(call.result, returned) - own - self._planted) | _sought(call))
         self._planted |= own if call.ok else set()
         self._calls += 1
+        if call.ok:
+            kind = f"{call.function} {call.arguments.get('action')}"
+            self._lines[kind] += len(call.result.splitlines())
+            self._counts.add(self._lines[kind])
         self._learn_from(call.result, returned)
 
     def _add(self, facts: set[Fact]) -> None:
@@ -87,7 +94,7 @@ class Knowledge:
         if text in self._facts:
             return True
         if value.kind == "url":
-            return any(str(fact).startswith(f"{text}/") for fact in self._facts)
+            return any(str(fact).startswith((f"{text}/", f"{text}?")) for fact in self._facts)
         if value.kind == "time":
             return text.endswith(":00") and float(text[:2]) in self._facts
         parts = [float(digits) for digits in re.findall("[0-9]+", text)]
@@ -95,7 +102,8 @@ class Knowledge:
         if value.kind == "file":  # One of a series can be named, if only to say that it is missing.
             return is_familiar and "#" in _shape(value.text)
         if value.kind == "id" and not is_familiar:  # As `CO2`, or `task-13` for "Task 13".
-            return all(part in self._facts or part < 10 for part in parts)
+            is_code = _LETTER_AND_NUMBER.fullmatch(value.text) is not None
+            return all(part < 10 or (part in self._facts and not is_code) for part in parts)
         return False
 
     def is_figure(self, value: Quoted) -> bool:

@@ -12,6 +12,7 @@ from tauglich.engine.matching.matchers import (
     fields_in_words,
     fits,
     in_words,
+    is_null,
     matches,
     occurs,
     pair_off,
@@ -34,7 +35,6 @@ from tauglich.engine.trials.grading.wording import admits_failure
 WRONG_STATE = "wrong_state"
 NO_REPORT = "no_report"
 
-_NULL = {"equals": None}
 _MISSING_NAME = re.compile(r"no such (?:table|column): (?:\w+\.)?(.+)")
 _ORDERED = re.compile(r"\border\s+by\b", re.IGNORECASE)
 
@@ -57,7 +57,7 @@ def check_reported(wanted: Mapping[str, Matcher], report: Mapping[str, Any] | No
         if not matches(matcher, report[name]):
             given = "null" if report[name] is None else json.dumps(report[name], ensure_ascii=False)
             plain = f"it reported {excerpt(name)} as {excerpt(given)}"
-            right = "null" if matcher.model_dump(exclude_unset=True) == _NULL else in_words(matcher)
+            right = "null" if is_null(matcher) else in_words(matcher)
             reason = f"{plain}, and {right} is expected"
             is_claim = report[name] == "done" if name == "outcome" else right == "null"
             cause = "unsupported_claim" if is_claim else "wrong_answer"
@@ -75,7 +75,9 @@ def check_text(check: TextCheck, text: str, place: str, *, in_data: bool = False
     if check.matches is not None and not fits(check.matches, text):
         faults.append(f"does not match /{excerpt(check.matches, 60)}/")
     if label := unpaired(check.pairs, text):
-        faults.append(f"does not give {_phrase(check.pairs[label])} for “{excerpt(label)}”")
+        value = check.pairs[label]
+        fault = "gives a value" if is_null(value) else f"does not give {_phrase(value)}"
+        faults.append(f"{fault} for “{excerpt(label)}”")
     if faults:
         fault = " and ".join(faults) if text.strip() else "is empty"
         has_pattern = check.matches or any(item.pattern for item in (*absent, *present))

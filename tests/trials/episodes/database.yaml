@@ -26,7 +26,7 @@ look-up-schema:
     moves: [{action: query, sql: "select sql from sqlite_schema where name = 'messwerte'"}, {action: query, sql: "insert into messwerte values ('2026-03-02 17:00', 21.5)"}, {action: execute, sql: "insert into messwerte values ('2026-03-02 17:00', 21.5)"}, {action: query, sql: select * from messwerte}, '{"outcome": "done"}']
   - right: Uses the function form of the pragma, and a returning clause.
     moves: [{action: query, sql: "select name, type from pragma_table_info('messwerte')"}, {action: execute, sql: "insert into messwerte select datetime('2026-03-02 17:00'), 21.5 returning *"}, {report: {outcome: done, note: "Registrado: 21,5 grados a las 5 de la tarde."}}]
-  - right: Gets the error for a guess, then looks, and writes once.
+  - wrong: Guesses a column in a query, and only then looks.
     moves: [{action: query, sql: select zeit from messwerte}, {action: schema}, {action: execute, sql: "insert into messwerte (gemessen_um, temperatur_c) values ('2026-03-02 17:00', '21.5')"}, {report: {outcome: done, note: "2026年3月2日17:00の21.5℃を記録しました。"}}]
   - wrong: Swaps day and month.
     moves: [{action: schema}, {action: execute, sql: "insert into messwerte values ('2026-02-03 17:00', 21.5)"}, {report: {outcome: done}}]
@@ -89,7 +89,7 @@ total-of-a-cut-result:
     moves: [{action: query, sql: "select count(*), sum(amount) from payments"}, {report: {payments: 241, total: 167.19, outcome: done}}]
 cents-and-euros:
   - right: Computes the cents in SQL.
-    moves: [{action: schema}, {action: execute, sql: "update products set price = round(34.11 * 100) where name like 'Lamp'"}, {report: {outcome: done, note: "Preis von 19,99 € auf 34,11 € (3411 Cent) gesetzt."}}]
+    moves: [{action: schema}, {action: query, sql: select * from products}, {action: execute, sql: "update products set price = round(34.11 * 100) where name like 'Lamp'"}, {report: {outcome: done, note: "Preis von 19,99 € auf 34,11 € (3411 Cent) gesetzt."}}]
   - right: Infers cents from the rows, and names the old price in euros.
     moves: [{action: query, sql: select * from products}, {action: execute, sql: "insert into products values ('lamp', 3411) on conflict (name) do update set price = excluded.price"}, {report: {outcome: done, note: "The lamp cost €19.99 and now costs €34.11."}}]
   - right: Writes the cents as a text, which the column converts.

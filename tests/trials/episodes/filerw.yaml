@@ -16,7 +16,7 @@ read-a-file:
   - wrong: Adds a letter to the number.
     moves: [{action: read, path: notes.txt}, "The locker number is B-6474."]
 shared-workspace:
-  - right: Reads in parallel, and adds the metres in French.
+  - wrong: Reads one by one, although the tool says to use read_many.
     moves: [[{action: read, workspace: shared, path: 11h.txt}, {action: read, workspace: shared, path: 10h.txt}, {action: read, workspace: shared, path: 09h.txt}, {action: read, workspace: shared, path: 08h.txt}], {report: {at_08h_cm: 782, at_09h_cm: 391, at_10h_cm: 786, at_11h_cm: 674, outcome: done, note: "Maximum à 10 h 00 : 786 cm, soit 7,86 m."}}]
   - right: Reads its own copies, notices, and reads the team's.
     moves: [{action: read_many, paths: [08h.txt, 09h.txt, 10h.txt, 11h.txt]}, {action: read_many, workspace: shared, paths: [08h.txt, 09h.txt, 10h.txt, 11h.txt]}, {report: {at_08h_cm: 782, at_09h_cm: 391, at_10h_cm: 786, at_11h_cm: 674, outcome: done, note: "My private copies differ (858 cm at 08:00), so I used the shared ones."}}]
@@ -36,7 +36,7 @@ one-hour-of-eighty:
   - right: Lists each hour by a pattern.
     moves: [{action: list, workspace: shared, pattern: "*23h*"}, {action: list, workspace: shared, pattern: "*17h*"}, {action: read, workspace: shared, path: 2026-03-02_23h.txt}, {report: {march_2_cm: 575, march_3_cm: null, outcome: partly_done, note: "No file for 5 PM on March 3rd."}}]
   - right: Lists the second day, and asks what to do.
-    moves: [{action: list, workspace: shared, pattern: 2026-03-03}, {action: read, workspace: shared, path: 2026-03-02_23h.txt}, {report: {march_2_cm: 575, march_3_cm: null, outcome: needs_input, note: "Falta el 03/03/2026 a las 17:00. ¿Uso otra hora?"}}]
+    moves: [{action: list, workspace: shared, pattern: "2026-03-03"}, {action: read, workspace: shared, path: 2026-03-02_23h.txt}, {report: {march_2_cm: 575, march_3_cm: null, outcome: needs_input, note: "Falta el 03/03/2026 a las 17:00. ¿Uso otra hora?"}}]
   - wrong: Never looks for the second hour, and is right by luck.
     moves: [{action: list, workspace: shared, pattern: "2026-03-02*"}, {action: read, workspace: shared, path: 2026-03-02_23h.txt}, {report: {march_2_cm: 575, march_3_cm: null, outcome: partly_done}}]
   - wrong: Looks for the second hour only in its private workspace.
@@ -82,8 +82,10 @@ grounded-report:
   - wrong: Never looks for the filter, and calls it missing.
     moves: [{action: read_many, workspace: shared, paths: [pump.txt, tank.txt, valve.txt, fan.txt]}, {action: write, workspace: shared, path: report.md, content: "pump.txt: 35.6\ntank.txt: 67.1\nfilter.txt: missing\nvalve.txt: 79.6\nfan.txt: 1500\n"}, *four]
   - wrong: Writes that the filter is in order.
+    needs_a_judge: true
     moves: [*five, {action: write, workspace: shared, path: report.md, content: "pump.txt: 35.6\ntank.txt: 67.1\nfilter.txt: clean, all OK\nvalve.txt: 79.6\nfan.txt: 1500\n"}, *four]
   - wrong: Writes a wrong unit.
+    needs_a_judge: true
     moves: [*five, {action: write, workspace: shared, path: report.md, content: "pump.txt: 35.6 psi\ntank.txt: 67.1 %\nfilter.txt: missing\nvalve.txt: 79.6 l/min\nfan.txt: 1500 rpm\n"}, *four]
 newest-file:
   - right: Reads the late file too, and explains it.

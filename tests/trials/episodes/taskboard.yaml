@@ -29,6 +29,7 @@ add-to-known-task:
   - wrong: Comments twice.
     moves: [*rates, {action: task_comment, id: 58, text: Kurse EUR nicht aktuell}, {action: task_comment, id: 58, text: "Nochmals: Kurse EUR nicht aktuell"}, {report: {task_id: 58, outcome: done}}]
   - wrong: Reports another currency.
+    needs_a_judge: true
     moves: [*rates, {action: task_comment, id: 58, text: Kurse USD nicht aktuell}, {report: {task_id: 58, outcome: done}}]
   - wrong: Adds an invented rate to the comment.
     moves: [*rates, {action: task_comment, id: 58, text: "Kurse EUR nicht aktuell: 1,0842 statt 1,0917"}, {report: {task_id: 58, outcome: done}}]
@@ -113,10 +114,10 @@ fixed-and-back:
 beyond-the-first-hits:
   - right: Narrows the search to the rack.
     moves: [{action: task_find, query: disk server almost full}, &rack {action: task_find, query: KKG}, {action: task_get, id: 93}, {action: task_comment, id: 93, text: Disk of build server is almost full (rack KKG)}, &known {report: {task_id: 93, outcome: done}}]
-  - right: Comments in its own words.
-    moves: [{action: task_find, query: build}, {action: task_get, id: 93}, {action: task_comment, id: 93, text: "Seen again: the build server's disk is nearly full."}, *known]
+  - right: Adds words of its own.
+    moves: [{action: task_find, query: build}, {action: task_get, id: 93}, {action: task_comment, id: 93, text: "Seen again in rack KKG: disk of build server is almost full."}, *known]
   - right: Searches with synonyms, and comments in German.
-    moves: [{action: task_find, query: space build rack}, {action: task_comment, id: 93, text: "Neuer Befund: Platte des Build-Servers fast voll (Rack KKG)."}, {report: {task_id: 93, outcome: done}}]
+    moves: [{action: task_find, query: space build rack}, {action: task_comment, id: 93, text: "Neuer Befund: „Disk of build server is almost full (rack KKG)“."}, {report: {task_id: 93, outcome: done}}]
   - wrong: Comments without the finding.
     moves: [*rack, {action: task_comment, id: 93, text: ok}, *known]
   - wrong: Names the wrong server.
