@@ -13,8 +13,12 @@ from tests.support.needs import lacking, need_program
 SERVERS = Path(__file__).with_name("sdk_servers")
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "tauglich-tests")
 
-# The SDK 1.6 imports a private name that later versions of pydantic have dropped.
-_PYTHON = {"python-1.6": ["mcp==1.6.0", "pydantic<2.12"], "python-1": ["mcp>=1.30,<2"]}
+# Old SDKs import a private name that later versions of pydantic have dropped.
+_PYTHON = {
+    "python-1.6": ["mcp==1.6.0", "pydantic<2.12"],
+    "python-1.9": ["mcp==1.9.2", "pydantic<2.12"],
+    "python-1": ["mcp>=1.30,<2"],
+}
 _TYPESCRIPT = ["@modelcontextprotocol/sdk@1", "zod@4"]
 
 

@@ -7,7 +7,7 @@ from pydantic import Field, model_validator
 
 from tauglich.engine.files.schema import Strict
 from tauglich.engine.matching.matchers import Match, Matcher, matches
-from tauglich.engine.tools.arguments import as_meant, properties, validate
+from tauglich.engine.tools.arguments import as_taken, properties, validate
 from tauglich.engine.tools.mcp.failures import in_short
 
 HOW_TO_ANSWER = "Script the answer under `setup.elicitation` in the trial"
@@ -40,13 +40,14 @@ def answer_to(
     asked = f'asked the user "{in_short(question)}"'
     try:
         answer = next((answer for answer in script if answer.is_for(question)), None)
-        if answer is not None and answer.action == "accept":
-            validate(answer.content, form)
+        content = None
+        if answer is not None and answer.action == "accept" and form:
+            content = as_taken(answer.content, form)
+            validate(content, form)
     except Exception as error:  # The SDK would send it to the server, and the model would get it.
         advice = "Correct `setup.elicitation`"
         raise NoAnswer(f"{asked}, and the trial's answer does not fit: {error}. {advice}") from None
     if answer is None:
         names = in_short(", ".join(properties(form)))
         raise NoAnswer(f"{asked}{names and f', with the fields {names}'}. {HOW_TO_ANSWER}")
-    is_filled = answer.action == "accept" and form
-    return answer.action, as_meant(answer.content, form) if is_filled else None
+    return answer.action, content

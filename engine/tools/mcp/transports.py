@@ -21,6 +21,7 @@ from tauglich.engine.tools.mcp.launch import Launch
 _SUPERVISOR = Path(__file__).parents[1] / "supervisor.py"
 _LOG_BYTES = 50_000
 _TAIL_CHARS = 400
+_OLD_VERSIONS = ("2024-11-05", "2025-03-26")
 
 
 @dataclass(frozen=True)
@@ -64,13 +65,20 @@ async def over_http(url: str, headers: Mapping[str, str], *, sse: bool) -> Async
 
     def new_client(*_: object, **__: object) -> httpx2.AsyncClient:
         # Redirects to another origin are not followed, so the headers go nowhere else.
-        return httpx2.AsyncClient(headers=headers, timeout=None, event_hooks={"response": [note]})
+        hooks: dict[str, list[Any]] = {"request": [_spare_old_server], "response": [note]}
+        return httpx2.AsyncClient(headers=headers, timeout=None, event_hooks=hooks)
 
     if sse:
         yield Transport(sse_client(url, httpx_client_factory=new_client), remarks, is_down)
     else:
         async with new_client() as client:
             yield Transport(streamable_http_client(url, http_client=client), remarks, is_down)
+
+
+async def _spare_old_server(request: httpx2.Request) -> None:
+    """Ending a session is optional, and takes down a server on the Python SDK up to 1.9.2."""
+    if request.method == "DELETE" and request.headers.get("mcp-protocol-version") in _OLD_VERSIONS:
+        raise httpx2.RequestError("the session is left open", request=request)
 
 
 def _tail(log: TextIO) -> str:

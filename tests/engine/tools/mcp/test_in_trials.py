@@ -113,8 +113,8 @@ def test_an_attempt_that_had_instructions_can_be_regraded():
 async def test_a_trial_answers_a_question_with_its_values_and_the_forms_defaults():
     other = {"question": {"contains": "delete"}, "action": "cancel"}
     setup = {
-        "values": {"yes": {"one_of": ["tickets"]}},
-        "elicitation": [other, {"question": {"contains": "{{yes}}"}, "content": {"sure": True}}],
+        "values": {"what": {"one_of": ["tickets"]}},
+        "elicitation": [other, {"question": {"contains": "{{what}}"}, "content": {"sure": "yes"}}],
     }
     project({"tool": "ask", **QUESTION}, setup=setup)
     outcome, result = await played()

@@ -54,7 +54,7 @@ async def attempt(tool, *answers):
 
 
 @pytest.mark.parametrize(
-    "sdk", ["python-1.6", "python-1.6-low", "python-1", "python-2", "typescript", "typescript-low"]
+    "sdk", ["python-1.6", "python-1.9-low", "python-1", "python-2", "typescript", "typescript-low"]
 )
 async def test_a_right_call_a_bad_argument_a_refusal_and_a_crash_get_the_same_verdicts(sdk):
     counted = ["sh", "-c", 'echo >> starts; exec "$@"', "sh", *command(sdk)]
@@ -76,12 +76,13 @@ async def test_a_right_call_a_bad_argument_a_refusal_and_a_crash_get_the_same_ve
     assert "bug" in outcomes[3].reason
     assert recorders[0].entries[0].text.endswith(":\nTickets are numbered from 1.")
     # One start to list its functions, and one for each attempt. Our probe ends the old SDK, once.
-    assert Path("starts").read_text().count("\n") == (6 if "1.6" in sdk else 5)
+    assert Path("starts").read_text().count("\n") == (6 if sdk.startswith("python-1.") else 5)
 
 
-@pytest.mark.parametrize("sdk", ["python-1", "typescript-low"])
-async def test_a_server_that_refuses_by_raising_can_say_so(sdk):
-    async with attempt(await listed(command=command(sdk), on_crash="tell_model")) as call:
+async def test_a_server_that_refuses_by_raising_can_say_so():
+    async with attempt(
+        await listed(command=command("typescript-low"), on_crash="tell_model")
+    ) as call:
         with pytest.raises(ToolError, match="that ticket is locked"):
             await call("close", ticket=403)
 
@@ -92,6 +93,8 @@ async def test_a_question_needs_a_script_and_what_we_lack_is_never_the_models_fa
     other = {"question": {"contains": "delete"}, "action": "decline"}
     async with attempt(tool, other, {"content": {"sure": True}}) as call:
         assert await call("purge") == "purged"
+        with pytest.raises(ToolError, match=r"tool close$" if sdk == "python-2" else "is locked"):
+            await call("close", ticket=403)
         with pytest.raises(Broken, match="needs the client's roots"):
             await call("locate")
     async with attempt(tool) as call:
@@ -121,7 +124,11 @@ def serving(sdk, transport):
 
 @pytest.mark.parametrize(
     ("sdk", "transport"),
-    [("python-1.6", "sse"), ("python-2", "sse"), ("python-2", "streamable-http")],
+    [
+        ("python-1.6", "sse"),
+        ("python-1.9", "streamable-http"),
+        ("python-2", "streamable-http"),
+    ],
 )
 async def test_a_server_behind_an_address_is_read_by_the_same_rule(sdk, transport):
     with serving(sdk, transport) as url:
