@@ -116,7 +116,7 @@ async def test_every_page_of_an_mcp_servers_tools_is_offered_once():
     server = Path(__file__).parent / "support" / "mcp_server.py"  # Its last cursor repeats.
     tool = McpTool(McpConfig(command=[sys.executable, str(server), "{world}"]), Path.cwd(), {}, 60)
     names = [function.name for function in await tool.functions()]
-    assert len(names) == len(set(names)) == 9
+    assert len(names) == len(set(names)) == 10
 
 
 async def test_a_judges_reply_without_a_verdict_is_no_pass(bench):

@@ -39,8 +39,12 @@ trials:
 """
 
 
+def unlisted(**keys):
+    return McpTool(McpConfig(**keys), Path.cwd(), os.environ, 60)
+
+
 async def listed(**keys):
-    tool = McpTool(McpConfig(**keys), Path.cwd(), os.environ, 60)
+    tool = unlisted(**keys)
     await tool.functions()
     return tool
 
@@ -54,7 +58,7 @@ async def attempt(tool, *answers):
 
 
 @pytest.mark.parametrize(
-    "sdk", ["python-1.6", "python-1.9-low", "python-1", "python-2", "typescript", "typescript-low"]
+    "sdk", ["python-1.6", "python-1", "python-2", "typescript", "typescript-low"]
 )
 async def test_a_right_call_a_bad_argument_a_refusal_and_a_crash_get_the_same_verdicts(sdk):
     counted = ["sh", "-c", 'echo >> starts; exec "$@"', "sh", *command(sdk)]
@@ -76,13 +80,24 @@ async def test_a_right_call_a_bad_argument_a_refusal_and_a_crash_get_the_same_ve
     assert "bug" in outcomes[3].reason
     assert recorders[0].entries[0].text.endswith(":\nTickets are numbered from 1.")
     # One start to list its functions, and one for each attempt. Our probe ends the old SDK, once.
-    assert Path("starts").read_text().count("\n") == (6 if sdk.startswith("python-1.") else 5)
+    assert Path("starts").read_text().count("\n") == (6 if sdk == "python-1.6" else 5)
+
+
+async def test_a_low_level_python_server_that_checks_no_arguments():
+    async with attempt(await listed(command=command("python-1.9-low"))) as call:
+        assert await call("close", ticket=7) == "closed 7"
+        with pytest.raises(ToolError, match="the argument ticket is required"):
+            await call("close")
+        with pytest.raises(ToolError, match="ticket must be of type integer"):
+            await call("close", ticket="seven")
+        with pytest.raises(ToolError, match="no such ticket"):
+            await call("close", ticket=404)
+        with pytest.raises(ServerError, match="it crashed: 'the bug'"):
+            await call("close", ticket=500)
 
 
 async def test_a_server_that_refuses_by_raising_can_say_so():
-    async with attempt(
-        await listed(command=command("typescript-low"), on_crash="tell_model")
-    ) as call:
+    async with attempt(unlisted(command=command("typescript-low"), on_crash="tell_model")) as call:
         with pytest.raises(ToolError, match="that ticket is locked"):
             await call("close", ticket=403)
 
@@ -166,7 +181,7 @@ server.run()
 
 async def test_a_server_that_asks_in_the_newest_way_alone():
     words = ["python", write("server.py", ASKS_THE_NEW_WAY)]
-    async with attempt(await listed(command=words, protocol="newest"), {}) as call:
+    async with attempt(unlisted(command=words, protocol="newest"), {}) as call:
         assert await call("purge") == "accept"
     async with attempt(await listed(command=words), {}) as call:
         with pytest.raises(ServerError, match="`protocol: newest`"):
