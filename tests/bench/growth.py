@@ -4,6 +4,7 @@ python -m tests.bench.growth [WORD ...]    (only the rows whose name holds one o
 """
 
 import asyncio
+import json
 import os
 import random
 import subprocess
@@ -24,17 +25,32 @@ from tauglich.engine.secrets import Secrets
 from tauglich.engine.store import layout
 from tauglich.engine.store.journal import JournalTail, JournalWriter
 from tauglich.engine.store.transcripts import read_whole
+from tests.bench.peers.measuring import PR_SET_CHILD_SUBREAPER
 from tests.support.cli import COMMAND
 from tests.support.histories import attempt, planned, transcript
 
 MB = 1_000_000
 SCALES = (1, 10)
 # A child starts with its parent's peak memory, so a small process stands in between.
-MEASURE = """
-import os, subprocess, sys
-child = subprocess.Popen(sys.argv[1:], stdout=subprocess.DEVNULL)
-_, status, usage = os.wait4(child.pid, 0)
-print(os.waitstatus_to_exitcode(status), usage.ru_maxrss * 1024, usage.ru_utime + usage.ru_stime)
+# It adopts the worker, which outlives its command.
+MEASURE = f"""
+import contextlib, ctypes, os, resource, subprocess, sys
+ctypes.CDLL(None).prctl({PR_SET_CHILD_SUBREAPER}, 1)
+code = subprocess.call(sys.argv[1:], stdout=subprocess.DEVNULL)
+with contextlib.suppress(ChildProcessError):
+    while os.wait():
+        pass
+usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(code, usage.ru_maxrss * 1024, usage.ru_utime + usage.ru_stime)
+"""
+ABANDON = """
+import os, signal, sys
+from tauglich.engine import World
+for _ in range(int(sys.argv[1])):
+    folder = World().folder
+    for number in range(10):
+        (folder / str(number)).write_bytes(bytes(1000))
+os.kill(os.getpid(), signal.SIGKILL)
 """
 
 
@@ -87,6 +103,44 @@ def long_results_in_format_1(folder, scale):
     (run / "whole").replace(run / layout.JOURNAL)
 
 
+def write_trial(folder, setup):
+    """As JSON, which is YAML on one line."""
+    call = {"action": "task_get", "id": 1}
+    setup = {"tasks": [{"title": "First"}], **setup}
+    trial = {"id": "t", "task": "Read task 1.", "setup": setup, "expect": [{"call": call}]}
+    trial["examples"] = [{"verdict": "pass", "calls": [call], "answer": "First."}]
+    (folder / "t.yaml").write_text(json.dumps({"tool": "taskboard", "trials": [trial]}))
+
+
+def one_line(folder, scale):
+    pages = {f"https://a.example/{number:06}": "x" * 67 for number in range(10_000 * scale)}
+    write_trial(folder, {"pages": pages})
+
+
+def generated_tasks(folder, scale):
+    bulk = {"count": 10_000, "tasks": [{"title": "Task {{i}}"}]}
+    write_trial(folder, {"generate": [bulk] * scale})
+
+
+def generated_pages(count, characters):
+    def prepare(folder, scale):
+        pages = {"https://a.example/{{i}}": "{{i}}".ljust(characters, "x")}
+        write_trial(folder, {"generate": [{"count": count * scale, "pages": pages}]})
+
+    return prepare
+
+
+def abandoned_worlds(folder, scale):
+    write_trial(folder, {})
+    subprocess.run([sys.executable, "-c", ABANDON, str(256 * scale)], env=environment(folder))
+    assert len(list(folder.glob("tmp/*/private"))) == 256 * scale
+
+
+def environment(folder):
+    (folder / "tmp").mkdir(exist_ok=True)
+    return {**os.environ, "TAUGLICH_HOME": str(folder / "home"), "TMPDIR": str(folder / "tmp")}
+
+
 def always(*arguments):
     return lambda scale: list(arguments)
 
@@ -96,6 +150,7 @@ def numbers(form, rows):
 
 
 HTML = always("export", "-o", "report.html")
+RUN = always("run", "-m", "reference/careful", "t.yaml")
 ROWS = [
     Row("240 MB of results: `matrix`, building the index", long_results, always("matrix"), "home"),
     Row("240 MB of results: the HTML export", long_results, HTML, "report.html"),
@@ -113,6 +168,13 @@ ROWS = [
     Row("The same in format 1: the HTML export", long_results_in_format_1, HTML, "report.html"),
     Row("`sql --format csv`, 10 million rows", nothing, numbers("csv", 10_000_000)),
     Row("`sql --format json`, 500,000 rows", nothing, numbers("json", 500_000)),
+    Row("A run of a trial file of 0.99 MB on one line", one_line, RUN),
+    Row("A run with `generate`, 10,000 tasks", generated_tasks, RUN),
+    Row("A run with `generate`, 49 pages of 100 kB", generated_pages(49, 100_000), RUN),
+    Row(
+        "A run with `generate`, 1,000 pages of 1 MB: refused", generated_pages(1000, MB), RUN, "", 2
+    ),
+    Row("A run after `kill -9` left 256 worlds of ten files", abandoned_worlds, RUN, "tmp"),
 ]
 
 
@@ -120,7 +182,7 @@ def measure(row, folder, scale):
     done = subprocess.run(
         [sys.executable, "-c", MEASURE, *COMMAND, *row.arguments(scale)],
         cwd=folder,
-        env={**os.environ, "TAUGLICH_HOME": str(folder / "home")},
+        env=environment(folder),
         capture_output=True,
         text=True,
         check=True,
