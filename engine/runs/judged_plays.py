@@ -1,7 +1,7 @@
 """For `check --judge`: the self-check's plays before real judges, as a run that stores nothing."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 from tauglich.engine.agents.scripts import Script
 from tauglich.engine.agents.spec import resolve_real_model
@@ -10,12 +10,12 @@ from tauglich.engine.config.secrets import known_secrets
 from tauglich.engine.config.settings import Config
 from tauglich.engine.project.check import Checked
 from tauglich.engine.project.self_check import Play, plays_for_a_judge
-from tauglich.engine.records import AnyRecord, Notice, Outcome, Transcript, total
+from tauglich.engine.records import Outcome, total
 from tauglich.engine.runs.jobs import Forecast, Job, Result, RunningJob
 from tauglich.engine.runs.judges import JudgeSpec, LivePanel
 from tauglich.engine.runs.orders import Limits
 from tauglich.engine.runs.plan import Plan
-from tauglich.engine.runs.scheduler import run
+from tauglich.engine.runs.scheduler import NoticeSink, run
 from tauglich.engine.text import counted
 from tauglich.engine.trials.case import TrialCase
 
@@ -45,15 +45,6 @@ class _PlayJob(Job):
         return Result()
 
 
-@dataclass
-class _Notices:
-    texts: list[str] = field(default_factory=list)
-    trouble: str | None = None
-
-    async def append(self, *records: AnyRecord, transcript: Transcript | None = None) -> None:
-        self.texts += [record.text for record in records if isinstance(record, Notice)]
-
-
 class JudgedPlays:
     """Raises `InputError` for a judge that cannot be asked."""
 
@@ -78,7 +69,7 @@ class JudgedPlays:
             self._jobs.append([_PlayJob(case, play, self._judges) for play in plays])
 
     async def run(self) -> list[Checked]:
-        notices = _Notices()
+        notices = NoticeSink()
         ended = await run(self.plan, notices)
         results = [self._checked(own, ended.reason) for own in self._jobs]
         return [*results, Checked("", warnings=list(map(self._secrets.redact, notices.texts)))]

@@ -31,6 +31,17 @@ class Sink(Protocol):
     async def append(self, *records: AnyRecord, transcript: Transcript | None = None) -> None: ...
 
 
+class NoticeSink:
+    """For a run that stores nothing. It keeps the warnings, which are not yet redacted."""
+
+    def __init__(self) -> None:
+        self.texts: list[str] = []
+        self.trouble: str | None = None
+
+    async def append(self, *records: AnyRecord, transcript: Transcript | None = None) -> None:
+        self.texts += [record.text for record in records if isinstance(record, Notice)]
+
+
 async def run(plan: Plan, sink: Sink, watcher: Watcher | None = None) -> RunEnded:
     """Do the plan in this process. Cancelling stops it at once, and keeps every result.
 
