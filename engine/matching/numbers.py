@@ -51,6 +51,11 @@ _WORDS = {
     "12": "zwölf|twelve",
 }
 _SELDOM_NUMBERS = {"0": "null", "1": "ein(?:s|e[mnrs]?)?|one"}
+_TEENS = "thir|drei four|vier fif|fünf six|sech seven|sieb eigh|acht nine|neun"
+_TENS = (
+    "twenty|zwanzig thirty|dreißig forty|vierzig fifty|fünfzig sixty|sechzig seventy|siebzig "
+    "eighty|achtzig ninety|neunzig"
+)
 
 
 def read_numbers(text: str) -> list[Number]:
@@ -98,6 +103,29 @@ def mentions_number(text: str, value: Decimal) -> bool:
 def spells_out(text: str, digits: str) -> bool:
     """Whether the text has a word that is surely this number, which "one" and "ein" are not."""
     return digits in _WORDS and _has_word(text, _WORDS[digits])
+
+
+def spelt_numbers(text: str) -> list[int]:
+    """The numbers from 2 to 99 that the text has as words."""
+    words = re.findall(r"[^\W\d]+(?:-[^\W\d]+)?", text.lower())
+    return [number for word in dict.fromkeys(words) if (number := _numbers_by_word().get(word))]
+
+
+@lru_cache(maxsize=1)
+def _numbers_by_word() -> dict[str, int]:
+    small = {int(digits): words.split("|") for digits, words in _WORDS.items()}
+    small[1] = ["ein", "one"]
+    found = {word: number for number in range(2, 13) for word in small[number]}
+    for number, stems in enumerate(_TEENS.split(), 13):
+        english, german = stems.split("|")
+        found |= {f"{english}teen": number, f"{german}zehn": number}
+    for tens, words in enumerate(_TENS.split(), 2):
+        english, german = words.split("|")
+        found |= dict.fromkeys((english, german), 10 * tens)
+        for ones in range(1, 10):
+            spelt = f"{english}-{small[ones][1]}", f"{small[ones][0]}und{german}"
+            found |= dict.fromkeys(spelt, 10 * tens + ones)
+    return found
 
 
 def whole_numbers(text: str, start: int, end: int) -> str:
