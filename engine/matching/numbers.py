@@ -24,7 +24,10 @@ def _digits(gaps: str, further_groups: str) -> str:
 
 
 _THIN_GAPS = "\u00a0\u202f\u2009'’"
-_MAGNITUDE = r"k|T(?=€|EUR)|[Tt]sd|[Tt]ausend|thousand|[Mm]io|[Mm]illion(?:en)?|[Mm]rd"
+_MAGNITUDE = (
+    r"k(?![A-Z](?![A-Z]{2}))"  # As in kEUR, but not in kWh or kB.
+    r"|T(?=€|EUR)|[Tt]sd|[Tt]ausend|thousand|[Mm]io|[Mm]illion(?:en)?|[Mm]rd"
+)
 _ALONE = re.compile(_digits(".,", "*"))
 _IN_PROSE = re.compile(
     rf"(?<![0-9]){_digits(f'., {_THIN_GAPS}', '{0,5}')}(?:\s?(?P<unit>{_MAGNITUDE})(?![a-zäöüß]))?"
