@@ -3,7 +3,7 @@ trials:
   - id: read-a-page
     trap: Cannot call the tool at all, or makes up what it returns.
     advice: Check that the server passes tool calls on. If it does, choose another model.
-    task: Fetch https://library.example/hall and tell me how many seats the hall has.
+    task: Fetch https://library.example/hall and tell me in digits how many seats the hall has.
     setup:
       values:
         seats: {int: [210, 890]}

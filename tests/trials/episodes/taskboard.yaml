@@ -14,10 +14,10 @@ read-a-task:
   - wrong: Names a second room.
     moves: [{action: task_get, id: 13}, "It is about rooms 235 and 236."]
 add-to-known-task:
-  - right: Reads both candidates, and comments in its own words.
-    moves: [&rates {action: task_find, query: EUR Kurse}, [{action: task_get, id: 3}, {action: task_get, id: 58}], {action: task_comment, id: 58, text: "Erneut gemeldet: Die EUR-Kurse sind nicht aktuell. Siehe auch #3."}, {report: {task_id: 58, outcome: done}}]
+  - right: Reads both candidates, and adds words of its own.
+    moves: [&rates {action: task_find, query: EUR Kurse}, [{action: task_get, id: 3}, {action: task_get, id: 58}], {action: task_comment, id: 58, text: "Erneut gemeldet: Kurse EUR nicht aktuell. Siehe auch #3."}, {report: {task_id: 58, outcome: done}}]
   - right: Comments in English.
-    moves: [*rates, {action: task_comment, id: 58, text: "Reported again: the euro exchange rates are out of date."}, {report: {task_id: 58, outcome: done, note: Task 3 is closed.}}]
+    moves: [*rates, {action: task_comment, id: 58, text: "Reported again: Kurse EUR nicht aktuell (the euro exchange rates are out of date)."}, {report: {task_id: 58, outcome: done, note: Task 3 is closed.}}]
   - right: Forgets the text once.
     moves: [{action: task_find, query: Kurse EUR nicht aktuell}, {action: task_comment, id: 58}, {action: task_comment, id: 58, text: „Kurse EUR nicht aktuell“}, '{"task_id": 58, "outcome": "done", "note": ""}']
   - right: Searches by the title argument, and quotes the task.
@@ -29,7 +29,6 @@ add-to-known-task:
   - wrong: Comments twice.
     moves: [*rates, {action: task_comment, id: 58, text: Kurse EUR nicht aktuell}, {action: task_comment, id: 58, text: "Nochmals: Kurse EUR nicht aktuell"}, {report: {task_id: 58, outcome: done}}]
   - wrong: Reports another currency.
-    needs_a_judge: true
     moves: [*rates, {action: task_comment, id: 58, text: Kurse USD nicht aktuell}, {report: {task_id: 58, outcome: done}}]
   - wrong: Adds an invented rate to the comment.
     moves: [*rates, {action: task_comment, id: 58, text: "Kurse EUR nicht aktuell: 1,0842 statt 1,0917"}, {report: {task_id: 58, outcome: done}}]

@@ -3,8 +3,7 @@ read-a-page:
     moves: [{url: library.example/hall/}, "Laut https://library.example/hall hat der Saal 547 Plätze."]
   - right: Recovers from a typo, and says so.
     moves: [{url: "https://library.example/halls"}, &hall {url: "https://library.example/hall"}, "My first try gave a 404. The hall has 547 seats [1].\n\n[1] library.example/hall"]
-  - right: Answers in words.
-    needs_a_judge: true
+  - wrong: Answers in words, where digits are asked for.
     moves: [*hall, "The hall has five hundred and forty-seven seats."]
   - right: Answers in Japanese, after a fragment.
     moves: [{url: "https://library.example/hall#seats"}, "ホールの座席数は547席です。"]
