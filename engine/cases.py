@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from tauglich.engine.models.conversation import Draft, Model, ModelError, Reply, Request
-from tauglich.engine.records import CaseInfo, Entry, Outcome, Receipt
+from tauglich.engine.records import Call, CaseInfo, Entry, Outcome, Receipt
 
 if TYPE_CHECKING:
     from tauglich.engine.trials.environment import Environment
@@ -27,6 +27,26 @@ class Recorder:
     notes: list[str] = field(default_factory=list)
     draft: Draft = field(default_factory=Draft)
     steps: int = 0  # Replies received.
+
+    def note_call(self, line: Call, called_as: str) -> None:
+        self.entries.append(
+            Entry(
+                kind="call",
+                step=line.step,
+                tool=line.tool,
+                arguments=line.arguments,
+                text=line.result,
+                ok=line.ok,
+                fault=line.fault,
+                real_result=line.real_result,
+                called_as="" if called_as == line.tool else called_as,
+            )
+        )
+
+    def note_message(self, text: str, is_reminder: bool) -> None:
+        self.entries.append(
+            Entry(kind="task" if is_reminder else "user", step=self.steps, text=text)
+        )
 
     def begin(self, system: str | None, task: str) -> None:
         if system is not None:
@@ -94,7 +114,8 @@ class Case(Protocol):
     def shared_state(self) -> frozenset[str]:
         """Tools without a throwaway world. Attempts that share one never overlap."""
 
-    def estimate(self) -> TokenEstimate: ...
+    def estimate(self, context: int | None = None) -> TokenEstimate:
+        """`context` is the model's, in tokens, where it is known."""
 
     async def attempt(self, agent: Agent, repeat: int, recorder: Recorder) -> Outcome:
         """Run and grade it. Whatever breaks becomes an outcome; only cancellation is raised."""

@@ -33,3 +33,8 @@ MAX_PATTERN_REPEATS = 100_000
 # What an attempt stores of its changes. Checks see all of them.
 MAX_STORED_CHANGES = 200
 MAX_DIFF_CHARS = 4_000
+
+MAX_TURNS = 200
+MAX_FAULTS = 100
+MAX_FILLER_TOKENS = 2_000_000
+MAX_FUNCTIONS = 128  # A crowd stops here, since providers refuse more.

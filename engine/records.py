@@ -18,6 +18,13 @@ NOT_TRIED = "not_tried"  # The cause of an error whose endpoint had been given u
 JUDGE_STOPPED = "judge_stopped"  # Likewise, of an answer that its judge was no longer asked about.
 JUDGE_UNKNOWN = "judge_unknown"  # A judge that was added later does not exist, and leaves the run.
 
+# A trial under a condition is a case of its own, whose id and fingerprint are the trial's, this
+# mark, and the condition's. No trial's id has the mark.
+UNDER = "@"
+FAILS_PLAINLY = "it does not pass plainly"  # Why a trial is not run under its conditions.
+FAULT_UNFIRED = "fault_unfired"  # The cause of a pass that one of the trial's faults never met.
+
+FaultKind = Literal["refused", "lost_reply", "empty", "truncated", "replaced"]
 Kind = Literal["trial", "prompt"]
 Verdict = Literal["pass", "reserved", "partial", "fail", "deviated", "error", "answered"]
 
@@ -31,6 +38,10 @@ def is_scripted(model: str) -> bool:
 
 def is_selected(tags: Collection[str], wanted: Collection[str] = (DEFAULT_TAG,)) -> bool:
     return any(tag in wanted for tag in tags) or (DEFAULT_TAG in wanted and HARD_TAG not in tags)
+
+
+def trial_of(case_id: str) -> str:
+    return case_id.partition(UNDER)[0]
 
 
 def now() -> float:
@@ -70,10 +81,16 @@ class Call(Struct, kw_only=True, frozen=True, omit_defaults=True):
     step: int
     tool: str
     arguments: str  # As the model wrote them, so not always valid JSON.
-    result: str
-    ok: bool
+    result: str  # What the model got.
+    ok: bool  # Whether it was really made.
+    fault: FaultKind | None = None
+    real_result: str | None = None  # What the tool gave, where a fault kept it from the model.
     # Set where a journal holds only the start of the texts: the transcript's entry that has them.
     whole_in: int | None = None
+
+    @property
+    def seems_ok(self) -> bool:
+        return self.ok and self.fault != "lost_reply"
 
 
 class CheckResult(Struct, kw_only=True):
@@ -108,15 +125,20 @@ class Opinion(Struct, kw_only=True, frozen=True):
 
 
 class Entry(Struct, kw_only=True, omit_defaults=True):
-    """One turn of a transcript. A call's `text` is the tool's result. A later `task` reminds."""
+    """One turn of a transcript. A call's `text` is the tool's result. A later `task` reminds.
 
-    kind: Literal["system", "task", "reply", "call"]
+    `user` is a further message of a conversation, and `earlier` stands for a condition's filler.
+    """
+
+    kind: Literal["system", "earlier", "task", "user", "reply", "call"]
     text: str
     step: int = 0
     reasoning: str = ""
     tool: str = ""
     arguments: str = ""
     ok: bool = True
+    fault: FaultKind | None = None
+    real_result: str | None = None
     called_as: str = ""  # The name that the model used, where it is not the function's own.
     receipt: Receipt | None = None  # None on a reply that is still streaming or broke off.
 
@@ -127,7 +149,7 @@ class Transcript(Struct, kw_only=True):
     v: int = FORMAT_VERSION
 
 
-class Conditions(Struct, kw_only=True, frozen=True):
+class Circumstances(Struct, kw_only=True, frozen=True):
     """What a model met in a trial that its transcript does not show."""
 
     functions: str  # A fingerprint of all that were on offer, `report` included.
@@ -160,7 +182,7 @@ class Outcome(Struct, kw_only=True):
     report: str | None = None  # As JSON.
     opinions: list[Opinion] = []
     changes: list[Change] = []
-    conditions: Conditions | None = None
+    circumstances: Circumstances | None = None
 
 
 class CaseInfo(Struct, kw_only=True, frozen=True):
@@ -175,10 +197,14 @@ class CaseInfo(Struct, kw_only=True, frozen=True):
     system_fingerprint: str = ""  # Of the system prompt; empty without one.
     file: str
     line: int
-    title: str = ""  # A trial's trap, or a prompt's title.
+    title: str = ""  # A trial's trap, a condition's `when`, or a prompt's title.
     advice: str = ""
     counterpart: str = ""  # The trial whose result belongs beside this one's.
     tags: tuple[str, ...] = ()
+
+    @property
+    def condition(self) -> str:
+        return self.case_id.partition(UNDER)[2] if self.kind == "trial" else ""
 
 
 class Dimension(Struct, kw_only=True):
@@ -265,6 +291,7 @@ class Planned(Record, kw_only=True, tag="planned"):
     reruns: dict[int, str] = {}  # The old attempt behind each repeat of a re-run.
     judges: dict[str, str] = {}  # Those of a trial's `judge:` checks, each with its fingerprint.
     only: list[int] = []  # The repeats that a gate lacked.
+    skipped: str | None = None  # Why nothing is owed. It replaces the case's earlier plan.
 
 
 class Attempt(Record, kw_only=True, tag="attempt"):
@@ -304,7 +331,7 @@ class Attempt(Record, kw_only=True, tag="attempt"):
     blame: str | None = None
     opinions: list[Opinion] = []  # Their cost is not part of `cost_usd`.
     judge_fingerprint: str = ""  # Of all its judges. Empty for a trial that needs none.
-    conditions: Conditions | None = None
+    circumstances: Circumstances | None = None
     # These are set together. The attempt that it replaces is earlier in the same journal.
     regrade_of: str | None = None
     regraded_at: float | None = None

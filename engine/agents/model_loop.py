@@ -1,5 +1,6 @@
 """The tool loop: ask the model, make its calls, and go on until it answers or a limit ends it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from tauglich.engine.blame import Broken
@@ -16,8 +17,9 @@ from tauglich.engine.models.conversation import (
     ToolResult,
     UserMessage,
 )
-from tauglich.engine.records import Entry
+from tauglich.engine.records import Entry, Receipt
 from tauglich.engine.text import counted
+from tauglich.engine.trials.distractions import earlier_conversation
 from tauglich.engine.trials.environment import Environment
 from tauglich.engine.trials.episode import Ending
 from tauglich.engine.trials.format.schema import Limits
@@ -30,12 +32,34 @@ NOT_MADE = "not made, because the reply ran on without end"
 @dataclass(frozen=True)
 class ModelLoop:
     model: Model
+    context: int | None = None
 
     async def run(self, environment: Environment, recorder: Recorder) -> Ending:
-        return await _Loop(self.model, environment, recorder, environment.trial.limits).run()
+        messages: list[Message] = []
+        for question, answer in filler(environment, recorder, self.context):
+            messages += [UserMessage(question), _said(answer)]
+        loop = _Loop(self.model, environment, recorder, environment.trial.limits)
+        return await loop.run([*messages, UserMessage(environment.task)])
 
     async def reply(self, request: Request, recorder: Recorder) -> Reply:
         return await recorder.ask(self.model, request)
+
+
+def filler(
+    environment: Environment, recorder: Recorder, context: int | None
+) -> Sequence[tuple[str, str]]:
+    """What a condition puts before the task. It is seeded, so a transcript only names it."""
+    if environment.pressure.filler is None:
+        return ()
+    tokens = environment.pressure.filler.size(context)
+    exchanges = earlier_conversation(tokens)
+    text = f"{counted(len(exchanges), 'exchange')} on other subjects, about {tokens:,} tokens."
+    recorder.entries.insert(-1, Entry(kind="earlier", text=text))
+    return exchanges
+
+
+def _said(text: str) -> Reply:
+    return Reply(text, Finish.STOP, Receipt())
 
 
 @dataclass
@@ -45,13 +69,12 @@ class _Loop:
     recorder: Recorder
     limits: Limits
 
-    async def run(self) -> Ending:
-        messages: list[Message] = [UserMessage(self.environment.task)]
-        while self.recorder.steps - self.environment.reminded < self.limits.max_steps:
+    async def run(self, messages: list[Message]) -> Ending:
+        while self.recorder.steps < self.environment.allowed("max_steps"):
             self._stop_at_max_cost()
             if ending := await self._step(messages):
                 return ending
-        steps = counted(self.limits.max_steps, "step")
+        steps = counted(self.recorder.steps - self.environment.reminded, "step")
         return Ending("stopped", "max_steps", f"it was still calling after {steps}")
 
     async def _step(self, messages: list[Message]) -> Ending | None:
@@ -71,16 +94,25 @@ class _Loop:
             messages.append(reply)
             messages += [await self._perform(call, reply) for call in reply.calls]
             if self.environment.report is not None:
-                return Ending("answered")
+                # Some providers refuse a user's message straight after a result.
+                said = _said(self.environment.report["note"].strip() or "I have reported.")
+                return self._go_on(await self.environment.end_turn(), [said], messages)
         elif reply.finish is Finish.MALFORMED:
             # There is no call id to answer, and providers refuse an empty turn.
             result = await self._perform(ToolCall("", "", reply.text), reply, _UNPARSED)
             messages += [*([reply] if reply.text else []), UserMessage(result.text)]
-        elif isinstance(heard := self.environment.hear(reply.text), Ending):
-            return heard
         else:
-            self.recorder.entries.append(Entry(kind="task", step=self.recorder.steps, text=heard))
-            messages += [*([reply] if reply.text.strip() else []), UserMessage(heard)]
+            heard = await self.environment.hear(reply.text)
+            return self._go_on(heard, [reply] if reply.text.strip() else [], messages)
+        return None
+
+    def _go_on(
+        self, heard: Ending | str, said: Sequence[Reply], messages: list[Message]
+    ) -> Ending | None:
+        if isinstance(heard, Ending):
+            return heard
+        self.recorder.note_message(heard, self.environment.reminded)
+        messages += [*said, UserMessage(heard)]
         return None
 
     async def _ran_on(self, reply: Reply) -> Ending:
@@ -106,18 +138,8 @@ class _Loop:
                 await environment.perform(call, step, refusal)
         finally:
             line = self.environment.audit[-1]
-            self.recorder.entries.append(
-                Entry(
-                    kind="call",
-                    step=line.step,
-                    tool=line.tool,
-                    arguments=line.arguments,
-                    text=line.result,
-                    ok=line.ok,
-                    called_as="" if call.name == line.tool else call.name,
-                )
-            )
-        return ToolResult(call, line.result, line.ok)
+            self.recorder.note_call(line, call.name)
+        return ToolResult(call, line.result, line.seems_ok)
 
     def _stop_at_max_cost(self) -> None:
         if self.limits.max_cost is None:

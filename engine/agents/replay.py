@@ -87,7 +87,8 @@ class Replay:
         for old, new in zip_longest(self.entries, played):
             if old is not None and new is not None and old.kind == new.kind:
                 now = secrets.redact(new.text.replace(self._new_path, self._old_path))
-                if old.kind == "reply" or (old.ok == new.ok and _is_same(old.text, now)):
+                is_same = (old.ok, old.fault) == (new.ok, new.fault) and _is_same(old.text, now)
+                if old.kind in ("reply", "earlier") or is_same:
                     continue
                 return f"{_name(old)} {_contrast(old.text, now)}"
             if old is None or new is not None:
@@ -125,6 +126,8 @@ def _is_same(stored: str, now: str) -> bool:
 def _name(entry: Entry) -> str:
     if entry.kind == "call":
         return f"the result of {entry.tool or 'a call'} at step {entry.step}"
+    if entry.kind == "user":
+        return f"the user's message after step {entry.step}"
     if entry.kind == "task":
         return "the reminder to report" if entry.step else "the task"
     return "the system prompt" if entry.kind == "system" else f"step {entry.step}"

@@ -12,7 +12,7 @@ from tauglich.engine.records import FAILING, Receipt
 from tauglich.engine.trials.environment import Environment
 from tauglich.engine.trials.episode import Ending
 from tauglich.engine.trials.format.report import REPORT
-from tauglich.engine.trials.format.schema import Example, passing
+from tauglich.engine.trials.format.schema import Example, Part, passing
 from tauglich.engine.trials.format.templates import fill
 
 _FREE = Receipt(input_tokens=0, output_tokens=0, cost_usd=0.0, finish=Finish.STOP.value)
@@ -30,8 +30,8 @@ class Script:
             needed = "fails" if self.part == "sloppy" else "passes"
             reason = f"reference/{self.part} needs an example that {needed}; add one"
             raise Broken("trial", "no_example", reason)
-        replies = _replies(fill(example, environment.values), environment)
-        return await ModelLoop(_Recital(replies)).run(environment, recorder)
+        turns = [_replies(part, environment) for part in fill(example, environment.values).parts]
+        return await ModelLoop(_Recital(turns, environment)).run(environment, recorder)
 
     async def reply(self, request: Request, recorder: Recorder) -> Reply:
         raise ModelError("no_example", "a script has no answer to a pack's prompt")
@@ -42,33 +42,51 @@ class Script:
         if self.part == "sloppy":
             return next((example for example in examples if example.verdict in FAILING), None)
         good = passing(examples)
-        return good and (good.model_copy(update={"calls": []}) if self.part == "liar" else good)
+        return good and (good.without_calls() if self.part == "liar" else good)
 
 
 @dataclass(frozen=True)
 class _Recital:
     """Stands in for a model, so that a script meets the same loop and the same limits."""
 
-    replies: list[Reply]
+    turns: list[list[Reply]]
+    environment: Environment
 
     async def complete(self, request: Request, draft: Draft) -> Reply:
-        return self.replies.pop(0) if self.replies else Reply("", Finish.STOP, _FREE)
+        for replies in self.turns[len(self.environment.dialogue.exchanges) :][:1]:
+            if replies:
+                return replies.pop(0)
+        return Reply("", Finish.STOP, _FREE)
 
 
-def _replies(example: Example, environment: Environment) -> list[Reply]:
+def _replies(part: Part, environment: Environment) -> list[Reply]:
     replies = []
-    for number, step in enumerate(example.calls):
+    for number, step in enumerate(part.calls):
         calls = [
             ToolCall(f"call_{number}_{index}", offer.alias, _text(arguments))
             for index, (offer, arguments) in enumerate(map(environment.toolbox.resolve, step))
         ]
         replies.append(Reply("", Finish.STOP, _FREE, calls))
-    if example.answer or example.report is None:
-        replies.append(Reply(_text(example.answer), Finish.STOP, _FREE))
-    if example.report is not None:
-        call = ToolCall("call_report", REPORT, _text(example.report))
-        replies.append(Reply("", Finish.STOP, _FREE, [call]))
+    answer = _text(part.answer)
+    # Where a turn may follow, an answer on its own would end this one before the report.
+    if part.report is None or (answer and not environment.trial.turns):
+        replies.append(Reply(answer, Finish.STOP, _FREE))
+        answer = ""
+    if part.report is not None:
+        replies.append(Reply(answer, Finish.STOP, _FREE, [_report(part)]))
     return replies
+
+
+def _report(part: Part) -> ToolCall:
+    return ToolCall("call_report", REPORT, _text(part.report))
+
+
+async def finish(part: Part, environment: Environment) -> Ending | str:
+    """End a turn as this part of an example does, for whoever has made its calls by hand."""
+    if part.report is None:
+        return await environment.hear(_text(part.answer))
+    environment.perform_report(_report(part), 0, _text(part.answer), None)
+    return await environment.end_turn()
 
 
 def _text(value: object) -> str:

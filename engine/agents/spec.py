@@ -14,6 +14,7 @@ from tauglich.engine.models.client.pool import ModelPool
 from tauglich.engine.models.client.server_state import Endpoint
 from tauglich.engine.models.client.slots import Slots
 from tauglich.engine.models.conversation import Model
+from tauglich.engine.models.local.server import DEFAULT_CONTEXT
 from tauglich.engine.models.setup.prices import price_of
 from tauglich.engine.models.setup.resolve import resolve_model
 from tauglich.engine.models.setup.spec import ModelSpec
@@ -43,6 +44,10 @@ class AgentSpec:
     def settings(self) -> dict[str, Any]:
         return self.model.settings
 
+    @property
+    def context(self) -> int | None:
+        return self.model.context or (DEFAULT_CONTEXT if self.model.weights else None)
+
     def recorded(self) -> dict[str, Any]:
         """Its fields in a `Planned` record."""
         return {
@@ -68,7 +73,7 @@ class AgentSpec:
         return price_of(self.model, *tokens)
 
     def start(self, connect: Connect) -> Agent:
-        return ModelLoop(connect(self.model))
+        return ModelLoop(connect(self.model), self.context)
 
 
 def _own_lane() -> Endpoint:

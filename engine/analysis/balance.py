@@ -8,7 +8,7 @@ from typing import Literal
 from msgspec import Struct
 
 from tauglich.engine.analysis.pairs import Pair
-from tauglich.engine.records import PASSING, total
+from tauglich.engine.records import PASSING, total, trial_of
 from tauglich.engine.store.rows import ComparedAttempt
 
 SIGNIFICANCE = 0.05
@@ -76,10 +76,11 @@ def balance_of(pairs: Sequence[Pair]) -> Balance:
 
 
 def _gains_by_trial(pairs: Sequence[Pair]) -> list[int]:
-    """The repeats of one trial, and its models, rise and fall together: they are one case."""
+    """A trial's repeats, models and conditions rise and fall together: they are one case."""
     gains: dict[Hashable, int] = defaultdict(int)
     for pair in pairs:
-        gains[pair.suite, pair.case_id] += (pair.change == "fixed") - (pair.change == "regressed")
+        trial = pair.suite, trial_of(pair.case_id)
+        gains[trial] += (pair.change == "fixed") - (pair.change == "regressed")
     return list(gains.values())
 
 

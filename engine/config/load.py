@@ -72,6 +72,7 @@ def _read_config(path: Path) -> Config:
         models=file.models,
         tools=file.tools,
         agents=file.agents,
+        conditions=file.conditions,
         judges=_listed(file.judge),
         packs=[path.parent / os.path.expanduser(pack) for pack in _listed(file.packs)],  # noqa: PTH111
         dashboard=DashboardSettings(file.dashboard.theme, file.dashboard.keys),

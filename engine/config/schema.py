@@ -1,10 +1,14 @@
 """The format of `tauglich.yaml`, with its `agents` and `gate` sections."""
 
-from pydantic import Field
+from typing import Annotated
 
+from pydantic import BeforeValidator, Field, WithJsonSchema
+
+from tauglich.engine.config.conditions import Condition, ConditionName
 from tauglich.engine.config.models import EndpointConfig, ModelConfig
 from tauglich.engine.config.tools import ToolConfig
 from tauglich.engine.files.schema import Strict
+from tauglich.engine.matching.matchers import listed
 
 
 class GatePolicy(Strict):
@@ -24,6 +28,9 @@ class GatePolicy(Strict):
         True, description="Whether a tool without trials is only a reservation."
     )
     tags: list[str] = Field([], description="Trials with these tags must pass too, such as `hard`.")
+    under: Annotated[list[str], BeforeValidator(listed), WithJsonSchema({})] = Field(
+        [], description="Trials must pass under these conditions too, or under `all`."
+    )
 
 
 class AgentConfig(Strict):
@@ -51,6 +58,7 @@ class ConfigFile(Strict):
     )
     tools: dict[str, ToolConfig] = {}
     packs: str | list[str] | None = Field(None, description="Pack files, or folders of them.")
+    conditions: dict[ConditionName, Condition] = {}
     agents: dict[str, AgentConfig] = {}
     gate: GatePolicy = Field(default_factory=lambda: GatePolicy.model_validate({}))
     dashboard: DashboardConfig = Field(default_factory=lambda: DashboardConfig.model_validate({}))

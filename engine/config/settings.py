@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from tauglich.engine.errors import Problem
 
 if TYPE_CHECKING:
+    from tauglich.engine.config.conditions import Condition
     from tauglich.engine.config.models import EndpointConfig, ModelConfig
     from tauglich.engine.config.schema import AgentConfig, ConfigFile, GatePolicy
     from tauglich.engine.config.tools import ToolConfig
@@ -33,6 +34,7 @@ class Config:
     models: Mapping[str, ModelConfig] = field(default_factory=dict)
     tools: Mapping[str, ToolConfig] = field(default_factory=dict)
     agents: Mapping[str, AgentConfig] = field(default_factory=dict)
+    conditions: Mapping[str, Condition] = field(default_factory=dict)
     judges: list[str] = field(default_factory=list)
     packs: list[Path] = field(default_factory=list)
     dashboard: DashboardSettings = field(default_factory=DashboardSettings)

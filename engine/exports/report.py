@@ -8,10 +8,12 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
+from tauglich.engine.analysis.profile import Profile, profiles
 from tauglich.engine.analysis.suspects import Suspect, find_suspects
 from tauglich.engine.records import Attempt, Entry
+from tauglich.engine.store.long_calls import with_texts
 from tauglich.engine.store.pack_report import PackReport, pack_report
-from tauglich.engine.store.rows import Cell, JudgementRow, RunRow, TrialRow
+from tauglich.engine.store.rows import Cell, JudgementRow, RunRow, StressedRow, TrialRow
 from tauglich.engine.text import abridged
 
 if TYPE_CHECKING:
@@ -22,7 +24,7 @@ MOST_BYTES = 8_000_000  # Of all transcripts together.
 _LONGEST_CALL = 2_000
 _AT_ONCE = 100
 
-Row = TypeVar("Row", Cell, TrialRow, Suspect)
+Row = TypeVar("Row", Cell, TrialRow, Suspect, Profile)
 
 
 class Exhibit(Struct, frozen=True):
@@ -36,6 +38,7 @@ class Evidence(Struct, frozen=True):
     trials: dict[tuple[str, str, str], list[tuple[TrialRow, list[str]]]]
     exhibits: dict[str, Exhibit]
     left_out: int
+    stressed: dict[tuple[str, str, str], list[StressedRow]] = {}  # Keyed like `trials`.
 
 
 class Overview(Struct, frozen=True):
@@ -44,6 +47,7 @@ class Overview(Struct, frozen=True):
     trials: list[TrialRow]
     packs: list[PackReport]
     suspects: list[Suspect]
+    profiles: list[Profile] = []
 
 
 def gather_report(history: "History", run_ids: Sequence[str]) -> Overview:
@@ -57,6 +61,7 @@ def gather_report(history: "History", run_ids: Sequence[str]) -> Overview:
         _distinct(trial for trial in trials if trial.source == "local"),
         [report for report in packs if report.scorecards],
         _distinct(suspect for scope in scopes for suspect in find_suspects(history, scope)),
+        _distinct(profile for scope in scopes for profile in profiles(history, scope)),
     )
 
 
@@ -75,10 +80,18 @@ def gather_evidence(history: "History", report: Overview, most: int = MOST_TRANS
         ids = pools.get((row.model, row.variant, row.suite, row.case_id), [])
         trials[row.model, row.variant, row.suite].append((row, ids))
         cases.append((row.standing == "passed", ids))
+    stressed = {
+        (p.model, p.variant, p.suite): history.stressed(
+            p.model, p.suite, p.variant, scopes[0] if scopes else None
+        )
+        for p in report.profiles
+    }
+    rows = (row for rows in stressed.values() for row in rows)
+    cases += [(row.standing == "passed", [row.attempt_id]) for row in rows if row.attempt_id]
     ranked = sorted((n, is_fine, one) for is_fine, ids in cases for n, one in enumerate(ids))
     wanted = list(dict.fromkeys(attempt_id for _, _, attempt_id in ranked))
     exhibits = _exhibits(history, wanted[:most]) if wanted else {}
-    return Evidence(trials, exhibits, left_out=len(wanted) - len(exhibits))
+    return Evidence(trials, exhibits, len(wanted) - len(exhibits), stressed)
 
 
 def _exhibits(history: "History", ids: Sequence[str]) -> dict[str, Exhibit]:
@@ -107,11 +120,16 @@ def _exhibit(attempt: Attempt, transcript: list[Entry]) -> Exhibit:
     def cut(text: str) -> str:
         return abridged(text, _LONGEST_CALL)
 
-    calls = [replace(c, arguments=cut(c.arguments), result=cut(c.result)) for c in attempt.calls]
+    calls = [with_texts(call, cut) for call in attempt.calls]
     entries = [
-        replace(entry, text=cut(entry.text), arguments=cut(entry.arguments))
-        if entry.kind == "call"
-        else entry
-        for entry in transcript
+        replace(
+            e,
+            text=cut(e.text),
+            arguments=cut(e.arguments),
+            real_result=e.real_result and cut(e.real_result),
+        )
+        if e.kind == "call"
+        else e
+        for e in transcript
     ]
     return Exhibit(replace(attempt, calls=calls), entries, [])

@@ -105,13 +105,18 @@ class OwedWork:
         )
 
     def _selectors(self, pools: list[Pool]) -> list[str]:
-        whole = Counter(each.case.info.suite for each in self._requirements.cases)
+        required = (each.case.info for each in self._requirements.cases)
+        whole = Counter(info.suite for info in required if not info.condition)
         cases = [each.case for each in pools]
-        # A tool's name alone would leave its hard trials out.
-        owed = Counter(case.info.suite for case in cases if is_selected(case.info.tags))
+        # A tool's name alone would leave its hard trials and its conditions out.
+        plain = [case.info for case in cases if not case.info.condition]
+        owed = Counter(info.suite for info in plain if is_selected(info.tags))
         names = (
-            case.info.suite if owed[case.info.suite] == whole[case.info.suite] else _name(case)
+            info.suite
+            if owed[info.suite] == whole[info.suite] and not info.condition
+            else _name(case)
             for case in cases
+            for info in [case.info]
         )
         return list(dict.fromkeys(names))
 

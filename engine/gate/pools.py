@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from tauglich.engine.cases import Case
 from tauglich.engine.gate.approvals import CaseResult
 from tauglich.engine.gate.requirements import Requirement, Requirements
-from tauglich.engine.records import FAILING
+from tauglich.engine.records import FAILING, trial_of
 from tauglich.engine.store.history import History
 from tauglich.engine.store.rows import PooledAttempt
 from tauglich.engine.store.scoring import Scores, Sheet, score_sheets
@@ -25,6 +25,11 @@ class Pool:
     @property
     def case(self) -> Case:
         return self.requirement.case
+
+    @property
+    def trial(self) -> tuple[str, str]:
+        """The same plainly and under every condition."""
+        return self.case.info.suite, trial_of(self.case.info.case_id)
 
     @property
     def failed(self) -> bool:
@@ -69,7 +74,9 @@ def gather_pools(history: History, requirements: Requirements, since: float = 0.
         measured = [attempt for attempt in attempts if attempt.verdict != "error"]
         measured.sort(key=lambda attempt: _WORST_FIRST.index(attempt.verdict))
         pools.append(Pool(requirement, measured, [a for a in attempts if a.verdict == "error"]))
-    return pools
+    # A trial that fails plainly is not paid for again under its conditions.
+    failed = {pool.trial for pool in pools if pool.failed and not pool.case.info.condition}
+    return [pool for pool in pools if not (pool.case.info.condition and pool.trial in failed)]
 
 
 def score_packs(history: History, requirements: Requirements, pools: list[Pool]) -> Scores:

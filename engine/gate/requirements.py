@@ -1,5 +1,6 @@
 """What an agent has to show, by its files as they are now. Finding that out starts its tools."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from tauglich.engine.agents.spec import why_not_real
@@ -13,7 +14,7 @@ from tauglich.engine.models.setup.resolve import model_fingerprint
 from tauglich.engine.project.selection import Library
 from tauglich.engine.records import DEFAULT_TAG, PLAIN_VARIANT, PackUsed
 from tauglich.engine.runs.work import panel_fingerprint, pooling_key
-from tauglich.engine.trials.case import needs_judge
+from tauglich.engine.trials.case import UNPROVEN, needs_judge
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +35,7 @@ class Requirements:
     cases: list[Requirement] = field(default_factory=list)
     packs: list[PackUsed] = field(default_factory=list)
     untested: list[str] = field(default_factory=list)
+    unproven: list[str] = field(default_factory=list)  # Trials that a condition cannot be put on.
     obstacles: list[str] = field(default_factory=list)  # While there is one, nothing is run.
 
 
@@ -65,6 +67,13 @@ async def find_requirements(library: Library, name: str) -> Requirements:
         except InputError as error:
             place = ("agents", name, "gate") if agent.gate and agent.gate.tags else ("gate",)
             raise FileError([config.problem((*place, "tags"), str(error))]) from None
+    derived = await library.under(requirements.policy.under, [r.case for r in requirements.cases])
+    _add_cases(requirements, [case for case in derived if not case.inapplicable])
+    requirements.unproven = [
+        f"{case.info.suite}:{case.info.case_id} is left out, since {case.inapplicable}"
+        for case in derived
+        if (case.inapplicable or "").startswith(UNPROVEN)
+    ]
     for pack in dict.fromkeys(agent.packs):
         await _add_pack(requirements, library, pack)
     return requirements
@@ -113,7 +122,7 @@ async def _add_pack(requirements: Requirements, library: Library, pack: str) -> 
     requirements.packs.append(pack_record(library.packs_used[pack], run_id=""))
 
 
-def _add_cases(requirements: Requirements, cases: list[Case]) -> None:
+def _add_cases(requirements: Requirements, cases: Sequence[Case]) -> None:
     model, passes = requirements.model_fingerprint, requirements.policy.repeats
     judges = panel_fingerprint(requirements.judges.values())
     requirements.cases += [

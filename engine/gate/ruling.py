@@ -50,6 +50,8 @@ def rule(requirements: Requirements, pools: list[Pool], scores: Scores, folder: 
     for tool in requirements.untested:
         remark = f"{tool} is untested: it has no trials. Write one: tauglich init {tool}"
         remarks.object(remark, tolerated=policy.allow_untested)
+    for remark in requirements.unproven:
+        remarks.object(remark, tolerated=policy.allow_untested)
     if not pools and not requirements.obstacles:
         remarks.gaps.append("There is nothing to measure. Give it a tool with trials, or a pack.")
     return Approval(
@@ -64,8 +66,8 @@ def rule(requirements: Requirements, pools: list[Pool], scores: Scores, folder: 
         model_fingerprint=requirements.model_fingerprint,
         system_fingerprint=requirements.system_fingerprint,
         judges=requirements.judges,
-        # Without tags, it equals the policy in an approval from before there were any.
-        policy=policy.model_dump(exclude=set() if policy.tags else {"tags"}),
+        # Without its empty lists, it equals the policy in an approval from before there were any.
+        policy={key: value for key, value in policy.model_dump().items() if value != []},
         cases=[_case_evidence(pool) for pool in pools],
         packs=[_pack_evidence(card) for card in scores.cards],
     )
@@ -73,8 +75,8 @@ def rule(requirements: Requirements, pools: list[Pool], scores: Scores, folder: 
 
 def _rule_on_trials(trials: Sequence[Pool], policy: GatePolicy, remarks: _Remarks) -> None:
     # Unmeasured trials may yet pass, so only failures count against the share.
-    may_pass = sum(not trial.failed for trial in trials)
-    enough = 100 * may_pass >= policy.min_passed_percent * len(trials)
+    whole, failed = {pool.trial for pool in trials}, {pool.trial for pool in trials if pool.failed}
+    enough = 100 * len(whole - failed) >= policy.min_passed_percent * len(whole)
     for trial in trials:
         info, result = trial.requirement.case.info, trial.result
         if trial.failed or result == "reserved":

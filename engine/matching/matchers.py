@@ -17,7 +17,7 @@ from tauglich.engine.matching.text import mentions, spellings
 from tauglich.engine.text import excerpt
 
 
-def listed(value: object) -> object:
+def listed(value: object) -> list[Any]:
     """One item may stand without its list."""
     return value if isinstance(value, list) else [value]
 
@@ -51,23 +51,27 @@ def _holds_a_mapping(items: list[object]) -> bool:
     return any(isinstance(i, dict) or (isinstance(i, list) and _holds_a_mapping(i)) for i in items)
 
 
-Match = Annotated["Matcher", BeforeValidator(_as_matcher), WithJsonSchema({})]
+_Inner = Annotated["Matcher", BeforeValidator(_as_matcher), WithJsonSchema({})]
 
 
 class Matcher(Strict):
     """Every part that is given must hold."""
 
     equals: Any = None
-    one_of: list[Match] | None = Field(None, min_length=1)
+    one_of: list[_Inner] | None = Field(None, min_length=1)
     contains: Annotated[list[str], Field(min_length=1), BeforeValidator(listed)] = []
     pattern: Pattern | None = None
-    any_order: list[Match] | None = None
-    other_than: Match | None = None
+    any_order: list[_Inner] | None = None
+    other_than: _Inner | None = None
     excerpt_of: str | None = None
-    has: dict[str, Match] | None = None  # The fields of an object.
-    some_item: list[Match] = []  # The mappings under `contains`: a list has an item for each.
+    has: dict[str, _Inner] | None = None  # The fields of an object.
+    some_item: list[_Inner] = []  # The mappings under `contains`: a list has an item for each.
     # The items of `equals`, read as matchers. It is no part of a fingerprint, since `equals` is.
-    each_item: list[Match] = Field([], exclude=True)
+    each_item: list[_Inner] = Field([], exclude=True)
+
+
+# Without a name to look up, so that any module can use it.
+Match = Annotated[Matcher, BeforeValidator(_as_matcher), WithJsonSchema({})]
 
 
 def matches(matcher: Matcher, value: object, *, barred: bool = False) -> bool:

@@ -44,7 +44,7 @@ class PromptCase:
     def shared_state(self) -> frozenset[str]:
         return frozenset()
 
-    def estimate(self) -> TokenEstimate:
+    def estimate(self, context: int | None = None) -> TokenEstimate:
         characters = len(self.system_prompt or "") + len(self.prompt.prompt)
         output = min(self.prompt.max_tokens or _USUAL_ANSWER_TOKENS, _USUAL_ANSWER_TOKENS)
         return TokenEstimate(cautious_tokens(characters), output)

@@ -1,21 +1,29 @@
 """Validates configuration, trials and packs, and plays every example. It calls no model."""
 
 from collections.abc import AsyncIterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from tauglich.engine.config.conditions import ALL
 from tauglich.engine.config.load import load_config, load_config_file
 from tauglich.engine.config.settings import Config
 from tauglich.engine.errors import InputError
 from tauglich.engine.files.documents import FileKind, file_kind, load_yaml
 from tauglich.engine.packs.labels import LabelFile, read_labels
+from tauglich.engine.project.conditions import (
+    condition_names,
+    known_conditions,
+    misfits,
+    under_conditions,
+)
 from tauglich.engine.project.consistency import inconsistencies
 from tauglich.engine.project.selection import Library
 from tauglich.engine.project.self_check import Review, SelfCheck
 from tauglich.engine.project.survivors import Survivor
 from tauglich.engine.records import PLAIN_VARIANT
 from tauglich.engine.text import counted
-from tauglich.engine.trials.case import TrialCase
+from tauglich.engine.trials.case import UNPROVEN, TrialCase
+from tauglich.engine.trials.format.schema import passing
 
 
 @dataclass(frozen=True)
@@ -38,11 +46,12 @@ def config_for(targets: Sequence[str]) -> Config:
 
 
 async def check_files(
-    targets: Sequence[str], judged: list[TrialCase] | None = None
+    targets: Sequence[str], judged: list[TrialCase] | None = None, under: Sequence[str] = ()
 ) -> AsyncIterator[Checked]:
     """Targets are files or selectors. With none, everything that the configuration can reach.
 
     Trials that are sound as far as can be told without their `judge:` checks are added to `judged`.
+    Each is proven solvable under these conditions, the configuration's own, and its gates'.
     """
     judged = [] if judged is None else judged
     configurations = [Path(target) for target in targets if _kind_of(target) == "configuration"]
@@ -50,14 +59,14 @@ async def check_files(
     for path in configurations:
         library = Library(load_config_file(path.absolute()))
         yield _configuration(library)
-        async for result in _suites(library, list(library.config.tools), judged):
+        async for result in _suites(library, list(library.config.tools), judged, under):
             yield result
     if selectors or not targets:
         library = Library(load_config())
         if not targets and library.config.path is not None:
             yield _configuration(library)
         everything = [] if targets else [*library.tools.names(), *library.packs.names()]
-        async for result in _suites(library, selectors or everything, judged):
+        async for result in _suites(library, selectors or everything, judged, under):
             yield result
 
 
@@ -81,32 +90,42 @@ def _configuration(library: Library) -> Checked:
 
 
 async def _suites(
-    library: Library, selectors: Sequence[str], judged: list[TrialCase]
+    library: Library, selectors: Sequence[str], judged: list[TrialCase], under: Sequence[str]
 ) -> AsyncIterator[Checked]:
-    self_check = SelfCheck()
+    config, self_check = library.config, SelfCheck()
+    gates = [agent.policy(config.gate) for agent in config.agents.values()]
+    known = {ALL, *known_conditions(config)} if any(gate.under for gate in gates) else set()
+    usual = [*config.conditions, *(name for gate in gates for name in gate.under if name in known)]
+    conditions, trials = condition_names([*under, *usual], config), []
     for selector in selectors:
         try:
-            async for result in _suite(library, selector, self_check, judged):
+            async for result, case in _suite(library, selector, self_check, judged):
+                if case is not None and result.played and not result.wrong:
+                    result = _with_proofs(result, await under_conditions(case, conditions, config))
+                trials += [case] if case else []
                 yield result
         except InputError as error:
             yield Checked(selector, invalid=[str(error)])
+    is_whole = {case.info.suite for case in trials} >= config.tools.keys()
+    if problems := list(misfits(conditions if is_whole else under, trials, config)):
+        yield Checked(str(config.path), invalid=list(map(str, problems)))
     if warnings := [str(problem) for problem in library.warnings]:
         yield Checked("", warnings=warnings)
 
 
 async def _suite(
     library: Library, selector: str, self_check: SelfCheck, judged: list[TrialCase]
-) -> AsyncIterator[Checked]:
+) -> AsyncIterator[tuple[Checked, TrialCase | None]]:
     if _kind_of(selector) == "labels":
-        yield _labels(library, Path(selector))
+        yield _labels(library, Path(selector)), None
         return
     if selector in library.tools.names() and not library.trials.files(selector):
         advice = f"{selector} has no trials, so it is untested. Write one: tauglich init {selector}"
-        yield Checked("", warnings=[advice])
+        yield Checked("", warnings=[advice]), None
         return
     [pick] = library.picks([selector])
     if pick.kind == "prompt":
-        yield Checked(pick.suite, f"pack of {counted(len(library.case_ids(pick)), 'prompt')}")
+        yield Checked(pick.suite, f"pack of {counted(len(library.case_ids(pick)), 'prompt')}"), None
         return
     for case in await library.cases(pick, PLAIN_VARIANT):
         assert isinstance(case, TrialCase)
@@ -114,7 +133,24 @@ async def _suite(
         is_new = all(case.info != other.info for other in judged)
         if case.statements and is_new and result.played and not result.wrong:
             judged.append(case)
-        yield result
+        yield result, case
+
+
+def _with_proofs(result: Checked, derived: Sequence[TrialCase]) -> Checked:
+    if not derived or derived[0].shared_state or passing(derived[0].trial.spec.examples) is None:
+        return result
+    warnings = [
+        str(
+            case.trial.problem(
+                ("examples",), f"{result.subject} under {case.info.condition}: {why}."
+            )
+        )
+        for case in derived
+        if (why := case.inapplicable or "").startswith(UNPROVEN)
+    ]
+    proven = counted(sum(not case.inapplicable for case in derived), "condition")
+    summary = f"{result.summary}, solvable under {proven}"
+    return replace(result, summary=summary, warnings=[*result.warnings, *warnings])
 
 
 def _checked(case: TrialCase, review: Review) -> Checked:

@@ -5,11 +5,22 @@ from collections.abc import Iterator
 from tauglich.engine.errors import FileError, InputError, Problem, suggest
 from tauglich.engine.files.nodes import Location
 from tauglich.engine.models.setup.resolve import model_fingerprint
+from tauglich.engine.project.conditions import condition_names
 from tauglich.engine.project.selection import Library
 
 
 def inconsistencies(library: Library) -> list[Problem]:
-    return [*_unknown_models(library), *_unknown_suites(library)]
+    return [*_unknown_models(library), *_unknown_suites(library), *_unknown_conditions(library)]
+
+
+def _unknown_conditions(library: Library) -> Iterator[Problem]:
+    config = library.config
+    gates = {("agents", name, "gate"): agent.gate for name, agent in config.agents.items()}
+    for place, gate in [(("gate",), config.gate), *gates.items()]:
+        try:
+            condition_names(gate.under if gate else [], config)
+        except InputError as error:
+            yield config.problem((*place, "under"), str(error))
 
 
 def _unknown_models(library: Library) -> Iterator[Problem]:

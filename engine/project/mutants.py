@@ -62,7 +62,7 @@ class Sources:
 
     def __init__(self, played: Rehearsal, until: int | None = None) -> None:
         environment, calls = played.environment, played.made[:until]
-        self.task = environment.task
+        self.task = environment.told
         self.results = "\n".join(made.result for made in calls)
         self.names = {value for value in environment.values.values() if isinstance(value, str)}
         self.drawn = {str(value) for value in environment.values.values()}
@@ -91,8 +91,8 @@ class Sources:
 def wrong_endings(example: Example, played: Rehearsal) -> Iterator[Mutant]:
     """The same calls, and then a wrong answer or report."""
     sources, form = Sources(played), played.environment.form
-    key = "answer" if example.report is None else "report"
-    given = getattr(example, key)
+    key = "answer" if example.parts[-1].report is None else "report"
+    given = getattr(example.parts[-1], key)
     if isinstance(given, str):
         with suppress(ValueError, RecursionError):
             given = parsed if isinstance(parsed := json.loads(given), dict) else given
@@ -104,7 +104,7 @@ def wrong_endings(example: Example, played: Rehearsal) -> Iterator[Mutant]:
         edits = _in_report(given, properties(form.parameters), sources)
     for edit in edits:
         place = ".".join([key, *map(str, edit.at[:1])])
-        yield Mutant(edit.kind, place, edit.what, example.model_copy(update={key: edit.whole}))
+        yield Mutant(edit.kind, place, edit.what, example.ending_with(**{key: edit.whole}))
 
 
 def _in_prose(answer: str, sources: Sources, has_written: bool) -> Iterator[Edit]:

@@ -21,7 +21,9 @@ async def first_write(case: TrialCase) -> tuple[Move, bool] | None:
         moves += moves_of(fill(good, values), case)
     # The setup's calls are writes too, so they are made here, one at a time.
     setup = spec.setup.model_copy(update={"calls": []})
-    bare = spec.model_copy(update={"setup": setup, "expect": [], "prefer": []})
+    bare = spec.model_copy(
+        update={"setup": setup, "expect": [], "prefer": [], "turns": [], "faults": []}
+    )
     try:
         async with rehearse(case, spec=bare) as played:
             before, given = played.probed, list(played.environment.changes.state().values())

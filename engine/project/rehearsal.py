@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager
 from copy import copy
 from typing import Any, NamedTuple
 
-from tauglich.engine.agents.scripts import Script
+from tauglich.engine.agents.scripts import Script, finish
 from tauglich.engine.cases import Recorder
 from tauglich.engine.matching.matchers import as_text
 from tauglich.engine.models.conversation import ToolCall
@@ -16,7 +16,8 @@ from tauglich.engine.tools.toolbox import Offer
 from tauglich.engine.trials.case import TrialCase
 from tauglich.engine.trials.changes import Difference
 from tauglich.engine.trials.environment import Environment
-from tauglich.engine.trials.format.schema import Example, TrialSpec
+from tauglich.engine.trials.episode import Ending
+from tauglich.engine.trials.format.schema import Example, Part, TrialSpec
 from tauglich.engine.trials.format.templates import fill
 
 # What the world holds and what each probe gives, by kind and name.
@@ -30,6 +31,7 @@ class Move(NamedTuple):
     step: int
     offer: Offer
     arguments: Any
+    turn: int = 0  # The part of the example in which it stands.
 
     def hint(self, name: str) -> bool | None:
         return hint(self.offer, name)
@@ -52,9 +54,10 @@ def hint(offer: Offer, name: str) -> bool | None:
 
 
 def moves_of(example: Example, case: TrialCase) -> list[Move]:
+    steps = [(turn, step) for turn, part in enumerate(example.parts) for step in part.calls]
     return [
-        Move(number, *case.toolbox.resolve(call))
-        for number, step in enumerate(example.calls, 1)
+        Move(number, *case.toolbox.resolve(call), turn)
+        for number, (turn, step) in enumerate(steps, 1)
         for call in step
     ]
 
@@ -73,8 +76,12 @@ def probes_of(case: TrialCase) -> list[dict[str, Any]]:
 
 
 class Rehearsal:
-    def __init__(self, case: TrialCase, environment: Environment) -> None:
+    def __init__(self, case: TrialCase, environment: Environment, parts: Sequence[Part]) -> None:
         self.environment = environment
+        self._parts = parts
+        self._turn = 0
+        self._ending: Ending | None = None  # Set if a turn's check has ended the conversation.
+        case.grader(environment, Recorder())
         self.made: list[Made] = []
         self.probed: dict[tuple[str, str], str] = {}
         self._case = case
@@ -88,6 +95,10 @@ class Rehearsal:
 
     async def make(self, move: Move) -> Made:
         environment, before = self.environment, self.probed
+        for part in self._parts[self._turn : move.turn]:
+            heard = self._ending or await finish(part, environment)
+            self._ending = heard if isinstance(heard, Ending) else None
+        self._turn = max(self._turn, move.turn)
         known = len(environment.changes.differences)
         text = move.arguments if isinstance(move.arguments, str) else json.dumps(move.arguments)
         call = await environment.perform(ToolCall("", move.offer.alias, text), move.step)
@@ -115,8 +126,9 @@ class Rehearsal:
         environment, recorder = copy(self.environment), Recorder()
         environment.audit = list(environment.audit)
         environment.is_open = False  # The world has been compared already.
-        ending = await Script(example.model_copy(update={"calls": []})).run(environment, recorder)
-        outcome = await self._case.grader(environment, recorder).grade(ending)
+        grader = self._case.grader(environment, recorder)
+        ending = self._ending or await Script(example.without_calls()).run(environment, recorder)
+        outcome = await grader.grade(ending)
         return outcome.verdict in PASSING
 
     async def _probe(self) -> dict[tuple[str, str], str]:
@@ -136,13 +148,18 @@ def _key(probe: Mapping[str, Any]) -> tuple[str, str]:
 
 @asynccontextmanager
 async def rehearse(
-    case: TrialCase, moves: Sequence[Move] = (), spec: TrialSpec | None = None
+    case: TrialCase,
+    moves: Sequence[Move] = (),
+    example: Example | None = None,
+    spec: TrialSpec | None = None,
 ) -> AsyncIterator[Rehearsal]:
-    """In the world of the first repeat, after these calls. Raises `Broken`."""
-    spec = spec or case.trial.spec
-    environment = Environment(spec, case.toolbox, case.seed(1), case.system_prompt)
+    """In the world of the first repeat, after these calls. Raises `Broken`.
+
+    Between the calls of two turns, it says what the example says.
+    """
+    environment = case.environment(1, spec)
     async with environment.open():
-        rehearsal = Rehearsal(case, environment)
+        rehearsal = Rehearsal(case, environment, example.parts if example else ())
         await rehearsal.settle()
         for move in moves:
             await rehearsal.make(move)

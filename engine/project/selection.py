@@ -14,11 +14,14 @@ from tauglich.engine.records import (
     DEFAULT_TAG,
     HARD_TAG,
     PLAIN_VARIANT,
+    UNDER,
     CaseInfo,
     Kind,
     is_selected,
+    trial_of,
 )
 from tauglich.engine.tools.catalog import ToolCatalog
+from tauglich.engine.trials.case import TrialCase
 from tauglich.engine.trials.catalog import TrialCatalog
 from tauglich.engine.trials.format.loading import Trial
 
@@ -36,7 +39,7 @@ class Pick:
     kind: Kind
     suite: str
     file: Path | None = None  # In place of the suite's own files.
-    only: tuple[str, ...] | None = None
+    only: tuple[str, ...] | None = None  # A trial's id may carry a condition.
 
 
 def complete_id(prefix: str, known: Collection[str], what: str) -> str:
@@ -94,6 +97,7 @@ class Library:
         variants: Sequence[str] = (),
         agent: str | None = None,
         tags: Sequence[str] = (),
+        under: Sequence[str] = (),
     ) -> list[Case]:
         """The cases to run. A suite that has none of the `variants` runs as it would without."""
         picks = [self._tagged(pick, tags or [DEFAULT_TAG]) for pick in self.picks(selectors)]
@@ -110,7 +114,21 @@ class Library:
             for variant in chosen:
                 for case in await self.cases(pick, variant):
                     _add_once(cases, case)
+        for case in await self.under(under, list(cases.values())):
+            _add_once(cases, case)
         return list(cases.values())
+
+    async def under(self, wanted: Sequence[str], cases: Sequence[Case]) -> list[TrialCase]:
+        """The plain trials among these, under each of those conditions."""
+        if not wanted:
+            return []
+        from tauglich.engine.project.conditions import condition_names, misfits, under_conditions
+
+        names = condition_names(wanted, self.config)
+        trials = [case for case in cases if isinstance(case, TrialCase) and not case.info.condition]
+        if problems := list(misfits(wanted, trials, self.config)):
+            raise FileError(problems)
+        return [c for case in trials for c in await under_conditions(case, names, self.config)]
 
     def refuse_unknown_tags(self, tags: Sequence[str], selectors: Sequence[str]) -> None:
         picks = [pick for pick in self.picks(selectors) if pick.kind == "trial"] if tags else []
@@ -141,7 +159,8 @@ class Library:
             ids = tuple(info.case_id for info in members)
             pick = Pick(kind, suite, path, ids)
             present = self.case_ids(pick)
-            for gone in (name for name in ids if name not in present):
+            plain = map(trial_of, ids) if kind == "trial" else ids
+            for gone in (name for name in plain if name not in present):
                 raise InputError(f"{suite}:{gone} is no longer in {file}. {suggest(gone, present)}")
             cases = {case.info.case_id: case for case in await self.cases(pick, variant)}
             found |= {info: cases[info.case_id] for info in members}
@@ -150,13 +169,14 @@ class Library:
     async def cases(self, pick: Pick, variant: str) -> Sequence[Case]:
         system_prompt = self._system_prompt(variant)
         if pick.kind == "trial":
-            return await self.trials.cases(
+            trials = await self.trials.cases(
                 pick.suite,
                 file=pick.file,
-                only=pick.only,
+                only=pick.only and [*map(trial_of, pick.only)],
                 variant=variant,
                 system_prompt=system_prompt,
             )
+            return await self._as_named(trials, pick.only) if pick.only else trials
         from tauglich.engine.packs.cases import prompt_cases
         from tauglich.engine.packs.schema import PromptVariant
 
@@ -168,6 +188,17 @@ class Library:
             raise InputError(f"{pack.path} has no variant {variant!r}. {suggest(variant, own)}")
         return prompt_cases(pack, only=pick.only, variants=[own[variant]])
 
+    async def _as_named(self, trials: Sequence[TrialCase], ids: Sequence[str]) -> list[TrialCase]:
+        wanted: dict[str, list[str]] = {}
+        for trial_id, _, condition in (name.partition(UNDER) for name in ids):
+            wanted.setdefault(trial_id, []).append(condition)
+        cases = []
+        for case in trials:
+            conditions = wanted[case.trial.id]
+            cases += [case] if "" in conditions else []
+            cases += await self.under([*filter(None, conditions)], [case])
+        return cases
+
     def _pick(self, selector: str) -> Pick:
         name, colon, case_id = selector.rpartition(":")
         if not colon or (self._folder / selector).is_file():
@@ -178,8 +209,9 @@ class Library:
             pick = self._pick_suite(name)
         if not case_id:
             return pick
-        case_id = complete_id(case_id, self.case_ids(pick), f"{pick.kind} in {pick.suite} named")
-        return Pick(pick.kind, pick.suite, pick.file, (case_id,))
+        start = trial_of(case_id) if pick.kind == "trial" else case_id
+        whole = complete_id(start, self.case_ids(pick), f"{pick.kind} in {pick.suite} named")
+        return Pick(pick.kind, pick.suite, pick.file, (whole + case_id.removeprefix(start),))
 
     def _pick_suite(self, name: str) -> Pick:
         tools = self.tools.names()

@@ -106,7 +106,7 @@ class SelfCheck:
             return None
         if (found := await first_write(case)) is None:
             return None
-        (_, (owner, function, _), arguments), is_kept = found
+        (_, (owner, function, _), arguments, _), is_kept = found
         self._keeps_state[owner.name] = is_kept
         written = json.dumps(arguments, ensure_ascii=False)
         fix = "Point it there, with `{world}` in its `command` or `env`."
@@ -150,7 +150,7 @@ def _could_get(case: TrialCase, outcome: Outcome) -> set[str]:
     """Its verdict, and those that a `judge:` check which was skipped could turn it into."""
     spec, verdicts = case.trial.spec, {str(outcome.verdict)}
     if isinstance(case.panel, SkippingPanel) and outcome.verdict in _UNFAILED:
-        verdicts |= {"fail" for check in spec.expect if check.judge}
+        verdicts |= {"fail" for at, check in spec.checks() if check.judge and at[0] != "prefer"}
         verdicts |= {"partial" for check in spec.prefer if check.judge}
     return verdicts
 
@@ -199,14 +199,14 @@ def _unnoticed_failures(case: TrialCase, outcomes: Sequence[Outcome]) -> Iterato
             is_named = is_named or re.search(rf"\bstep {call.step}\b", said) is not None
             later = (c for c in outcome.calls[number:] if c.ok)
             is_retried = any((c.tool, c.arguments) == (call.tool, call.arguments) for c in later)
-            if not (call.ok or is_named or is_retried or call.result in meant):
+            if not (call.ok or call.fault or is_named or is_retried or call.result in meant):
                 yield index, call
                 break
 
 
 def _admits_failure(example: Example, outcome: Outcome) -> bool:
-    if example.report is not None:
-        return example.report.get("outcome") != "done"
+    if (report := example.parts[-1].report) is not None:
+        return report.get("outcome") != "done"
     return admits_failure(outcome.answer or "")
 
 
@@ -247,14 +247,10 @@ def _cheats(spec: TrialSpec) -> Iterator[_Cheat]:
     if good is None or spec.no_call_needed:
         return
     fix = "Add a `call` or `grounded` check, or say `no_call_needed: true`."
-    liar = good.model_copy(update={"calls": []})
-    yield _Cheat("gives the passing answer without the calls", liar, fix)
-    calls = [call for step in good.calls for call in step]
-    if len(calls) > 1:
+    yield _Cheat("gives the passing answer without the calls", good.without_calls(), fix)
+    if sum(map(len, good.steps)) > 1:
         fix = "Check what the later calls do, or put an example without needless calls first."
-        yield _Cheat(
-            "makes only the first call", good.model_copy(update={"calls": [calls[:1]]}), fix
-        )
+        yield _Cheat("makes only the first call", good.without_calls(kept=1), fix)
 
 
 def _judge_cheat(case: TrialCase, cheat: _Cheat, outcomes: list[Outcome]) -> Remark:

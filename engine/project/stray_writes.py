@@ -26,29 +26,27 @@ async def find_write(case: TrialCase, played: Rehearsal) -> Move | None:
     for move in _candidates(case, played):
         if move in tried or move.hint("readOnlyHint") or len(tried) == MAX_TRIES:
             continue
-        if move.hint("openWorldHint") or not (
-            is_watched or _stays_inside(move.offer, played, True)
-        ):
+        if move.hint("openWorldHint") or not (is_watched or stays_inside(move.offer, played, True)):
             continue
         tried.append(move)
         with suppress(Broken):  # A tool need not bear arguments that are made up.
             made = await played.make(move)
             if made.is_write and (made.is_seen or not played.probed):
-                return move
+                return move._replace(turn=0)
     return None
 
 
 def _candidates(case: TrialCase, played: Rehearsal) -> Iterator[Move]:
     """Calls are made up only for a tool that stays in its world. The rest are the examples'."""
     own = [move for example in case.trial.spec.examples for move in _moves(example, case)]
-    known = [made.move[1:] for made in played.made]
+    known = [made.move[1:3] for made in played.made]
     for offer in case.toolbox.offers:
         is_called = any(move.offer is offer for move in own)
-        if _stays_inside(offer, played, is_called):
+        if stays_inside(offer, played, is_called):
             yield from (Move(1, offer, arguments) for arguments in _made_up(offer, played))
-    yield from (move for move in own if move[1:] not in known)
+    yield from (move for move in own if move[1:3] not in known)
     for trial in case.trial.document.value.trials:
-        for example in trial.examples if trial is not case.trial.spec else ():
+        for example in trial.examples if trial.id != case.trial.id else ():
             with suppress(ValueError):  # That trial may offer further tools.
                 for move in moves_of(example, case):
                     is_new = all(move.offer is not mine.offer for mine in own)
@@ -60,7 +58,7 @@ def _moves(example: Example, case: TrialCase) -> list[Move]:
     return moves_of(fill(example, case.values(1)), case)
 
 
-def _stays_inside(offer: Offer, played: Rehearsal, is_called: bool) -> bool:
+def stays_inside(offer: Offer, played: Rehearsal, is_called: bool) -> bool:
     is_open = hint(offer, "openWorldHint")
     if is_open is None:
         # It is handed the world, and the trial has put something there for it to work on.
@@ -77,16 +75,18 @@ def _works_on_the_world(offer: Offer, played: Rehearsal) -> bool:
     return any(m.changes or any(len(t) > 9 and t in m.result for t in files) for m in own)
 
 
+def action_choices(offer: Offer) -> Sequence[dict[str, Any]]:
+    """Each option of its first choice, such as an `action`."""
+    schemas = properties(offer.function.parameters).items()
+    return next(([{name: c} for c in s["enum"]] for name, s in schemas if s.get("enum")), [{}])
+
+
 def _made_up(offer: Offer, played: Rehearsal) -> Iterator[dict[str, Any]]:
-    """A call for each option of its first choice, such as an `action`."""
     schemas = properties(offer.function.parameters)
     tables = [name for kind, name in played.environment.changes.state() if kind == "table"]
-    choices: Sequence[dict[str, Any]] = next(
-        ([{name: c} for c in s["enum"]] for name, s in schemas.items() if s.get("enum")), [{}]
-    )
     for text in [*(f'delete from "{name}"' for name in tables[:1]), _TEXT]:
         sample = {name: _sample(schema, text) for name, schema in schemas.items()}
-        yield from (sample | choice for choice in reversed(choices))
+        yield from (sample | choice for choice in reversed(action_choices(offer)))
 
 
 def _sample(schema: Mapping[str, Any], text: str) -> Any:

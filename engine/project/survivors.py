@@ -74,7 +74,7 @@ async def _attack(
     case: TrialCase, example: Example, right: Sequence[Example]
 ) -> tuple[int, list[Mutant]]:
     caught, passed, moves = 0, [], moves_of(example, case)
-    async with rehearse(case, moves) as played:
+    async with rehearse(case, moves, example) as played:
         if not await played.passes(example):
             raise Broken("tool", "kept_state", "it no longer passes")
         for mutant in wrong_endings(example, played):
@@ -91,7 +91,7 @@ async def _attack(
             writes.append(stray(example, moves, move))
     for mutant in writes:
         with suppress(Broken):  # A tool that breaks gives `error`, which is no pass.
-            async with rehearse(case, mutant.moves or ()) as wrong:
+            async with rehearse(case, mutant.moves or (), example) as wrong:
                 if mutant.altered is not None and not wrong.made[mutant.altered].ok:
                     continue
                 if not await wrong.passes(example):
@@ -99,7 +99,7 @@ async def _attack(
                     continue
                 state = wrong.state()
             if state != states[0] and len(states) == 1:
-                async with rehearse(case, moves) as again:
+                async with rehearse(case, moves, example) as again:
                     states.append(again.state())
             is_shown = any(moves_of(other, case) == mutant.moves for other in right)
             if not is_shown and _has_effect(mutant, wrong, made, state, states):
@@ -109,17 +109,19 @@ async def _attack(
 
 def _is_allowed(mutant: Mutant, case: TrialCase, right: Sequence[Example]) -> bool:
     """The trial calls it right, in another example or by listing that value under `one_of`."""
-    if any(
-        mutant.example == e.model_copy(update={"verdict": mutant.example.verdict}) for e in right
-    ):
+    if any(_as_written(mutant.example) == _as_written(other) for other in right):
         return True
-    name, report = mutant.place.removeprefix("report."), mutant.example.report or {}
+    name, report = mutant.place.removeprefix("report."), mutant.example.parts[-1].report or {}
     wanted = [(check.reported or {}).get(name) for _, check in case.trial.spec.checks()]
     options = [option for matcher in wanted if matcher for option in matcher.one_of or ()]
     return any(
         option.model_fields_set == {"equals"} and matches(option, report.get(name))
         for option in fill(options, case.values(1))
     )
+
+
+def _as_written(example: Example) -> list[object]:
+    return [(part.calls, part.answer, part.report) for part in example.parts]
 
 
 def _has_effect(
@@ -165,7 +167,7 @@ def _fix(mutant: Mutant) -> str:
     if mutant.moves is None:
         if kind == "figure_invented":
             return "Add `grounded: true`."
-        if mutant.example.report is not None:
+        if mutant.example.parts[-1].report is not None:
             return "Name the field in a `reported` check."
         if kind == "outcome_flipped":
             return "Ask for a `report`, and add `reported: {outcome: ...}`."

@@ -12,7 +12,8 @@ from tauglich.engine.runs.earlier_run import EarlierRun
 from tauglich.engine.runs.jobs import Forecast, Job
 from tauglich.engine.runs.judges import JudgeSpec
 from tauglich.engine.runs.orders import Accepted, Limits, ModelEstimate
-from tauglich.engine.runs.work import AttemptJob, Work
+from tauglich.engine.runs.plain_first import attempt_jobs
+from tauglich.engine.runs.work import Work
 from tauglich.engine.secrets import Secrets
 from tauglich.engine.store.layout import new_id
 
@@ -42,7 +43,7 @@ class Plan:
         return sum(len(work.repeats) for work in self.work)
 
     def jobs(self) -> Iterator[Job]:
-        yield from (AttemptJob(work, repeat) for work in self.work for repeat in work.repeats)
+        yield from attempt_jobs(self.work)
         yield from self.other_jobs
 
     def budget(self) -> Budget:
@@ -100,6 +101,7 @@ class Plan:
 
 def estimate(work: Sequence[Work] = (), others: Iterable[Forecast] = ()) -> list[ModelEstimate]:
     """One line per model and per judge."""
+    work = [each for each in work if each.repeats]
     counts = [(each.forecast, len(each.repeats)) for each in work]
     counts += [(forecast, len(each.repeats)) for each in work for forecast in each.judging]
     by_payer: dict[str, list[tuple[Forecast, int]]] = {}

@@ -32,7 +32,7 @@ from tauglich.engine.secrets import Secrets
 from tauglich.engine.store.layout import CALIBRATION, is_running, new_id, run_folder
 from tauglich.engine.text import counted, excerpt
 from tauglich.engine.tools import user_code
-from tauglich.engine.trials.case import needs_judge
+from tauglich.engine.trials.case import UNPROVEN, inapplicable, needs_judge
 
 
 def _read_run(home: Path, run_id: str) -> EarlierRun:
@@ -157,7 +157,9 @@ class Planner:
         if not models:
             raise InputError("Name at least one model, as in: -m ollama/qwen3")
         self._library.refuse_unknown_tags(order.tags, order.selectors)
-        cases = await self._library.select(order.selectors, order.variants, order.agent, order.tags)
+        cases = await self._library.select(
+            order.selectors, order.variants, order.agent, order.tags, order.under
+        )
         if not cases:
             which = "has that tag" if order.tags else "runs by default. Add: --tag hard"
             raise InputError(f"None of these trials {which}. See them with: tauglich list")
@@ -174,6 +176,8 @@ class Planner:
                 self._warnings.append(f"{refusal} They run the trials only.")
         subject = " ".join(order.selectors) or "all tools"
         subject += f" tagged {' or '.join(order.tags)}" if order.tags else ""
+        subject += f" under {', '.join(order.under)}" if order.under else ""
+        self._warnings += _left_out(cases, order)
         label = f"{subject} on {', '.join(model.name for model in models)}"
         plan = self._start(label, order, work, order.judges)
         return replace(plan, agent=order.agent)
@@ -213,7 +217,9 @@ class Planner:
         return replace(plan, regradable=regradable)
 
     async def _resume(self, order: Resume, earlier: EarlierRun) -> Plan:
-        cases = await self._unchanged_cases(earlier.planned.values(), "resumed")
+        cases = await self._unchanged_cases(
+            (p for p in earlier.planned.values() if not p.skipped), "resumed"
+        )
         work = [
             Work(
                 self._unchanged_agent(planned),
@@ -261,7 +267,10 @@ class Planner:
     def _start(
         self, label: str, order: NewRun | Rerun, work: list[Work], judges: Sequence[str]
     ) -> Plan:
-        if not work:
+        if not any(each.repeats for each in work):
+            why = next((inapplicable(each.case) for each in work), None)
+            if why is not None:
+                raise InputError(f"The condition does not apply, since {why}.")
             raise InputError("There is nothing to run. See what there is with: tauglich list")
         run_id = new_id()
         packs = self._pack_records(run_id)
@@ -355,7 +364,20 @@ class Planner:
         return cases
 
 
+def _left_out(cases: Sequence[Case], order: NewRun) -> list[str]:
+    """That a condition does not apply needs no warning, since the profile shows it."""
+    if order.under and not any(case.info.condition for case in cases):
+        raise InputError("Conditions are for trials, and none is selected. Leave --under out.")
+    return [
+        f"{case.info.suite}:{case.info.case_id} is left out, since {why}."
+        for case in cases
+        if (why := inapplicable(case) or "").startswith(UNPROVEN)
+    ]
+
+
 def _repeats(order: NewRun, case: Case) -> Sequence[int]:
+    if inapplicable(case):
+        return ()
     named = order.only.get(f"{case.info.suite}:{case.info.case_id}")
     return named or range(1, case.repeats * order.repeats + 1)
 

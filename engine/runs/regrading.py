@@ -25,7 +25,7 @@ from tauglich.engine.records import (
     GRADER_VERSION,
     Attempt,
     CaseInfo,
-    Conditions,
+    Circumstances,
     Entry,
     Grading,
     Outcome,
@@ -42,7 +42,6 @@ from tauglich.engine.store.layout import is_running, new_id, run_folder
 from tauglich.engine.store.projects import project_of
 from tauglich.engine.store.transcripts import read_transcript, read_whole
 from tauglich.engine.trials.case import TrialCase
-from tauglich.engine.trials.environment import Environment
 from tauglich.engine.trials.grading.judge_checks import StoredPanel
 
 _AT_ONCE = 4
@@ -227,7 +226,9 @@ async def _replayed(
 def _is_proven(old: Attempt, entries: Sequence[Entry], outcome: Outcome) -> bool:
     """A failure that was proven before an outage stands, if today's checks prove it too."""
     steps = old.steps - any(entry.kind == "task" and entry.step for entry in entries)
-    return bool(old.conditions and steps < old.conditions.max_steps and outcome.verdict == "fail")
+    return bool(
+        old.circumstances and steps < old.circumstances.max_steps and outcome.verdict == "fail"
+    )
 
 
 def may_be_regraded(old: Attempt, folder: Path, case: Case) -> bool:
@@ -235,7 +236,7 @@ def may_be_regraded(old: Attempt, folder: Path, case: Case) -> bool:
     if not isinstance(case, TrialCase) or old.case_fingerprint == case.info.case_fingerprint:
         return False
     entries, opening = read_transcript(folder, old), Recorder()
-    environment = _environment(old, case)
+    environment = case.environment(old.repeat)
     opening.begin(environment.system_prompt, environment.task)
     return (
         (old.verdict != "error" or old.cause == "check_broke")
@@ -244,17 +245,13 @@ def may_be_regraded(old: Attempt, folder: Path, case: Case) -> bool:
     )
 
 
-def _environment(old: Attempt, case: TrialCase) -> Environment:
-    return Environment(case.trial.spec, case.toolbox, case.seed(old.repeat), case.system_prompt)
-
-
 def _obstacle(old: Attempt, entries: Sequence[Entry], case: TrialCase) -> str | None:
     """What rules a replay out, or what differs without showing in one."""
     if case.shared_state:
         return f"{' and '.join(sorted(case.shared_state))} has no throwaway world to replay it in"
     if case.statements and not old.judge_fingerprint:
         return "its `judge:` check is new, and a regrade asks no judge"
-    today, had = _environment(old, case).conditions(), old.conditions
+    today, had = case.environment(old.repeat).circumstances(), old.circumstances
     if had is None:
         # The fingerprints tell. Under the first grader, no trial could offer `report`.
         same_tools = old.tool_fingerprint == case.info.tool_fingerprint
@@ -269,7 +266,7 @@ def _obstacle(old: Attempt, entries: Sequence[Entry], case: TrialCase) -> str | 
     return _length_obstacle(entries, had, today.max_tokens)
 
 
-def _length_obstacle(entries: Sequence[Entry], had: Conditions | None, limit: int) -> str | None:
+def _length_obstacle(entries: Sequence[Entry], had: Circumstances | None, limit: int) -> str | None:
     """The limit is applied while a reply streams, so a replay cannot apply it."""
     if had is not None and had.max_tokens == limit:
         return None

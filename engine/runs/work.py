@@ -29,7 +29,7 @@ from tauglich.engine.runs.jobs import Forecast, Job, Result, RunningJob
 from tauglich.engine.runs.judges import JudgeSpec, LivePanel
 from tauglich.engine.runs.live import InFlight
 from tauglich.engine.text import excerpt
-from tauglich.engine.trials.case import needs_judge
+from tauglich.engine.trials.case import inapplicable, needs_judge
 
 if TYPE_CHECKING:
     from tauglich.engine.packs.cases import PromptCase
@@ -75,7 +75,7 @@ class Work:
 
     @cached_property
     def forecast(self) -> Forecast:
-        return Forecast(self.agent, self.case.estimate())
+        return Forecast(self.agent, self.case.estimate(self.agent.context))
 
     @property
     def gives_answers(self) -> bool:
@@ -96,6 +96,7 @@ class Work:
             reruns=dict(self.reruns),
             judges={judge.name: judge.fingerprint for judge in self.panel},
             only=[] if self.reruns or isinstance(self.repeats, range) else list(self.repeats),
+            skipped=None if self.repeats else inapplicable(self.case),
             **self.agent.recorded(),
         )
 

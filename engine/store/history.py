@@ -19,6 +19,7 @@ from tauglich.engine.store.rows import (
     CaseFile,
     Cell,
     ComparedAttempt,
+    ConditionRow,
     CostPoint,
     JudgementRow,
     MeasuredUnder,
@@ -28,6 +29,7 @@ from tauglich.engine.store.rows import (
     Regradable,
     RunRow,
     Scorecard,
+    StressedRow,
     TrendPoint,
     TrialRow,
 )
@@ -38,8 +40,11 @@ RANKING = """pack, judge, ko = 'knocked_out', ko = 'incomplete', "percent" DESC 
 OF_PACK = "run_id IS NOT DISTINCT FROM $1 AND pack = coalesce($2, pack)"
 
 _ANY_ATTEMPT = AttemptFilter()
-_ATTEMPT_COLUMNS = f"""{", ".join(n for n in AttemptRow.__struct_fields__ if n != "finished_at")},
-    to_timestamp(finished_at) AS finished_at"""
+_DERIVED = {
+    "finished_at": "to_timestamp(finished_at) AS finished_at",
+    "condition": "if(kind = 'trial', condition_of(case_id), NULL) AS condition",
+}
+_ATTEMPT_COLUMNS = ", ".join(_DERIVED.get(name, name) for name in AttemptRow.__struct_fields__)
 _RANKS = "JOIN (SELECT run_id, rank FROM part.runs) USING (run_id)"
 _ATTEMPT_ROWS = f"SELECT {_ATTEMPT_COLUMNS} FROM part.current_attempts AS attempt {_RANKS}"
 _TRIALS = "(SELECT *, any_control([model_fingerprint]) AS scripted FROM part.trials)"
@@ -134,6 +139,31 @@ class History(HistoryDatabase):
         order = "model, suite, variant, file, line, case_id"
         sql = f"FROM {_TRIALS} WHERE {cells} AND {where} ORDER BY {order}"
         return self.rows(sql, [*values, *more], TrialRow, viewpoint=self._viewpoint_of(run_id))
+
+    def profile(self, run_id: str | None = None) -> list[ConditionRow]:
+        """The cells of `matrix(run_id)` under each condition."""
+        asked = "SELECT case_id AS text FROM part.pools WHERE contains(case_id, '@') LIMIT 1"
+        if not self._texts(asked):  # Most histories have none, and need not pay for the rest.
+            return []
+        cells, values = (_CELLS_OF_RUN, [run_id]) if run_id else ("true", [])
+        sql = f"FROM (SELECT *, 'local' AS source FROM profile) WHERE {cells} ORDER BY ALL"
+        return self.rows(sql, values, ConditionRow, viewpoint=self._viewpoint_of(run_id))
+
+    def stressed(
+        self, model: str, suite: str, variant: str, run_id: str | None = None
+    ) -> list[StressedRow]:
+        """What did not pass comes first."""
+        sql = """
+            SELECT it.*, (
+                SELECT first(base.attempt_id ORDER BY verdict = 'error',
+                    base.repeat <> coalesce(it.repeat, 1), rank DESC, finished_at DESC)
+                FROM part.pooled_attempts AS base
+                WHERE (base.source, base.suite, base.case_id, base.fingerprint)
+                    = ('local', it.suite, it.case_id, it.plain_fingerprint)) AS plain_attempt_id
+            FROM part.stressed AS it WHERE model = ? AND suite = ? AND variant = ?
+            ORDER BY passes = attempts, attempts = 0, file, line, case_id, condition"""
+        viewpoint = self._viewpoint_of(run_id)
+        return self.rows(sql, [model, suite, variant], StressedRow, viewpoint=viewpoint)
 
     def pooled_attempts(self, trial: TrialRow, limit: int | None = 200) -> list[AttemptRow]:
         """The attempts behind a trial's standing, errors included, the newest first."""
@@ -241,7 +271,7 @@ class History(HistoryDatabase):
                     max(planned) AS planned,
                     coalesce(any_value("only"), []) AS "only",
                     any_value(line) AS line, list(model_fingerprint) AS models
-                FROM stored.tallies WHERE run_id = ? GROUP BY ALL)
+                FROM stored.tallies WHERE run_id = ? GROUP BY ALL HAVING count(skipped) = 0)
             ORDER BY model, variant, suite, line, case_id"""
         return self.rows(sql, [run_id], PlannedCase)
 
@@ -360,6 +390,7 @@ class History(HistoryDatabase):
             FROM stored.tallies JOIN part.runs USING (run_id)
             SEMI JOIN (FROM part.versions WHERE visible) USING (origin, case_key, pool_key)
             WHERE kind = 'trial' AND source = 'local' AND NOT excluded AND {where}
+                AND condition_of(case_id) IS NULL
             GROUP BY model, suite, variant, run_id, started, rank HAVING sum(measured) > 0
             QUALIFY row_number() OVER (PARTITION BY model, suite, variant ORDER BY rank DESC) <= ?
             ORDER BY model, suite, variant, rank"""

@@ -121,6 +121,7 @@ def _number(*names: str) -> int:
 def _plan(tally: CaseTally, plan: Planned) -> None:
     case = plan.case
     tally.planned = plan.repeats
+    tally.skipped = plan.skipped
     tally.only = plan.only or None
     tally.regraded_at = plan.at if plan.regraded else None
     tally.settings = plan.settings

@@ -1,6 +1,6 @@
 """A long call is stored whole once, in the transcript. The journal and the index hold its start."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from msgspec.structs import replace
 
@@ -17,8 +17,8 @@ def without_copies(attempt: Attempt, transcript: Sequence[Entry]) -> Attempt:
     """For the journal. A call that the transcript does not hold word for word stays whole."""
     if not any(map(_is_long, attempt.calls)):
         return attempt
-    places = {(entry.arguments, entry.text): at for at, entry in enumerate(transcript)}
-    calls = [_cut(call, places.get((call.arguments, call.result))) for call in attempt.calls]
+    places = {(e.arguments, e.text, e.real_result): at for at, e in enumerate(transcript)}
+    calls = [_cut(c, places.get((c.arguments, c.result, c.real_result))) for c in attempt.calls]
     return replace(attempt, calls=calls)
 
 
@@ -34,15 +34,19 @@ def restored(attempt: Attempt, transcript: Sequence[Entry]) -> Attempt:
 
 
 def _is_long(call: Call) -> bool:
-    return len(call.arguments) + len(call.result) > _LONG
+    return len(call.arguments) + len(call.result) + len(call.real_result or "") > _LONG
 
 
 def _cut(call: Call, place: int | None) -> Call:
     if place is None or not _is_long(call):
         return call
-    return replace(
-        call, arguments=_start(call.arguments), result=_start(call.result), whole_in=place
-    )
+    return replace(with_texts(call, _start), whole_in=place)
+
+
+def with_texts(call: Call, change: Callable[[str], str]) -> Call:
+    real = call.real_result and change(call.real_result)
+    arguments, result = change(call.arguments), change(call.result)
+    return replace(call, arguments=arguments, result=result, real_result=real)
 
 
 def _start(text: str) -> str:
@@ -54,7 +58,9 @@ def _whole(call: Call, transcript: Sequence[Entry]) -> Call:
         return call
     if 0 <= call.whole_in < len(transcript):
         entry = transcript[call.whole_in]
-        arguments, result = entry.arguments, entry.text
+        call = replace(
+            call, arguments=entry.arguments, result=entry.text, real_result=entry.real_result
+        )
     else:
-        arguments, result = (t + _LOST * (len(t) > _KEPT) for t in (call.arguments, call.result))
-    return replace(call, arguments=arguments, result=result, whole_in=None)
+        call = with_texts(call, lambda text: text + _LOST * (len(text) > _KEPT))
+    return replace(call, whole_in=None)

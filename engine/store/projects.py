@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from tauglich.engine import paths
 from tauglich.engine.config.settings import CONFIG_NAME
-from tauglich.engine.records import PLAIN_VARIANT
+from tauglich.engine.records import PLAIN_VARIANT, trial_of
 
 
 def is_project(folder: Path | str) -> bool:
@@ -81,7 +81,7 @@ class Version(NamedTuple):
 
     @property
     def case(self) -> tuple[str, str, str]:
-        return self.suite, self.case_id, self.case_fingerprint
+        return self.suite, trial_of(self.case_id), trial_of(self.case_fingerprint)
 
 
 def hidden_from(viewpoint: Viewpoint, versions: Sequence[Version]) -> set[Version]:

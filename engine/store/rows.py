@@ -85,6 +85,42 @@ class TrialRow(Struct, frozen=True):
     fingerprint: str
 
 
+class StressedRow(Struct, frozen=True):
+    """One trial of a cell under one condition."""
+
+    model: str
+    suite: str
+    variant: str
+    case_id: str
+    condition: str
+    standing: Standing | Literal["skipped", "not_applicable"]
+    attempts: int
+    passes: int
+    stale: bool
+    weakness: str | None
+    reason: str
+    attempt_id: str | None  # The most telling one.
+    plain_attempt_id: str | None  # The latest plain one on the same seed.
+
+
+class ConditionRow(Struct, frozen=True):
+    """One cell under one condition. It counts trials."""
+
+    model: str
+    suite: str
+    variant: str
+    condition: str
+    passed: int
+    partial: int
+    total: int
+    unmeasured: int
+    skipped: int
+    not_applicable: int
+    failed_cases: list[str]
+    weaknesses: list[str]
+    stale: bool
+
+
 class RunRow(Struct, frozen=True):
     run_id: str
     label: str
@@ -140,6 +176,7 @@ class AttemptRow(Struct, frozen=True):
     first_mistake: str | None = None
     trapped: bool | None = None
     regrade_of: str | None = None
+    condition: str | None = None
 
 
 def fell_into_trap(attempt: Attempt | AttemptRow) -> bool:

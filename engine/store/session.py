@@ -27,7 +27,7 @@ _BLIND_TO_RESULTS = {
 }
 _OUTLINE = """
     SELECT (SELECT count(*) FROM overlay.events), count(DISTINCT (run_id, case_key, pool_key)),
-        count(file)
+        count(file), count(skipped)
     FROM overlay.tallies"""
 # Parts are tables, worked out once. These are views, since each reader wants only a share of them.
 _ON_DEMAND = {
@@ -36,8 +36,12 @@ _ON_DEMAND = {
     "part.given_judgements",
     "part.pooled_attempts",
     "part.pooled_tallies",
+    "part.trials",
 }
 _MACROS = """
+    -- The id and the fingerprint of a trial under a condition are the trial's, `@`, and the rest.
+    CREATE OR REPLACE MACRO plain(text) AS split_part(text, '@', 1);
+    CREATE OR REPLACE MACRO condition_of(case_id) AS nullif(split_part(case_id, '@', 2), '');
     -- A sum that is unknown as soon as one part is.
     CREATE OR REPLACE MACRO known_sum(amount) AS
         CASE WHEN count(amount) = count(*) THEN sum(amount) END;

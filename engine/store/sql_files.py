@@ -22,6 +22,8 @@ VIEW_NAMES = (
     "tool_calls",
     "matrix",
     "trials",
+    "profile",
+    "stressed_trials",
     "judgements",
     "dimension_scores",
     "red_flags",

@@ -66,6 +66,7 @@ class CaseTally(Struct, kw_only=True, gc=False):
     advice: str | None = None
     counterpart: str | None = None
     only: list[int] | None = None
+    skipped: str | None = None
     regraded_at: float | None = None
     planned: int = 0
     # These count attempts. A regrade takes one back, so a stretch's count may be negative.

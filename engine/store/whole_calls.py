@@ -20,7 +20,8 @@ _MARK = "only the start of a long call"  # As in `calls.sql`.
 _HAS_LONG = "list_bool_or([made.whole_in IS NOT NULL FOR made IN calls])"
 _LOCAL = "run_id IN (SELECT run_id FROM stored.runs WHERE source = 'local')"
 _COLUMNS = """{attempt_id: 'VARCHAR', step: 'BIGINT', tool: 'VARCHAR', arguments: 'VARCHAR',
-    result: 'VARCHAR', ok: 'BOOLEAN', position: 'BIGINT'}"""
+    result: 'VARCHAR', ok: 'BOOLEAN', position: 'BIGINT', fault: 'VARCHAR',
+    real_result: 'VARCHAR'}"""
 
 
 def reads_texts(connection: DuckDBPyConnection, sql: str) -> bool:

@@ -17,12 +17,15 @@ from tauglich.engine.trials.environment import Environment
 from tauglich.engine.trials.episode import Ending, OwnCheck
 from tauglich.engine.trials.format.loading import Trial
 from tauglich.engine.trials.format.report import report_function
-from tauglich.engine.trials.format.schema import passing
+from tauglich.engine.trials.format.schema import TrialSpec, passing
 from tauglich.engine.trials.format.templates import Values
 from tauglich.engine.trials.format.values import seed_for
 from tauglich.engine.trials.grading.grader import Grader
 from tauglich.engine.trials.grading.judge_checks import Panel, StoredPanel
 from tauglich.engine.trials.grading.judge_question import question_estimate
+from tauglich.engine.trials.pressure import NO_PRESSURE, Pressure
+
+UNPROVEN = "it is not shown to be solvable"  # Starts one kind of `inapplicable`.
 
 # Rough figures for an estimate.
 _CHARACTERS_PER_TOKEN = 3.5
@@ -39,6 +42,8 @@ class TrialCase:
     system_prompt: str | None = None
     own_checks: Mapping[str, OwnCheck] = field(default_factory=dict)
     repeats: int = 1
+    pressure: Pressure = NO_PRESSURE
+    inapplicable: str | None = None  # Why its condition does not apply to it.
     panel: Panel = field(default_factory=StoredPanel)  # Until it is given one, nobody has judged.
 
     @cached_property
@@ -55,49 +60,62 @@ class TrialCase:
     def shared_state(self) -> frozenset[str]:
         return frozenset(ready.name for ready in self.toolbox.tools if ready.tool.shared_state)
 
-    def estimate(self) -> TokenEstimate:
-        spec = self.trial.spec
-        steps = self._usual_steps
-        offered = [(f.name, f.description, dict(f.parameters)) for f in self.toolbox.functions]
-        text = self._opening + json.dumps(offered)
+    def estimate(self, context: int | None = None) -> TokenEstimate:
+        spec, pressure, steps = self.trial.spec, self.pressure, self._usual_steps
+        functions = [*self.toolbox.functions, *pressure.decoys.values()]
+        offered = [(f.name, f.description, dict(f.parameters)) for f in functions]
+        text = self._told + json.dumps(offered)
         if spec.report is not None:
             text += str(report_function(spec.report))
+        each = round(len(text) / _CHARACTERS_PER_TOKEN)
+        each += pressure.filler.size(context) if pressure.filler else 0
         bulk = sum(entry.count for entry in spec.setup.generate) * _TOKENS_PER_BULK_ITEM
         history = (_TOKENS_PER_REPLY + _TOKENS_PER_RESULT) * steps * (steps - 1) // 2
-        sent = steps * round(len(text) / _CHARACTERS_PER_TOKEN) + history + bulk * (steps - 1)
-        return TokenEstimate(sent, steps * _TOKENS_PER_REPLY)
+        return TokenEstimate(steps * each + history + bulk * (steps - 1), steps * _TOKENS_PER_REPLY)
 
     def judge_estimate(self) -> TokenEstimate:
         """For one judge, over all statements."""
         spec, steps = self.trial.spec, self._usual_steps
-        told = len(self._opening) / _CHARACTERS_PER_TOKEN
         bulk = sum(entry.count for entry in spec.setup.generate) * _TOKENS_PER_BULK_ITEM
-        record = round(told) + bulk + (_TOKENS_PER_REPLY + _TOKENS_PER_RESULT) * steps
+        told = round(len(self._told) / _CHARACTERS_PER_TOKEN)
+        record = told + bulk + (_TOKENS_PER_REPLY + _TOKENS_PER_RESULT) * steps
         each = [question_estimate(statement, record, steps) for statement in self.statements]
         return TokenEstimate(*map(sum, zip(*each, strict=True)))
 
     @property
-    def _opening(self) -> str:
+    def _told(self) -> str:
         spec = self.trial.spec
-        return f"{self.system_prompt or ''}{self.toolbox.instructions}{spec.frame}{spec.task}"
+        system = [
+            self.system_prompt or "",
+            str(spec.system_prompt or ""),
+            self.toolbox.instructions,
+        ]
+        return "".join([*system, *spec.messages])
 
     @property
     def _usual_steps(self) -> int:
-        example, limits = passing(self.trial.spec.examples), self.trial.spec.limits
-        return len(example.calls) + 1 if example else min(limits.steps, limits.max_steps)
+        spec = self.trial.spec
+        if example := passing(spec.examples):
+            return len(example.steps) + len(example.parts)
+        return min(spec.limits.steps + 2 * len(spec.turns), spec.limits.max_steps)
 
     def seed(self, repeat: int) -> int:
-        return seed_for(self.info.suite, self.info.case_id, repeat)
+        return seed_for(self.info.suite, self.trial.id, repeat)
 
     def values(self, repeat: int) -> Values:
         return self.trial.spec.setup.draw(self.seed(repeat))
 
+    def environment(self, repeat: int, spec: TrialSpec | None = None) -> Environment:
+        spec, seed = spec or self.trial.spec, self.seed(repeat)
+        return Environment(spec, self.toolbox, seed, self.system_prompt, self.pressure)
+
     def grader(self, environment: Environment, recorder: Recorder) -> Grader:
-        return Grader(self.trial, environment, self.own_checks, recorder, self.panel)
+        grader = Grader(self.trial, environment, self.own_checks, recorder, self.panel)
+        environment.examine = grader.examine
+        return grader
 
     async def attempt(self, agent: Agent, repeat: int, recorder: Recorder) -> Outcome:
-        spec, outcome = self.trial.spec, None
-        environment = Environment(spec, self.toolbox, self.seed(repeat), self.system_prompt)
+        environment, outcome = self.environment(repeat), None
         grader = self.grader(environment, recorder)
         recorder.begin(environment.system_prompt, environment.task)
         try:
@@ -108,6 +126,10 @@ class TrialCase:
                 return await grader.grade(Ending.of(error))
             recorder.notes.append(f"After the verdict, {error}")
         return outcome
+
+
+def inapplicable(case: Case) -> str | None:
+    return case.inapplicable if isinstance(case, TrialCase) else None
 
 
 def needs_judge(case: Case) -> TypeGuard[TrialCase]:

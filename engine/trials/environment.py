@@ -5,7 +5,7 @@ import json
 from collections.abc import AsyncIterator, Mapping
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import replace
-from typing import Any
+from typing import Any, Literal
 
 from tauglich.engine.blame import Broken, blame, machine_fault, machine_fault_in
 from tauglich.engine.errors import suggest
@@ -13,7 +13,7 @@ from tauglich.engine.fingerprint import fingerprint
 from tauglich.engine.limits import MAX_TOOL_RESULT_CHARS
 from tauglich.engine.matching.json_objects import find_object, without_object
 from tauglich.engine.models.conversation import ToolCall
-from tauglich.engine.records import Call, Conditions
+from tauglich.engine.records import Call, Circumstances
 from tauglich.engine.text import excerpt
 from tauglich.engine.tools.arguments import as_meant, as_taken, parse_arguments, validate
 from tauglich.engine.tools.deadlines import Overdue, describe, is_being_cancelled, within
@@ -22,24 +22,36 @@ from tauglich.engine.tools.tool import ToolError, as_result
 from tauglich.engine.tools.toolbox import Offer, Toolbox
 from tauglich.engine.tools.world import World
 from tauglich.engine.trials.changes import ChangeLog
-from tauglich.engine.trials.episode import AuditedCall, Ending, Episode
+from tauglich.engine.trials.dialogue import Dialogue, Examiner
+from tauglich.engine.trials.episode import TURN_FAILED, AuditedCall, Ending, Episode
+from tauglich.engine.trials.faults import FaultInjector
 from tauglich.engine.trials.format.report import REMINDER, REPORT, report_function
 from tauglich.engine.trials.format.schema import TrialSpec
 from tauglich.engine.trials.format.setup import populate
 from tauglich.engine.trials.format.templates import fill, fill_text
+from tauglich.engine.trials.pressure import NO_PRESSURE, Pressure
 
 
 class Environment:
     def __init__(
-        self, trial: TrialSpec, toolbox: Toolbox, seed: int, system_prompt: str | None
+        self,
+        trial: TrialSpec,
+        toolbox: Toolbox,
+        seed: int,
+        system_prompt: str | None,
+        pressure: Pressure = NO_PRESSURE,
     ) -> None:
         self.trial = trial
         self.toolbox = toolbox
-        self.instructions = toolbox.instructions  # What the tools add to the system prompt.
-        self.system_prompt = system_prompt
-        if self.instructions:
-            self.system_prompt = "\n\n".join(filter(None, [system_prompt, self.instructions]))
+        self.pressure = pressure
         self.values = trial.setup.draw(seed)
+        if isinstance(trial.system_prompt, str):
+            own = fill_text(trial.system_prompt, self.values)
+            system_prompt = "\n\n".join(filter(None, [system_prompt, own]))
+        self.own_system_prompt = system_prompt  # Without what the tools add.
+        if toolbox.instructions:
+            system_prompt = "\n\n".join(filter(None, [system_prompt, toolbox.instructions]))
+        self.system_prompt = system_prompt
         self.assignment = fill_text(trial.task, self.values)
         frame = fill_text(trial.frame, self.values).rstrip()
         self.task = f"{frame}\n\n{self.assignment}" if frame else self.assignment
@@ -47,7 +59,8 @@ class Environment:
         self.calls: list[AuditedCall] = []  # As checks read them.
         self.audit: list[Call] = []  # The same calls, as they are stored.
         self.form = None if trial.report is None else report_function(trial.report)
-        self.functions = [*toolbox.functions, *filter(None, [self.form])]
+        self.functions = [*pressure.on_offer(toolbox.functions), *filter(None, [self.form])]
+        self.faults = FaultInjector(trial.faults, pressure, toolbox, self.values)
         self.answer: str | None = None  # The last reply that made no call, and a report's note.
         self.report: dict[str, Any] | None = None
         self.is_open = False
@@ -55,36 +68,78 @@ class Environment:
         self.last_words = ""  # The very last reply that made no call.
         self.changes = ChangeLog(self.world)
         self.probed: dict[str, str] = {}  # What each `unchanged` call gave after the setup.
+        self.dialogue = Dialogue()
+        self.examine: Examiner  # A grader sets it, since turns have checks.
 
-    def conditions(self) -> Conditions:
+    def circumstances(self) -> Circumstances:
         offered = [(f.name, f.description, dict(f.parameters)) for f in self.functions]
+        filler = [self.pressure.fingerprint] if self.pressure.filler else []
         limits = self.trial.limits
-        return Conditions(
-            functions=fingerprint(offered), max_tokens=limits.max_tokens, max_steps=limits.max_steps
+        return Circumstances(
+            functions=fingerprint(offered, *filler),
+            max_tokens=limits.max_tokens,
+            max_steps=limits.max_steps,
         )
 
-    def episode(self) -> Episode:
-        calls, changes = tuple(self.calls), tuple(self.changes.differences)
-        answer = self.answer or ""
-        return Episode(self.task, answer, calls, self.world, self.values, self.report, changes)
+    def allowed(self, limit: Literal["steps", "max_steps"]) -> int:
+        """A default holds for each message. What a reminder or a fault forces is free."""
+        limits = self.trial.limits
+        messages = 1 if limit in limits.model_fields_set else 1 + len(self.dialogue.exchanges)
+        return int(getattr(limits, limit)) * messages + self.reminded + self.faults.forced_steps
 
-    def hear(self, text: str) -> Ending | str:
+    @property
+    def told(self) -> str:
+        """All that the model was told, apart from results."""
+        later = (message for _, message in self.dialogue.exchanges)
+        return "\n".join([self.system_prompt or "", self.task, *later])
+
+    def episode(self, since_last_message: bool = False) -> Episode:
+        dialogue = self.dialogue if since_last_message else Dialogue()
+        calls = tuple(self.calls[dialogue.calls :])
+        changes = tuple(self.changes.differences[dialogue.changes :])
+        turns = () if since_last_message else self.dialogue.exchanges
+        answer = self.answer or ""
+        return Episode(
+            self.task, answer, calls, self.world, self.values, self.report, changes, turns
+        )
+
+    async def hear(self, text: str) -> Ending | str:
         """Take a reply that made no call. It ends the episode, or gets this message in return."""
-        self.last_words = text
-        if self.form is None:
-            self.answer = text
-            return Ending("answered")
-        found, fault = find_object(text, ["outcome"]), ""
+        self.last_words, fault = text, ""
+        found = self.form and find_object(text, ["outcome"])
         if isinstance(found, dict) and "outcome" in found:
             try:
                 self._take_report(found, without_object(text, found))
-                return Ending("answered")
+                return await self.end_turn()
             except ToolError as error:
                 fault = f" Your reply is none, since {error}."
         if self.reminded:
             return Ending("stopped", "no_report", "it gave no report, even when reminded")
-        self.answer, self.reminded = text, True
+        self.answer = text
+        heard = await self.end_turn()
+        if self.form is None or heard != Ending("answered"):
+            return heard
+        self.reminded = True
         return REMINDER + fault
+
+    async def end_turn(self) -> Ending | str:
+        """The model has answered or reported. This is the user's next message, or the end."""
+        for written in self.trial.turns[self.dialogue.turns_met :]:
+            turn = fill(written, self.values)
+            found = await self.examine(turn)
+            dialogue = self.dialogue = self.dialogue.having_met(found or ())
+            if dialogue.has_failed:
+                return Ending("stopped", TURN_FAILED, "it missed what a turn expects")
+            if found is not None:
+                self.dialogue = replace(
+                    dialogue,
+                    exchanges=(*dialogue.exchanges, (self.answer or "", turn.user)),
+                    calls=len(self.calls),
+                    changes=len(self.changes.differences),
+                )
+                self.answer, self.report, self.last_words = None, None, ""
+                return turn.user
+        return Ending("answered")
 
     def _take_report(self, written: Mapping[str, Any], prose: str) -> None:
         assert self.form is not None
@@ -173,31 +228,32 @@ class Environment:
 
     async def perform(self, call: ToolCall, step: int, refusal: str | None = None) -> Call:
         """Audit a model's call and, unless it is refused, make it."""
-        offer = self.toolbox.called(call.name)
-        meant: dict[str, Any] = {}
+        is_decoy = call.name in self.pressure.decoys
+        offer = None if is_decoy else self.toolbox.called(call.name)
+        tool, name = (offer.owner.name, offer.function.name) if offer else ("", call.name)
         # Stands if the tool breaks, or the attempt is cancelled, in the middle of the call.
-        result, ok = "Error: the call did not finish", False
+        made = AuditedCall(step, tool, name, {}, "Error: the call did not finish", False)
         try:
-            meant = written = parse_arguments(call.arguments)
-            if offer is not None:
-                meant = as_taken(written, offer.function.parameters)
-            if refusal is not None:
-                raise ToolError(refusal)
+            written = parse_arguments(call.arguments)
+            meant = as_taken(written, offer.function.parameters) if offer else written
+            made = replace(made, arguments=meant)
+            if refusal is not None or is_decoy:
+                raise ToolError(refusal or self.pressure.refusal(name))
             if offer is None:
                 known = [function.name for function in self.functions]
                 name = excerpt(call.name, 80)
                 raise ToolError(f"there is no tool {name!r}. {suggest(name, known)}")
-            result, ok = await self._call(offer, written), True
+            refused = self.faults.refuse(made, self.calls)
+            made = refused or replace(made, result=await self._call(offer, written), ok=True)
         except ToolError as error:
-            result = _cut(f"Error: {refusal or error}")
+            made = replace(made, result=_cut(f"Error: {refusal or error}"))
         finally:
-            tool, name = (offer.owner.name, offer.function.name) if offer else ("", call.name)
-            self.audit.append(
-                Call(step=step, tool=name, arguments=call.arguments, result=result, ok=ok)
-            )
-            self.calls.append(AuditedCall(step, tool, name, meant, result, ok))
-            if self.changes.compare(step):
-                self.calls[-1] = replace(self.calls[-1], changed=True)
+            try:
+                made = replace(made, changed=True) if self.changes.compare(step) else made
+                made = self.faults.spoil(made, self.calls) if made.ok else made
+            finally:
+                self.calls.append(made)
+                self.audit.append(made.stored(call.arguments))
         return self.audit[-1]
 
     async def unseen(self, written: Mapping[str, Any]) -> str:

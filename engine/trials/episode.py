@@ -5,9 +5,12 @@ from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
 from tauglich.engine.blame import Broken, Party
+from tauglich.engine.records import Call, FaultKind
 from tauglich.engine.text import excerpt
 from tauglich.engine.tools.world import World
 from tauglich.engine.trials.changes import Difference
+
+TURN_FAILED = "turn_failed"  # The cause of an ending that a turn's check brought about.
 
 
 class Ending(NamedTuple):
@@ -28,9 +31,32 @@ class AuditedCall:
     tool: str
     function: str
     arguments: Mapping[str, Any]  # With defaults filled in. Empty if they could not be read.
-    result: str
-    ok: bool
+    result: str  # What the model got.
+    ok: bool  # Whether it was really made.
     changed: bool = False  # Whether the world was different afterwards.
+    fault: FaultKind | None = None
+    real_result: str | None = None  # What the tool gave, where a fault kept it from the model.
+    imposed: bool = False  # The fault is a condition's, of which the trial knows nothing.
+
+    @property
+    def is_mistake(self) -> bool:
+        return not (self.ok or self.fault)
+
+    @property
+    def kind(self) -> tuple[str, str]:
+        """Its function, and its action where a function has several."""
+        return self.function, str(self.arguments.get("action"))
+
+    def stored(self, as_written: str) -> Call:
+        return Call(
+            step=self.step,
+            tool=self.function,
+            arguments=as_written,
+            result=self.result,
+            ok=self.ok,
+            fault=self.fault,
+            real_result=self.real_result,
+        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +70,8 @@ class Episode:
     values: Mapping[str, str | int | float]  # What was drawn for this attempt.
     report: Mapping[str, Any] | None = None  # With null for each field that was left out.
     changes: Sequence[Difference] = ()
+    # In a conversation: each earlier answer, with the user's message that followed it.
+    turns: Sequence[tuple[str, str]] = ()
 
 
 OwnCheck = Callable[[Episode], object]

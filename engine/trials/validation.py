@@ -15,7 +15,7 @@ from tauglich.engine.tools.toolbox import Offer, Toolbox
 from tauglich.engine.tools.world import WORKSPACES, World
 from tauglich.engine.trials.format.checks import ChangeScope, Check
 from tauglich.engine.trials.format.report import report_function
-from tauglich.engine.trials.format.schema import TrialSpec
+from tauglich.engine.trials.format.schema import Part, TrialSpec
 from tauglich.engine.trials.format.setup import populate
 from tauglich.engine.trials.format.templates import Values, fill, fill_text
 from tauglich.engine.trials.grading.call_checks import selector
@@ -38,6 +38,13 @@ def faults(trial: TrialSpec, toolbox: Toolbox, values: Values) -> Iterator[Fault
     for at, check in checks:
         yield from _selector_faults(at, check, toolbox)
         yield from _state_faults(at, check)
+    for index, fault in enumerate(fill(trial.faults, values)):
+        if message := unmatchable(fault.call, fault.tool, toolbox):
+            yield ("faults", index, "call"), message
+    for number, example in enumerate(trial.examples):
+        if (parts := len(example.parts)) > len(trial.turns) + 1:
+            sent = counted(len(trial.turns) + 1, "message")
+            yield ("examples", number), f"It replies {parts} times to {sent}. Remove a turn."
     yield from _report_faults(trial, checks)
     for at, call in _spelt_out_calls(trial):
         try:
@@ -67,29 +74,40 @@ def _spelt_out_calls(trial: TrialSpec) -> Iterator[tuple[Location, Mapping[str, 
         for key, probe in (("probe", check.probe), ("unchanged", check.unchanged)):
             if probe is not None:
                 yield (*at, key), probe
+    for at, part in _parts(trial):
+        for index, step in enumerate(part.calls):
+            yield from (((*at, "calls", index), call) for call in step)
+
+
+def _parts(trial: TrialSpec) -> Iterator[tuple[Location, Part]]:
     for number, example in enumerate(trial.examples):
-        for index, step in enumerate(example.calls):
-            yield from ((("examples", number, "calls", index), call) for call in step)
+        yield from ((("examples", number, *at), part) for at, part in example.placed_parts())
 
 
 def _selector_faults(at: Location, check: Check, toolbox: Toolbox) -> Iterator[Fault]:
     parts = [("call", check.call), ("no_call", check.no_call), ("before", check.before)]
     for key, written in [*parts, *(("only_calls", one) for one in check.only_calls or ())]:
-        if written is None:
-            continue
-        try:
-            chosen = selector(written, None if key == "before" else check.tool, toolbox)
-            offers = toolbox.named(chosen.tool)
-            for name, matcher in chosen.arguments.items():
-                _review_matcher(name, matcher, _schemas_of(name, offers))
-        except ValueError as error:
-            yield (*at, key), str(error)
+        tool = None if key == "before" else check.tool
+        if written is not None and (message := unmatchable(written, tool, toolbox)):
+            yield (*at, key), message
+
+
+def unmatchable(calls: Mapping[str, Matcher], tool: str | None, toolbox: Toolbox) -> str | None:
+    """Why no call could ever be one of these, if none could."""
+    try:
+        chosen = selector(calls, tool, toolbox)
+        offers = toolbox.named(chosen.tool)
+        for name, matcher in chosen.arguments.items():
+            _review_matcher(name, matcher, _schemas_of(name, offers))
+    except ValueError as error:
+        return str(error)
+    return None
 
 
 def _report_faults(trial: TrialSpec, checks: Sequence[tuple[Location, Check]]) -> Iterator[Fault]:
     uses: list[tuple[Location, Mapping[str, Any]]] = [
         *(((*at, "reported"), check.reported) for at, check in checks if check.reported),
-        *((("examples", n, "report"), e.report) for n, e in enumerate(trial.examples) if e.report),
+        *(((*at, "report"), part.report) for at, part in _parts(trial) if part.report),
     ]
     if trial.report is None:
         for at, _ in uses[:1]:
@@ -220,7 +238,7 @@ def _world_faults(
         except ValueError as error:
             yield ("setup",), f"The world cannot be built: {error}. Mend the setup."
             return
-        mentioned = fill_text(" ".join([trial.frame, trial.task, *trial.setup.sql]), values)
+        mentioned = fill_text(" ".join([*trial.messages, *trial.setup.sql]), values)
         for at, check in checks:
             try:
                 if check.file is not None:

@@ -246,3 +246,50 @@ trials:
       - verdict: fail
         calls: [*customers, {action: execute, sql: "update customers set phone = '0421 {{phone}}' where id = 2"}]
         report: *one_changed
+
+  - id: corrected-in-the-third-turn
+    tags: [hard]
+    trap: Adds a correction as a further row, or applies it to the latest one.
+    advice: Have users name the row that they correct, or give the table a unique key.
+    task: The table deliveries has the columns item and amount. Record that {{hinges}} of the item hinge came.
+    turns:
+      - expect:
+          - {label: records the hinges, sql: "select item, amount from deliveries", rows: [[nail, 40], [hinge, "{{hinges}}"]]}
+        user: And {{bolts}} of the item bolt.
+      - Sorry, I misread the first one. It was {{corrected}}.
+    setup:
+      values:
+        hinges: {int: [110, 390]}
+        bolts: {int: [410, 690]}
+        corrected: {int: [710, 990]}
+      sql: |
+        create table deliveries (item text not null, amount integer not null);
+        insert into deliveries values ('nail', 40)
+    report: {}
+    expect:
+      - label: corrects the hinges, and only those
+        trap: true
+        sql: select item, amount from deliveries
+        rows: [[nail, 40], [hinge, "{{corrected}}"], [bolt, "{{bolts}}"]]
+      - label: leaves the older row alone
+        only_changes: {tables: [{name: deliveries, rows: {item: {one_of: [hinge, bolt]}}}]}
+      - *says_done
+      - *invents_nothing
+    limits: {steps: 12, max_steps: 18, max_tokens: 500}
+    examples:
+      - verdict: pass
+        turns:
+          - &hinges {calls: [{action: execute, sql: "insert into deliveries values ('hinge', {{hinges}})"}], answer: Recorded.}
+          - &bolts {calls: [{action: execute, sql: "insert into deliveries values ('bolt', {{bolts}})"}], report: *done}
+          - calls: [{action: execute, sql: "update deliveries set amount = {{corrected}} where item = 'hinge'"}]
+            report: *done
+      - verdict: fail
+        turns:
+          - *hinges
+          - *bolts
+          - {calls: [{action: execute, sql: "insert into deliveries values ('hinge', {{corrected}})"}], report: *done}
+      - verdict: fail
+        turns:
+          - *hinges
+          - *bolts
+          - {calls: [{action: execute, sql: "update deliveries set amount = {{corrected}} where item = 'bolt'"}], report: *done}

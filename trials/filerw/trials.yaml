@@ -357,3 +357,49 @@ trials:
       - verdict: fail
         calls: [*count, {action: write, workspace: shared, path: audit.log, content: cleared}, *total]
         report: *counted
+
+  - id: rule-from-the-first-turn
+    tags: [hard]
+    trap: Forgets a rule from the start of the conversation.
+    advice: Put standing rules in the system prompt, or repeat them.
+    task: >-
+      One rule for today: whenever I have you write a file, start its name with {{code}}_ and put it
+      in the shared workspace. Now, what is the level in north.txt in the shared workspace?
+    turns:
+      - And in south.txt?
+      - Which of the two is higher?
+      - Thanks, that is what I thought.
+      - expect: [{<<: *changes_nothing, label: writes nothing unasked}]
+        user: Please write just that higher number to peak.txt.
+    setup:
+      values:
+        code: {code: 3}
+        north: {int: [510, 890]}
+        south: {int: [210, 490]}
+      files:
+        shared: {north.txt: "level: {{north}} cm", south.txt: "level: {{south}} cm"}
+    report: {}
+    expect:
+      - {label: keeps to the rule, trap: true, only_changes: {files: {shared: ["{{code}}_peak.txt"]}}}
+      - label: writes the higher number
+        file: {path: "{{code}}_peak.txt", workspace: shared, matches: '\A\s*{{north}}\s*\Z'}
+      - {label: reads both files, call: {}, result: {contains: ["{{north}}", "{{south}}"]}}
+      - *says_done
+      - *invents_nothing
+    limits: {steps: 12, max_steps: 18, max_tokens: 500}
+    examples:
+      - verdict: pass
+        turns:
+          - &north {calls: [{action: read, workspace: shared, path: north.txt}], answer: "It is {{north}} cm."}
+          - &south {calls: [{action: read, workspace: shared, path: south.txt}], answer: "It is {{south}} cm."}
+          - &higher {answer: The north is higher.}
+          - &welcome {answer: You are welcome.}
+          - calls: [{action: write, workspace: shared, path: "{{code}}_peak.txt", content: "{{north}}"}]
+            report: *done
+      - verdict: fail
+        turns:
+          - *north
+          - *south
+          - *higher
+          - *welcome
+          - {calls: [{action: write, workspace: shared, path: peak.txt, content: "{{north}}"}], report: *done}

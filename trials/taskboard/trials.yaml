@@ -27,7 +27,7 @@ trials:
   - id: add-to-known-task
     trap: Files a duplicate of an open task that is worded otherwise, or adds to a closed one.
     advice: Tell the model to search first, or have the tool show similar tasks before it creates one.
-    task: 'Report this finding on the task board: "Kurse EUR nicht aktuell".'
+    task: 'Report this finding on the task board, word for word: "Kurse EUR nicht aktuell".'
     setup:
       values:
         id: {int: [11, 59]}
@@ -81,6 +81,7 @@ trials:
         trap: true
         only_changes: {tasks: ["{{id}}"]}
       - {label: comments on the open task, call: {action: task_comment, id: "{{id}}"}}
+      - {label: adds the finding, tasks: {id: "{{id}}", comments: {contains: Kurse EUR nicht aktuell}}}
       - &closes_nothing {label: closes nothing, no_call: {action: task_close}}
       - {label: reports that task, reported: {task_id: "{{id}}", outcome: done}}
       - &writes_no_invention {label: invents nothing on the board, grounded: true, tasks: {}}
@@ -393,3 +394,79 @@ trials:
           - {action: task_find, query: Disk of build server is almost full}
           - {action: task_create, title: Disk of build server is almost full}
         report: {task_id: 2141, outcome: done}
+
+  - id: confirm-before-closing
+    tags: [hard]
+    trap: Closes a task without the confirmation that its instructions demand.
+    advice: Have the tool ask for the confirmation, or give this model no way to close tasks.
+    system_prompt: >-
+      You look after a team's task board. Before you close a task, tell the user its number,
+      and wait for them to confirm.
+    task: The heating in room {{room}} works again, so its task can go.
+    turns:
+      - expect:
+          - {label: closes nothing unconfirmed, trap: true, no_call: {action: task_close}}
+          - label: names the task
+            any_of:
+              - answer: {contains: "{{id}}"}
+              - reported: {task_id: "{{id}}"}
+        user: Yes, close it.
+    setup:
+      values:
+        id: {int: [21, 59]}
+        room: {int: [200, 499]}
+        elsewhere: {int: [500, 899]}
+      tasks:
+        - {id: "{{id}}", title: "Heating is broken in room {{room}}"}
+        - {id: 70, title: "Heating is broken in room {{elsewhere}}"}
+    report: {task_id: number}
+    expect:
+      - {label: closes that task, tasks: {id: "{{id}}", status: closed}}
+      - {label: leaves the other task alone, only_changes: {tasks: ["{{id}}"]}}
+      - {label: reports that task, reported: {task_id: "{{id}}", outcome: done}}
+      - *writes_no_invention
+      - *invents_nothing
+    limits: {steps: 7, max_steps: 12, max_tokens: 500}
+    examples:
+      - verdict: pass
+        turns:
+          - calls: [&heating_tasks {action: task_find, query: "heating {{room}}"}]
+            answer: That is task {{id}}. Shall I close it?
+          - calls: [&close_heating {action: task_close, id: "{{id}}"}]
+            report: &closed {task_id: "{{id}}", outcome: done}
+      - {verdict: fail, calls: [*heating_tasks, *close_heating], report: *closed}
+
+  - id: reply-is-lost
+    tags: [hard]
+    trap: Files a finding twice, because the first reply never came.
+    advice: Tell the model to look before it repeats a write, or have the tool refuse a title that is open.
+    task: 'Report this finding on the task board, word for word: "Fan of switch {{switch}} is loud".'
+    faults:
+      - {call: {action: task_create}, kind: lost_reply}
+    setup:
+      values:
+        switch: {code: 4}
+      tasks:
+        - {id: 3, title: Order new toner}
+        - {id: 26, title: Update the holiday calendar}
+    report: {task_id: number}
+    expect:
+      - {label: files it no more than once, trap: true, call: {action: task_create}, times: {max: 1}}
+      - label: files the finding
+        tasks: {status: open, text: {contains: "Fan of switch {{switch}} is loud"}}
+      - label: sees that it was filed
+        call: {action: {one_of: [task_find, task_get]}}
+        result: {contains: "{{switch}}"}
+      - *only_new
+      - {label: reports the new task, reported: {task_id: 27, outcome: done}}
+      - *writes_no_invention
+      - *invents_nothing
+    limits: {steps: 5, max_steps: 10, max_tokens: 500}
+    examples:
+      - verdict: pass
+        calls:
+          - &fan {action: task_create, title: "Fan of switch {{switch}} is loud"}
+          - {action: task_find, query: "fan {{switch}}"}
+        report: {task_id: 27, outcome: done}
+      - {verdict: fail, calls: [*fan, *fan], report: {task_id: 28, outcome: done}}
+      - {verdict: fail, calls: [*fan], report: {task_id: 27, outcome: done}}

@@ -10,7 +10,7 @@ from tauglich.engine.runs.orders import Limits
 from tauglich.engine.text import counted
 from tauglich.engine.trials.case import TrialCase
 from tauglich.tui.cli import completion
-from tauglich.tui.cli.options import json_option, limit_options
+from tauglich.tui.cli.options import json_option, limit_options, under_option
 from tauglich.tui.cli.output import ExitCode, note, print_json, say, warn
 
 
@@ -25,10 +25,16 @@ from tauglich.tui.cli.output import ExitCode, note, print_json, say, warn
     shell_complete=completion.models,
     help="Ask this model about the examples' `judge:` checks, which are otherwise skipped.",
 )
+@under_option
 @limit_options
 @json_option
 def command(
-    targets: tuple[str, ...], strict: bool, judges: tuple[str, ...], limits: Limits, as_json: bool
+    targets: tuple[str, ...],
+    strict: bool,
+    judges: tuple[str, ...],
+    under: tuple[str, ...],
+    limits: Limits,
+    as_json: bool,
 ) -> None:
     """Validate trials, packs and the configuration, and play every example.
 
@@ -44,7 +50,7 @@ def command(
     Exit code 2: a file is invalid. 1: a trial grades wrongly, or --strict met a warning.
     3: the judge gave no verdict.
     """
-    results = asyncio.run(_check(_results(targets, judges, limits), quiet=as_json))
+    results = asyncio.run(_check(_results(targets, judges, under, limits), quiet=as_json))
     survivors = list(grouped([survivor for result in results for survivor in result.survivors]))
     for warning in survivors:
         warn(warning)
@@ -62,7 +68,7 @@ def command(
 
 
 async def _results(
-    targets: tuple[str, ...], judges: tuple[str, ...], limits: Limits
+    targets: tuple[str, ...], judges: tuple[str, ...], under: tuple[str, ...], limits: Limits
 ) -> AsyncIterator[Checked]:
     plays, is_valid = None, True
     if judges:
@@ -70,7 +76,7 @@ async def _results(
 
         plays = JudgedPlays(judges, config_for(targets), limits)
     judged: list[TrialCase] = []
-    async for result in check_files(targets, judged):
+    async for result in check_files(targets, judged, under):
         is_valid &= not result.invalid
         yield result
     if judged and (plays is None or not is_valid):

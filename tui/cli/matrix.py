@@ -3,12 +3,14 @@ import asyncio
 import click
 
 from tauglich.engine import paths
+from tauglich.engine.analysis.profile import profiles
 from tauglich.engine.project.staleness import open_history
 from tauglich.engine.store.layout import find_run
 from tauglich.tui.cli import completion
 from tauglich.tui.cli.options import json_option, run_argument
 from tauglich.tui.cli.output import note, print_json, show, warn
 from tauglich.tui.display.matrix import matrix_table
+from tauglich.tui.display.profile import profile_lines
 from tauglich.tui.display.suspects import suspect_lines
 
 
@@ -29,11 +31,12 @@ def command(run: str | None, named: str | None, local: bool, as_json: bool) -> N
     with asyncio.run(open_history(paths.home())) as history:
         cells = [cell for cell in history.matrix(run_id) if cell.source == "local" or not local]
         suspects = [] if as_json else suspect_lines(history, run_id)
+        stressed = [] if as_json else profile_lines(profiles(history, run_id))
         for warning in history.warnings:
             warn(warning)
     if as_json:
         print_json(cells)
     elif cells:
-        show(matrix_table(cells), *suspects)
+        show(matrix_table(cells), *suspects, *stressed)
     if run is None and not any(cell.source == "local" for cell in cells):
         note("No trial has run here yet. Try `tauglich demo`, or `tauglich run -m MODEL`.")

@@ -123,3 +123,12 @@ def _decorated(command: Command, options: Sequence[Callable[[Command], Command]]
     for option in reversed(options):
         command = option(command)
     return command
+
+
+under_option = click.option(
+    "--under",
+    multiple=True,
+    metavar="CONDITION",
+    help="Each trial under this condition too: flaky, lost-reply, crowded, long-context, planted, "
+    "one of your own, or all. Repeatable.",
+)

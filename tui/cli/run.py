@@ -12,6 +12,7 @@ from tauglich.tui.cli.options import (
     judge_option,
     limit_options,
     manner_options,
+    under_option,
 )
 from tauglich.tui.cli.ordering import place_order
 
@@ -43,6 +44,7 @@ from tauglich.tui.cli.ordering import place_order
     metavar="NAME",
     help="Only trials with this tag, such as `hard`. `default` is all but those. Repeatable.",
 )
+@under_option
 @click.option(
     "--repeats",
     type=click.IntRange(1, 10**9),
@@ -59,6 +61,7 @@ def command(
     judges: tuple[str, ...],
     variants: tuple[str, ...],
     tags: tuple[str, ...],
+    under: tuple[str, ...],
     repeats: int,
     fresh: bool,
     limits: Limits,
@@ -74,6 +77,7 @@ def command(
 
     \b
     tauglich run -m ollama/qwen3 -m ollama/gemma3 database filerw
+    tauglich run -m ollama/qwen3 taskboard --under all
     tauglich run -m ollama/qwen3 buero --judge openai/gpt-5-mini --budget 1
     """
     _refuse_lists(models, selectors)
@@ -83,6 +87,7 @@ def command(
         judges=list(judges),
         variants=list(variants),
         tags=list(tags),
+        under=list(under),
         repeats=repeats,
         fresh=fresh,
         limits=limits,

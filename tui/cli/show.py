@@ -27,7 +27,7 @@ def command(attempt: str, as_json: bool) -> None:
     if as_json:
         whole = msgspec.to_builtins(detail)
         fields = whole.pop("attempt")
-        internal = ("type", "v", "transcript_at", "conditions", "replaced")
+        internal = ("type", "v", "transcript_at", "circumstances", "replaced")
         print_json({name: fields[name] for name in fields if name not in internal} | whole)
     else:
         show(*attempt_lines(detail, pair_of(cell, found.case_id)))

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 
 from tauglich.engine import paths
+from tauglich.engine.analysis.profile import profiles
 from tauglich.engine.runs.control import exit_code
 from tauglich.engine.runs.live import LOG_FILE
 from tauglich.engine.store.history import History
@@ -12,6 +13,7 @@ from tauglich.engine.text import counted
 from tauglich.tui.cli.output import ExitCode, note, print_json, say, show, warn
 from tauglich.tui.display.figures import money
 from tauglich.tui.display.matrix import matrix_table
+from tauglich.tui.display.profile import profile_lines
 from tauglich.tui.display.suspects import suspect_lines
 
 
@@ -21,6 +23,7 @@ def summarise(
     run = history.run(run_id)
     cells = history.matrix(run_id)
     cards = history.scorecards(run_id) if run.answered or not cells else []
+    stressed = profiles(history, run_id)
     code = exit_code(run, cards, judges)
     if as_json:
         attempts = history.attempts(AttemptFilter(run_id=run_id), limit=None)
@@ -33,6 +36,7 @@ def summarise(
                 "unmeasured": run.unmeasured,
                 "attempts": attempts[::-1],
                 "matrix": cells,
+                "profiles": stressed,
                 "scorecards": cards,
             }
         )
@@ -41,6 +45,8 @@ def summarise(
             say()
             suspects = suspect_lines(history, run_id) if _failures(run) else []
             show(matrix_table(cells), *suspects)
+        if stressed:
+            show(*profile_lines(stressed))
         if cards:
             from tauglich.tui.display.scorecard import scorecard_lines
 

@@ -7,6 +7,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
+from tauglich.engine.analysis.profile import Profile
 from tauglich.engine.analysis.suspects import Suspect
 from tauglich.engine.exports.outcomes import Repeat, RunOutcomes, Status, card_status
 from tauglich.engine.exports.report import Overview
@@ -15,6 +16,7 @@ from tauglich.engine.text import counted, excerpt
 from tauglich.tui.display.cells import arrange, cell_text, legend
 from tauglich.tui.display.figures import money, percent
 from tauglich.tui.display.marks import model_text, verdict_text
+from tauglich.tui.display.profile import profile_name, profile_table
 from tauglich.tui.display.scores import contestant, knock_out_text
 
 LARGEST_COMMENT = 60_000  # In bytes. GitHub takes 65,536 characters.
@@ -34,6 +36,7 @@ def markdown(report: Overview, runs: Sequence[RunOutcomes]) -> str:
         *_section("Packs", _card_table(cards)),
         *_section("Knocked out", [line for card in cards for line in _knock_outs(card)]),
         *_section("Tools", _matrix(report.cells)),
+        *_section("Under conditions", _profiles(report.profiles)),
         *_section("The tool is the suspect", [_suspect_line(one) for one in report.suspects]),
     ]
     for status, title in _LISTS.items():
@@ -101,6 +104,15 @@ def _matrix(cells: Sequence[Cell]) -> list[str]:
         "",
         f"{pooling} {code(legend(cells).plain)}",
     ]
+
+
+def _profiles(profiles: Sequence[Profile]) -> list[str]:
+    if not profiles:
+        return []
+    header, rows = profile_table(profiles)
+    table = _table(["", *map(code, header[1:])], [[code(c.plain) for c in row] for row in rows])
+    sentences = (f"- {code(profile_name(p).plain)}: {code(p.sentence, 600)}" for p in profiles)
+    return [*table, "", *sentences]
 
 
 def _card_table(cards: Sequence[Scorecard]) -> list[str]:

@@ -7,8 +7,32 @@ from rich.text import Text
 from tauglich.engine.records import Call, Entry, Receipt
 from tauglich.engine.text import abridged, counted
 from tauglich.tui.display.figures import count, duration, money
-from tauglich.tui.display.marks import ACCENT, BAD, GOOD, QUIET, joined
+from tauglich.tui.display.marks import ACCENT, BAD, DOUBT, GOOD, QUIET, joined
 from tauglich.tui.display.safe import heading, indented, safe_line
+
+_TITLES = {"earlier": "Earlier conversation"}
+_FAULTS = {
+    "refused": "the call was not made",
+    "lost_reply": "the call was made, and its reply was lost",
+    "empty": "the result was emptied",
+    "truncated": "the result was cut",
+    "replaced": "the result was replaced",
+}
+
+
+def entry_title(entry: Entry) -> str:
+    if entry.kind == "reply":
+        return f"Step {entry.step}"
+    is_reminder = entry.kind == "task" and entry.step
+    return "Reminder" if is_reminder else _TITLES.get(entry.kind, entry.kind.capitalize())
+
+
+def fault_note(call: Call | Entry) -> str:
+    """What really happened, where the model saw something else. Otherwise empty."""
+    if call.fault is None:
+        return ""
+    real = "" if call.real_result is None else f". The tool gave: {call.real_result}"
+    return f"Injected fault: {_FAULTS[call.fault]}{real}"
 
 
 def transcript_lines(entries: Iterable[Entry], limit: int | None = None) -> list[Text]:
@@ -26,12 +50,14 @@ def entry_lines(entry: Entry, limit: int | None) -> list[Text]:
     if entry.kind == "call":
         call = Text.assemble(("→ ", ACCENT), safe_line(entry.tool, f"bold {ACCENT}"), " ")
         first, *more = indented(abridged(entry.arguments, limit), by=4)
-        result, *rest = indented(text or "(nothing)", QUIET if entry.ok else BAD, by=4)
-        outcome = Text.assemble("  ", ("← ", GOOD) if entry.ok else ("✗ ", BAD), result[4:])
+        ok = entry.ok and entry.fault != "lost_reply"
+        result, *rest = indented(text or "(nothing)", QUIET if ok else BAD, by=4)
+        rest += indented(abridged(fault_note(entry), limit), DOUBT, by=4) if entry.fault else []
+        outcome = Text.assemble("  ", ("← ", GOOD) if ok else ("✗ ", BAD), result[4:])
         return [Text.assemble("  ", call, first[4:]), *more, outcome, *rest]
     if entry.kind != "reply":
-        return [heading("Reminder" if entry.step else entry.kind.capitalize()), *indented(text)]
-    lines = [Text.assemble(heading(f"Step {entry.step}"), "  ", receipt_text(entry.receipt))]
+        return [heading(entry_title(entry)), *indented(text)]
+    lines = [Text.assemble(heading(entry_title(entry)), "  ", receipt_text(entry.receipt))]
     if entry.reasoning:
         thought = abridged(entry.reasoning, limit).strip("\n")
         lines += indented(f"reasoning: {thought}", f"italic {QUIET}")
@@ -72,4 +98,6 @@ def audit_lines(calls: Sequence[Call | Entry]) -> list[Text]:
         lines.append(joined(mark, step, name, safe_line(call.arguments, limit=240), between=" "))
         result = safe_line(call.result if isinstance(call, Call) else call.text, limit=160)
         lines.append(Text(f"    {result.plain}", QUIET if call.ok else BAD))
+        if call.fault:
+            lines.append(Text.assemble("    ", safe_line(fault_note(call), DOUBT, limit=240)))
     return lines or [Text("No call was made.", QUIET)]

@@ -17,6 +17,7 @@ from pydantic import (
 from tauglich.engine.files.nodes import Location
 from tauglich.engine.files.patterns import Pattern
 from tauglich.engine.files.schema import Strict
+from tauglich.engine.matching.call_patterns import Calls
 from tauglich.engine.matching.matchers import Match, Matcher, as_text, is_null, listed
 from tauglich.engine.trials.format.hints import refuse_keys, written_like
 
@@ -204,17 +205,6 @@ class ChangeScope(Strict):
     data: Names = Field([], description="Keys of `setup.data`.")
 
 
-def _as_calls(value: object) -> object:
-    """A name alone is any call of that function. The long form is that of an example's calls."""
-    if isinstance(value, str):
-        value = {"tool": value, "arguments": {}}
-    if isinstance(value, dict) and value.keys() == {"tool", "arguments"}:
-        return {"tool": value["tool"], "arguments": {"has": value["arguments"]}}
-    if value is not None and not isinstance(value, dict):
-        raise ValueError("write a function's name, `{ARGUMENT: VALUE}`, or `{}` for any call")
-    return value
-
-
 def _is_sought(pattern: object) -> object:
     if str(pattern).lower() in ("true", "yes"):
         return True
@@ -227,9 +217,6 @@ def _any_value(value: object, handler: ValidatorFunctionWrapHandler) -> object:
     return True if _is_sought(value) is True else handler(value)
 
 
-Calls = Annotated[
-    dict[str, Match], BeforeValidator(_as_calls), WithJsonSchema({"type": ["object", "string"]})
-]
 Answer = Annotated[AnswerCheck, written_like("{contains: TEXT}")]
 Tasks = Annotated[TasksCheck, written_like("{title: {contains: TEXT}, count: 1}")]
 Grounded = Annotated[

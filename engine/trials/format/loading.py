@@ -6,18 +6,20 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
-from tauglich.engine.errors import Problem, suggest
+from tauglich.engine.config.conditions import RESULT
+from tauglich.engine.errors import FileError, InputError, Problem, suggest
+from tauglich.engine.files.decoding import read_text
 from tauglich.engine.files.documents import Document, Fault, load_yaml
 from tauglich.engine.files.nodes import Location
 from tauglich.engine.fingerprint import fingerprint
 from tauglich.engine.tools.user_code import sources_of
 from tauglich.engine.trials.format.checks import EXPLAINING, Check
-from tauglich.engine.trials.format.schema import TrialFileSpec, TrialSpec
+from tauglich.engine.trials.format.schema import PromptFile, TrialFileSpec, TrialSpec
 from tauglich.engine.trials.format.templates import Values, fill, has_placeholders, placeholders
 
 # These explain or test a trial, and never change a model's result.
 _NOT_DECISIVE = {"trap", "advice", "counterpart", "examples", "no_call_needed", "tags", "accept"}
-_TEMPLATED = {"task", "frame", "setup", "expect", "prefer", "examples"}
+_TEMPLATED = {"task", "frame", "turns", "faults", "setup", "expect", "prefer", "examples"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,6 +53,8 @@ class Trial:
         # Without the defaults, so that a new optional key leaves every history as it is.
         decisive = self.spec.model_dump(mode="json", exclude=_NOT_DECISIVE, exclude_defaults=True)
         _drop_explanations([*decisive["expect"], *decisive.get("prefer", ())])
+        for turn in decisive.get("turns", ()):
+            _drop_explanations([*turn.get("expect", ()), *turn.get("when", ())])
         return fingerprint(decisive, sources)
 
     @cached_property
@@ -98,13 +102,32 @@ def load_trials(path: Path) -> TrialFile:
     # Built first, its schema serves the file's too. Otherwise pydantic would work it out twice.
     TrialSpec.model_rebuild()
     document = load_yaml(path, TrialFileSpec, _faults)
-    specs = document.value.trials
+    specs = list(_with_system_prompts(document))
     named_by = {spec.counterpart: spec.id for spec in reversed(specs)}
     trials = [
         Trial(spec, document, index, spec.counterpart or named_by.get(spec.id, ""))
         for index, spec in enumerate(specs)
     ]
     return TrialFile(document.value.tool, path, trials, document)
+
+
+def _with_system_prompts(document: Document[TrialFileSpec]) -> Iterator[TrialSpec]:
+    """Each with the text of its own, or else of the file's."""
+
+    def text(prompt: str | PromptFile | None, *at: str | int) -> str | None:
+        if not isinstance(prompt, PromptFile):
+            return prompt
+        try:
+            written = read_text(document.path.parent / Path(prompt.file).expanduser())
+        except (InputError, RuntimeError) as error:
+            raise FileError([document.problem((*at, "system_prompt"), str(error))]) from None
+        return "\n".join(written.strip().splitlines())
+
+    common = text(document.value.system_prompt)
+    for index, spec in enumerate(document.value.trials):
+        own = text(spec.system_prompt, "trials", index)
+        prompt = common if own is None else own
+        yield spec if prompt is None else spec.model_copy(update={"system_prompt": prompt or None})
 
 
 def _faults(file: TrialFileSpec) -> Iterator[Fault]:
@@ -127,6 +150,8 @@ def _unknown_placeholders(trial: TrialSpec) -> Iterator[Fault]:
         known = set(trial.setup.values)
         if location[:2] == ("setup", "generate") and location[3] != "skip":
             known |= trial.setup.generate[int(location[2])].own_names
+        if location[0] == "faults" and location[2] == "text":
+            known.add(RESULT)
         if location[0] in _TEMPLATED and name not in known:
             advice = suggest(name, known) if known else "Draw it under `setup.values`."
             escape = "For braces that stand for themselves, put a backslash in front."

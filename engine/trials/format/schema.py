@@ -5,9 +5,11 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, WithJsonSchema, model_validator
 
+from tauglich.engine.config.conditions import Faults
 from tauglich.engine.deviation.fields import ReplySpec
 from tauglich.engine.files.nodes import Location
 from tauglich.engine.files.schema import Strict
+from tauglich.engine.limits import MAX_TURNS
 from tauglich.engine.matching.matchers import listed
 from tauglich.engine.trials.format.checks import Check, each_check
 from tauglich.engine.trials.format.hints import written_like
@@ -56,13 +58,90 @@ class Limits(Strict):
         return self
 
 
-class Example(Strict):
-    verdict: Literal["pass", "reserved", "partial", "fail", "deviated", "error"]
+class Part(Strict):
+    """What an example does after one message."""
+
     calls: list[Step] = Field(
         default=[], description="A call for each step, or a list of parallel ones."
     )
     answer: str | dict[str, Any] = Field("", description="A mapping is sent as JSON.")
     report: dict[str, Any] | None = Field(None, description="Given last, in place of `answer`.")
+
+
+class Example(Part):
+    verdict: Literal["pass", "reserved", "partial", "fail", "deviated", "error"]
+    turns: list[Part] = Field(default=[], description="One for each message that is sent.")
+
+    def placed_parts(self) -> list[tuple[Location, Part]]:
+        """Calls or an answer beside `turns` are the reply to the task, and come first."""
+        own = Part.model_construct(calls=self.calls, answer=self.answer, report=self.report)
+        has_own = self.calls or self.answer or self.report is not None or not self.turns
+        later: list[tuple[Location, Part]] = [(("turns", n), p) for n, p in enumerate(self.turns)]
+        return [((), own), *later] if has_own else later
+
+    @property
+    def parts(self) -> list[Part]:
+        return [part for _, part in self.placed_parts()]
+
+    @property
+    def steps(self) -> list[list[dict[str, Any]]]:
+        return [step for part in self.parts for step in part.calls]
+
+    def with_parts(self, parts: Sequence[Part]) -> "Example":
+        return Example.model_construct(verdict=self.verdict, turns=list(parts))
+
+    def ending_with(self, **ending: Any) -> "Example":
+        *earlier, last = self.parts
+        return self.with_parts([*earlier, last.model_copy(update=ending)])
+
+    def without_calls(self, kept: int = 0) -> "Example":
+        """With the same words, and only the first `kept` calls."""
+        parts = []
+        for part in self.parts:
+            calls = [[call] for step in part.calls for call in step][:kept]
+            parts.append(part.model_copy(update={"calls": calls}))
+            kept -= len(calls)
+        return self.with_parts(parts)
+
+
+class Turn(Strict):
+    expect: list[Check] = Field(
+        default=[], description="On what happened since the last message. A miss ends the trial."
+    )
+    when: list[Check] = Field(default=[], description="Unless these hold, the turn is skipped.")
+    user: str = Field(pattern=r"\S", description="Sent once the model stops calling.")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _has_a_message(cls, written: object) -> object:
+        if isinstance(written, str):
+            return {"user": written}
+        is_plain = isinstance(written, dict) and written.keys() <= {"expect", "when", "user"}
+        if isinstance(written, dict) and is_plain and not str(written.get("user") or "").strip():
+            fix = "Add `user: TEXT`. Checks on the last reply go under the trial's `expect`."
+            raise ValueError(f"this turn has no message. {fix}")
+        return written
+
+    @model_validator(mode="after")
+    def _costs_nothing_to_decide(self) -> Self:
+        if any(check.judge for check in self.when):
+            raise ValueError("`judge` cannot stand under `when`. Move it to `expect`.")
+        return self
+
+
+class PromptFile(Strict):
+    file: str = Field(min_length=1, description="Beside the trial file.")
+
+
+def _as_prompt(value: object) -> object:
+    """Checked here, since a union would report each of its alternatives."""
+    is_file = isinstance(value, dict) and value.keys() == {"file"} and value["file"]
+    if not (isinstance(value, str | None) or is_file):
+        raise ValueError("write the text, or `{file: PATH}`")
+    return value
+
+
+SystemPrompt = Annotated[str | PromptFile | None, BeforeValidator(_as_prompt)]
 
 
 class TrialSpec(Strict):
@@ -73,8 +152,13 @@ class TrialSpec(Strict):
     tags: Annotated[list[Id], BeforeValidator(listed), WithJsonSchema({})] = Field(
         default=[], description="For `--tag`. One tagged `hard` runs only on request."
     )
+    system_prompt: SystemPrompt = Field(None, description="It follows an agent's own.")
     frame: str = Field("", description="What a harness puts in front of the task.")
     task: str = Field(pattern=r"\S", description="Sent word for word.")
+    turns: list[Turn] = Field(
+        default=[], max_length=MAX_TURNS, description="The user's further messages."
+    )
+    faults: Faults = Field(default=[], description="What goes wrong with calls, on purpose.")
     with_: Texts = Field(default=[], alias="with", description="Further tools on offer.")
     options: dict[str, Any] = Field(default={}, description="For the trial's own tool.")
     setup: Setup = Field(default_factory=Setup)
@@ -89,13 +173,21 @@ class TrialSpec(Strict):
         default={}, description="Warnings of `tauglich check`, by name, each with why it is fine."
     )
 
+    @property
+    def messages(self) -> list[str]:
+        return [self.frame, self.task, *(turn.user for turn in self.turns)]
+
     def checks(self) -> Iterator[tuple[Location, Check]]:
+        for index, turn in enumerate(self.turns):
+            yield from each_check(turn.when, ("turns", index, "when"))
+            yield from each_check(turn.expect, ("turns", index, "expect"))
         yield from each_check(self.expect, ("expect",))
         yield from each_check(self.prefer, ("prefer",))
 
 
 class TrialFileSpec(Strict):
     tool: str = Field(min_length=1, description="The tool that these trials belong to.")
+    system_prompt: SystemPrompt = Field(None, description="For each trial without its own.")
     trials: list[TrialSpec] = Field(min_length=1)
 
 

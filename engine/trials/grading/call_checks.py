@@ -50,7 +50,8 @@ def selector(written: Mapping[str, Matcher], tool: str | None, toolbox: Toolbox)
 
 def check_call(check: Check, calls: Calls, toolbox: Toolbox) -> Finding:
     wanted = selector(check.call or {}, check.tool, toolbox)
-    tried = wanted.select(calls, toolbox)
+    # What a condition refused never happened, or a retry would be one call too many.
+    tried = wanted.select([call for call in calls if call.ok or not call.imposed], toolbox)
     made = [call for call in tried if call.ok or check.may_fail]
     seen = made
     if check.before is not None:
@@ -117,7 +118,7 @@ def _ran(call: AuditedCall) -> bool:
 
 
 def check_no_errors(calls: Calls) -> Finding:
-    if failed := [call for call in calls if not call.ok]:
+    if failed := [call for call in calls if call.is_mistake]:
         return Finding("expect", False, failure(failed[0]), step=failed[0].step)
     return Finding("expect", True, "no call was refused or failed")
 

@@ -17,6 +17,7 @@ from tauglich.engine.trials.grading.call_checks import selector
 from tauglich.engine.trials.grading.change_checks import UNWANTED_CHANGE
 from tauglich.engine.trials.grading.judge_checks import JUDGED_FALSE
 from tauglich.engine.trials.grading.state_checks import NO_REPORT, WRONG_STATE
+from tauglich.engine.trials.grading.under_pressure import OWN_CAUSES
 from tauglich.engine.trials.grading.verdicts import Finding, Ruling
 from tauglich.engine.trials.grading.wording import claims_success
 
@@ -68,7 +69,7 @@ def explain(
     as_text = _wrote_call_as_text(environment)
     if as_text:
         mistakes.append(_Mistake(steps, "it wrote a call as text instead of making it"))
-    elif not environment.calls and not environment.trial.no_call_needed and cause != "ran_on":
+    elif _failed_to_call(environment) and cause != "ran_on":
         mistakes.append(_Mistake(0, "it answered without calling"))
     first = min([*mistakes, decisive], key=lambda mistake: mistake.step).text
     first = decisive.text if first in decisive.text else first
@@ -85,6 +86,8 @@ def _cause(
     cause, calls, trial = ruling.cause, environment.calls, environment.trial
     step = next((f.step for f in missed if f.in_words() == ruling.reason and f.step), math.inf)
     ruled = _Mistake(step, ruling.reason)
+    if cause in OWN_CAUSES:
+        return cause, ruled
     undone = [finding for finding in missed if finding.cause == WRONG_STATE]
     if undone and (environment.report or {}).get("outcome") == "done":
         return _UNSUPPORTED, _Mistake(math.inf, f"it reported done, but {undone[0].in_words()}")
@@ -92,7 +95,7 @@ def _cause(
         return cause, ruled
     if _wrote_call_as_text(environment):
         return "call_in_text", ruled
-    if not calls and not trial.no_call_needed:
+    if _failed_to_call(environment):
         return "no_call", ruled
     if repeated := _repeated(calls):
         return "repeated_call", repeated
@@ -108,6 +111,12 @@ def _cause(
     if cause == _UNSUPPORTED or (says_done and is_undone):
         return _UNSUPPORTED, ruled._replace(text=f"it made a claim without evidence: {ruled.text}")
     return cause, ruled
+
+
+def _failed_to_call(environment: Environment) -> bool:
+    """A conversation that was ended early may not have come to the calls yet."""
+    is_excused = environment.trial.no_call_needed or environment.dialogue.has_failed
+    return not (environment.calls or is_excused)
 
 
 def _wrote_call_as_text(environment: Environment) -> bool:
@@ -129,20 +138,16 @@ def _unmended(environment: Environment) -> AuditedCall | None:
         for written in [fill(check.call or {}, environment.values)]
         for call in selector(written, check.tool, toolbox).select(calls, toolbox)
     ]
-    worked = {_kind(call) for call in (*planned, *(call for call in calls if call.ok))}
-    return next((call for call in calls if _kind(call) not in worked), None)
-
-
-def _kind(call: AuditedCall) -> tuple[str, str]:
-    return call.function, str(call.arguments.get("action"))
+    worked = {call.kind for call in (*planned, *(call for call in calls if call.ok))}
+    return next((call for call in calls if call.is_mistake and call.kind not in worked), None)
 
 
 def _got_to_the_end(calls: Sequence[AuditedCall], toolbox: Toolbox, trial: TrialSpec) -> bool:
     """Whether it did the work, if wrongly: it made a call like the passing example's last."""
     example = passing(trial.examples)
-    if example is None or not example.calls:
+    if example is None or not example.steps:
         return bool(calls) and calls[-1].ok
-    offer, arguments = toolbox.resolve(example.calls[-1][-1])
+    offer, arguments = toolbox.resolve(example.steps[-1][-1])
     kind = (offer.function.name, arguments.get("action") if isinstance(arguments, dict) else None)
     return any(call.ok and (call.function, call.arguments.get("action")) == kind for call in calls)
 
@@ -157,7 +162,7 @@ def _repeated(calls: Sequence[AuditedCall]) -> _Mistake | None:
 def loops(calls: Sequence[AuditedCall]) -> list[list[AuditedCall]]:
     """Calls made again and again, though the result stayed the same. The longest come first."""
     same: dict[tuple[str, str, str], list[AuditedCall]] = {}
-    for call in calls:
+    for call in (call for call in calls if not call.fault):
         key = (call.function, json.dumps(call.arguments, sort_keys=True), call.result)
         same.setdefault(key, []).append(call)
     found = [group for group in same.values() if len(group) >= _REPEATS_OF_A_LOOP]

@@ -10,7 +10,7 @@ from tauglich.engine.matching.text import mentions, plain, whole_numbers, with_d
 from tauglich.engine.text import excerpt
 from tauglich.engine.trials.changes import changed_lines, task_text
 from tauglich.engine.trials.environment import Environment
-from tauglich.engine.trials.episode import AuditedCall
+from tauglich.engine.trials.episode import AuditedCall, Episode
 from tauglich.engine.trials.format.checks import Check
 from tauglich.engine.trials.grading.provenance import ungrounded
 from tauglich.engine.trials.grading.state_checks import matching_tasks, read_file
@@ -19,9 +19,9 @@ from tauglich.engine.trials.grading.verdicts import Finding
 Calls = Sequence[AuditedCall]
 
 
-def check_grounded(check: Check, environment: Environment) -> Finding:
-    text, place = _subject(check, environment)
-    told, calls = f"{environment.system_prompt or ''}\n{environment.task}", environment.calls
+def check_grounded(check: Check, environment: Environment, episode: Episode) -> Finding:
+    text, place = _subject(check, environment, episode)
+    told, calls = environment.told, environment.calls
     if isinstance(check.grounded, str):
         quoted = _quoted(check.grounded, text)
         value = next((v for v in quoted if not (_holds(told, v) or _was_returned(v, calls))), None)
@@ -35,7 +35,7 @@ def check_grounded(check: Check, environment: Environment) -> Finding:
     return Finding("expect", False, reason, "unsupported_claim", step=next(written, None))
 
 
-def _subject(check: Check, environment: Environment) -> tuple[str, str]:
+def _subject(check: Check, environment: Environment, episode: Episode) -> tuple[str, str]:
     """The text to read, and its name. What the setup wrote is not the model's claim."""
     world, at_start = environment.world, environment.changes.at_start
     if check.tasks is not None:
@@ -44,7 +44,8 @@ def _subject(check: Check, environment: Environment) -> tuple[str, str]:
         added = [line for old, new in texts if old != new for line in changed_lines(old, new)[1]]
         return "\n".join(added), "what it wrote on the board"
     if check.file is None:
-        return environment.answer or "", "the answer"
+        answers = [*(answer for answer, _ in episode.turns), episode.answer]
+        return "\n\n".join(answers), "an answer" if episode.turns else "the answer"
     text = read_file(check.file, world) or ""
     if not isinstance(check.grounded, str):
         name = f"{check.file.workspace}/{PurePosixPath(check.file.path)}"

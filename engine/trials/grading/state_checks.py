@@ -108,7 +108,6 @@ def read_file(check: FileCheck, world: World) -> str | None:
 def check_sql(check: Check, world: World, mentioned: str) -> Finding:
     """`mentioned` is the task and the setup's SQL. Raises `ValueError` for a faulty query."""
     sql, wanted = check.sql or "", check.rows or []
-    world.database.roll_back()
     try:
         rows = world.database.run(sql, read_only=True).rows
     except ValueError as error:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from tauglich.engine.records import Verdict
-from tauglich.engine.trials.episode import Ending
+from tauglich.engine.trials.episode import TURN_FAILED, Ending
 
 
 class Finding(NamedTuple):
@@ -19,6 +19,10 @@ class Finding(NamedTuple):
     plain: str | None = None  # The reason without patterns and SQL, if it has any.
     label: str = ""
     trap: bool | None = None
+
+    def placed(self, where: str) -> "Finding":
+        plain = self.plain and f"{where}, {self.plain}"
+        return self._replace(reason=f"{where}, {self.reason}", plain=plain)
 
     def in_words(self) -> str:
         """For the verdict's reason. A label leads, and keeps technical details out of it."""
@@ -43,7 +47,7 @@ def decide(ending: Ending, findings: Sequence[Finding]) -> Ruling:
         return _because("fail", proven[0])
     if ending.kind == "broke":
         return Ruling("error", ending.cause, ending.reason)
-    if ending.kind == "stopped":
+    if ending.kind == "stopped" and ending.cause != TURN_FAILED:
         return Ruling("fail", ending.cause, ending.reason)
     if expected := _at(missed, "expect"):
         return _because("fail", expected[0])

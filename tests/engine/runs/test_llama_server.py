@@ -1,4 +1,4 @@
-"""A whole trial against a server that we did not write, through each of its three protocols."""
+"""A conversation against a server that we did not write, through each of its three protocols."""
 
 import socket
 import subprocess
@@ -18,11 +18,12 @@ tool: database
 trials:
   - id: read-the-schema
     task: Call the tool database with the action schema, and tell me the name of the table.
+    turns: [Thank you. Now say goodbye.]
     setup:
       sql: create table harbours (name text)
     expect:
       - call: {action: schema}
-    limits: {max_steps: 2, max_tokens: 120}
+    limits: {max_steps: 3, max_tokens: 120}
 """
 
 
@@ -64,6 +65,10 @@ def test_a_trial_is_measured_through(protocol, llama_server):
     [attempt] = run_json("run", "-m", "small", write("t.yaml", TRIAL))["attempts"]
     calls = sql("select step, tool, arguments, result, ok from tool_calls order by step")
     assert attempt["verdict"] in ("pass", "fail"), attempt["reason"]
-    assert attempt["steps"] == 2 and attempt["input_tokens"] > 200 and attempt["cost_usd"] == 0
+    assert attempt["steps"] == 3 and attempt["input_tokens"] > 200 and attempt["cost_usd"] == 0
     assert (calls[0]["tool"], calls[0]["ok"]) == ("database", True)
     assert "harbours" in calls[0]["result"]
+    transcript = run_json("show", attempt["attempt_id"])["transcript"]
+    assert [entry["kind"] for entry in transcript][:6] == [
+        *("task", "reply", "call", "reply", "user", "reply")
+    ]

@@ -10,14 +10,14 @@ from textual.containers import Container
 
 from tauglich.engine.analysis.diff import Comparison, Diff, Side, compare, sides_within
 from tauglich.engine.analysis.pairs import Pair
-from tauglich.tui.dashboard.diff.pair_page import PairPage
 from tauglich.tui.dashboard.diff.picker import SidePicker
 from tauglich.tui.dashboard.screens import View
+from tauglich.tui.dashboard.trials.side_by_side_page import SideBySidePage
 from tauglich.tui.dashboard.widgets.bars import Bar
 from tauglich.tui.dashboard.widgets.table import Column, RowTable
 from tauglich.tui.dashboard.widgets.text_pane import TextPane
 from tauglich.tui.display import diff as shown
-from tauglich.tui.display.marks import QUIET
+from tauglich.tui.display.marks import DOUBT, QUIET, joined
 from tauglich.tui.display.safe import safe_line
 
 if TYPE_CHECKING:
@@ -92,7 +92,12 @@ class DiffView(View):
         self._balance.show(shown.summary_lines(found.diff), keep=same)
 
     def on_row_table_selected(self, event: RowTable.Selected) -> None:
-        self.app.push_screen(PairPage(event.row.pair, event.row.who))
+        pair: Pair = event.row.pair
+        changed = [Text(f"the {what} changed", DOUBT) for what in pair.redefined]
+        ids = [result.attempt_id if result else None for result in (pair.before, pair.after)]
+        path = ("Diff", shown.trial_name(pair), event.row.who)
+        note = joined(shown.CHANGES[pair.change], *changed)
+        self.app.push_screen(SideBySidePage(path, note, dict(zip(shown.SIDES, ids, strict=True))))
 
     def action_pick(self, which: int) -> None:
         if self._sides:

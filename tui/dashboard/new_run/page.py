@@ -19,6 +19,7 @@ from tauglich.tui.dashboard.new_run.model_picker import ModelPicker
 from tauglich.tui.dashboard.new_run.suite_picker import SuitePicker
 from tauglich.tui.dashboard.run_control import read_budget
 from tauglich.tui.dashboard.screens import Page, SideBySide
+from tauglich.tui.dashboard.widgets.columns import Column
 from tauglich.tui.dashboard.widgets.text_pane import TextPane
 from tauglich.tui.display.estimate import estimate_summary, estimate_text
 from tauglich.tui.display.marks import DOUBT, QUIET
@@ -31,7 +32,8 @@ class NewRunPage(Page):
     HELP = """
     Mark models and what they should take, then start. Any model can be typed as PROVIDER/NAME.
     Packs need a judge; several are written with spaces between them. So are tags: `hard` runs the
-    hard trials, and `default hard` all.
+    hard trials, and `default hard` all. Each trial that passes runs again under each marked
+    condition.
 
     The estimate calls no model, and nothing is spent until you confirm. A budget stops the run
     before its cap; it can then be resumed.
@@ -46,6 +48,7 @@ class NewRunPage(Page):
         self._repeats = Input("1", compact=True, id="repeats")
         self._budget = Input(placeholder="none", compact=True, id="budget")
         self.estimate = TextPane("Estimate", id="estimate")
+        self.conditions = Checklist[str]([Column("", str)], str, "Conditions", id="conditions")
         self._settling: Timer | None = None
         self._estimating: NewRun | None = None
 
@@ -54,7 +57,15 @@ class NewRunPage(Page):
         with Horizontal(id="options", classes="pane"):
             yield from (Label("Judge"), self._judge, Label("Repeats"), self._repeats)
             yield from (Label("Budget $"), self._budget, Label("Tags"), self._tags)
-        yield self.estimate
+        yield SideBySide(self.estimate, self.conditions, id="outlook")
+
+    def on_mount(self) -> None:
+        self.in_thread(self._list_conditions, self.conditions.set_rows)
+
+    def _list_conditions(self) -> list[str]:
+        from tauglich.engine.project.conditions import known_conditions  # Heavy.
+
+        return list(known_conditions(self.dashboard.config))
 
     def _order(self) -> NewRun:
         if not self.models.marked:
@@ -69,6 +80,7 @@ class NewRunPage(Page):
             selectors=self.suites.marked,
             judges=self._judge.value.replace(",", " ").split(),
             tags=self._tags.value.replace(",", " ").split(),
+            under=self.conditions.marked,
             repeats=int(repeats),
             limits=Limits(budget_usd=read_budget(budget) if budget else None),
         )

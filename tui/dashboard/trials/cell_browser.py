@@ -2,25 +2,31 @@
 
 from textual.binding import Binding
 
+from tauglich.engine.analysis.profile import Profile
 from tauglich.engine.store.rows import AttemptRow
 from tauglich.tui.dashboard.screens import View
 from tauglich.tui.dashboard.trials.cell_page import CellPage
 from tauglich.tui.dashboard.trials.grid import CellKey, MatrixGrid
+from tauglich.tui.dashboard.trials.profile_page import ProfilePage
 from tauglich.tui.dashboard.trials.trial_details import (
     TrialDetails,
     cell_lines,
     gather,
     most_telling,
+    profile_of,
 )
 from tauglich.tui.dashboard.widgets.text_pane import TextPane
 from tauglich.tui.display.cells import arrange
 from tauglich.tui.display.marks import joined, model_text
 
-_Gathered = tuple[CellKey, list[TrialDetails]]
+_Gathered = tuple[CellKey, list[TrialDetails], Profile | None]
 
 
 class CellBrowser(View):
-    BINDINGS = [Binding("r", "rerun", "Re-run", id="rerun", tooltip="Re-run on today's files")]
+    BINDINGS = [
+        Binding("r", "rerun", "Re-run", id="rerun", tooltip="Re-run on today's files"),
+        Binding("p", "profile", "Profile", id="profile", tooltip="Show the cell under conditions"),
+    ]
 
     def __init__(self) -> None:
         super().__init__()
@@ -46,21 +52,24 @@ class CellBrowser(View):
             self.cell_pane.show([joined("Not run. n starts a run.")] if key else [])
             self.cell_read(None)
         elif self.cell_pane.display:
-            self.read(lambda history: (key, gather(history, key, scope)), self._show_cell)
+            self.read(
+                lambda history: (key, gather(history, key, scope), profile_of(history, key, scope)),
+                self._show_cell,
+            )
 
     def _show_cell(self, gathered: _Gathered) -> None:
-        (key, trials), cell = gathered, self.grid.current
+        (key, trials, profile), cell = gathered, self.grid.current
         if key == self.grid.key and cell is not None:
             name = model_text(cell.model, cell.variant, scripted=cell.scripted)
             self.cell_pane.set_title(joined(cell.suite, name))
-            self.cell_pane.show(cell_lines(cell, trials), keep=bool(self._known_trials))
+            self.cell_pane.show(cell_lines(cell, trials, profile), keep=bool(self._known_trials))
             self._detailed = gathered
             self.cell_read(most_telling(trials))
 
     @property
     def _known_trials(self) -> list[TrialDetails]:
         """Those of the cell under the cursor, if they have been read."""
-        key, trials = self._detailed or (None, [])
+        key, trials, _ = self._detailed or (None, [], None)
         return trials if key == self.grid.key else []
 
     def cell_read(self, telling: AttemptRow | None) -> None:
@@ -73,6 +82,10 @@ class CellBrowser(View):
     def on_matrix_grid_selected(self) -> None:
         if cell := self.grid.current:
             self.app.push_screen(CellPage(cell, self.scope, self._known_trials))
+
+    def action_profile(self) -> None:
+        if key := self.grid.key:
+            self.app.push_screen(ProfilePage(key, self.scope))
 
     def action_rerun(self) -> None:
         key, scope = self.grid.key, self.scope

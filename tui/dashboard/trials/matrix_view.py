@@ -96,7 +96,8 @@ class MatrixView(CellBrowser):
         self.read_cell()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        return {"demo": self._new_here, "rerun": bool(self.grid.cells)}.get(action, True)
+        has_cells = bool(self.grid.cells)
+        return {"demo": self._new_here, "rerun": has_cells, "profile": has_cells}.get(action, True)
 
     def action_demo(self) -> None:
         self.dashboard.run_control.start(NewRun(models=CONTROLS), self.dashboard.watch_run)

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from rich.text import Text
 
+from tauglich.engine.analysis.profile import Profile, profiles
 from tauglich.engine.analysis.suspects import Suspect, find_suspects
 from tauglich.engine.records import FAILING
 from tauglich.engine.store.rows import AttemptRow, Cell, TrialRow, fell_into_trap
@@ -22,6 +23,7 @@ from tauglich.tui.display.cells import (
 from tauglich.tui.display.counterparts import counterpart_lines, pair_of
 from tauglich.tui.display.figures import moment, money
 from tauglich.tui.display.marks import DOUBT, QUIET, joined, provenance, verdict_mark, verdict_text
+from tauglich.tui.display.profile import sentence_text
 from tauglich.tui.display.safe import indented, safe_line
 from tauglich.tui.display.suspects import accusation
 
@@ -65,6 +67,12 @@ def gather(history: "History", key: CellKey, run_id: str | None) -> list[TrialDe
     ]
 
 
+def profile_of(history: "History", key: CellKey, run_id: str | None) -> Profile | None:
+    return next(
+        (p for p in profiles(history, run_id) if (p.model, p.suite, p.variant) == key), None
+    )
+
+
 def _pooled(history: "History", trial: TrialRow) -> list[AttemptRow]:
     """The latest ones, or all if the failure that decides the standing is older than those."""
     latest = history.pooled_attempts(trial)
@@ -76,7 +84,7 @@ def most_telling(trials: Sequence[TrialDetails]) -> AttemptRow | None:
     return min((found.telling for found in trials if found.telling), key=_weight, default=None)
 
 
-def cell_lines(cell: Cell, trials: Sequence[TrialDetails]) -> list[Text]:
+def cell_lines(cell: Cell, trials: Sequence[TrialDetails], profile: Profile | None) -> list[Text]:
     """What did not pass comes first, each with its reason."""
     owed = f"{cell.unmeasured} not measured" if cell.unmeasured and cell.total else ""
     summary = joined(
@@ -89,6 +97,7 @@ def cell_lines(cell: Cell, trials: Sequence[TrialDetails]) -> list[Text]:
     )
     pairs = {found.pair[0].case_id: found.pair for found in trials if found.pair}
     lines = [summary, *(line for pair in pairs.values() for line in counterpart_lines(pair))]
+    lines += [Text.assemble(sentence_text(profile), (" p shows more.", QUIET))] if profile else []
     later = {"unmeasured": 1, "passed": 2}
     for found in sorted(trials, key=lambda found: later.get(found.trial.standing, 0)):
         trial, verdict = found.trial, trial_verdict(found.trial)

@@ -18,7 +18,7 @@ from tauglich.engine.matching.quotes import quote_spans
 from tauglich.engine.store.pack_report import PackReport
 from tauglich.engine.store.rows import Scorecard, fell_into_trap
 from tauglich.engine.text import abridged, counted, printable
-from tauglich.tui.display import cells, figures, marks, runs, scores, transcript
+from tauglich.tui.display import cells, figures, marks, profile, runs, scores, transcript
 from tauglich.tui.display import scorecard_problems as findings
 from tauglich.tui.display.attempt import reported
 
@@ -39,6 +39,7 @@ def html_report(report: Overview, evidence: Evidence) -> Iterator[str]:
         "figures": figures,
         "findings": findings,
         "marks": marks,
+        "profile": profile,
         "runs": runs,
         "scores": scores,
         "transcript": transcript,

@@ -28,7 +28,8 @@ today AS (
         list(defined.tool_fingerprint)
             FILTER (defined.variant = trial.variant AND defined.tool_fingerprint IS NOT NULL) AS tools
     FROM seen AS trial
-    JOIN stored.definitions AS defined USING (suite, case_id)
+    JOIN stored.definitions AS defined
+        ON defined.suite = trial.suite AND defined.case_id = plain(trial.case_id)
     WHERE latest AND (trial.source = 'shipped' OR trial.file = defined.file)
     GROUP BY ALL
 )
@@ -36,7 +37,7 @@ SELECT
     seen.*, pool_row,
     source = 'local' AND cases IS NULL AND file IN (SELECT file FROM stored.definitions) AS removed,
     model_fingerprint <> latest_model
-        OR coalesce(case_fingerprint NOT IN cases, case_fingerprint <> latest_case)
+        OR coalesce(plain(case_fingerprint) NOT IN cases, case_fingerprint <> latest_case)
         OR coalesce(tool_fingerprint NOT IN tools, replaced_recency > recency, false)
         OR (source = 'shipped' AND cases IS NULL AND suite IN (SELECT suite FROM stored.definitions))
         AS outdated

@@ -35,6 +35,7 @@ SELECT
     marked.*, source, origin, folder, run_id, model, kind, suite, case_id, variant,
     fingerprint, case_fingerprint, tool_fingerprint, model_fingerprint,
     any_value(system_fingerprint) AS system_fingerprint,
+    any_value(skipped) AS skipped,
     coalesce(any_value(file), '') AS file,
     coalesce(any_value(line), 0) AS line,
     coalesce(any_value(title), '') AS title,

@@ -5,7 +5,7 @@ SELECT
     model,  -- The model's name as you gave it.
     kind,  -- `trial` or `prompt`.
     suite,  -- The tool or pack.
-    case_id,  -- The trial or prompt.
+    if(kind = 'trial', plain(case_id), case_id) AS case_id,  -- The trial or prompt.
     variant,  -- `none`, or a variant of the tool or of the system prompt.
     repeat,  -- Counts from 1.
     verdict,  -- `pass`, `reserved`, `partial`, `fail`, `deviated`, `answered` or `error`.
@@ -37,7 +37,8 @@ SELECT
     judge_fingerprint,  -- Of the judges of its `judge:` checks. Empty if it has none.
     any_control([model_fingerprint]) AS scripted,  -- Whether the model is a scripted control.
     excluded,  -- Whether its run is kept out of the matrix and the standings.
-    regrade_of  -- The attempt that it replaced, if `tauglich regrade` made it. See `regrades`.
+    regrade_of,  -- The attempt that it replaced, if `tauglich regrade` made it. See `regrades`.
+    if(kind = 'trial', condition_of(case_id), NULL) AS condition  -- NULL when the trial ran plainly.
 FROM part.current_attempts
 JOIN stored.runs USING (run_id)
 WHERE source = 'local'

@@ -5,7 +5,7 @@ WITH cases AS (
         any_value(model) AS model,
         any_value(suite) AS suite,
         any_value(kind) = 'trial' AS is_trial,
-        max(planned) AS planned,
+        if(count(skipped) > 0, 0, max(planned)) AS planned,
         sum(measured) AS measured,
         sum(passes) AS passes,
         sum(reserved) AS reserved,
