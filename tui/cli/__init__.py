@@ -25,6 +25,7 @@ COMMANDS = {
         "stop": "Stop a run. It can be resumed.",
         "resume": "Finish what a run left unmeasured.",
         "judge": "Judge a run's stored answers again.",
+        "audit": "Hold a real transcript's claims against its own calls.",
         "gate": "Approve agents on the trials and packs that a change affects.",
     },
     "Results": {

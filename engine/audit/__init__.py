@@ -1,0 +1,1 @@
+"""Holds a real transcript's claims against its own calls. Start at `auditor.py`."""
