@@ -18,6 +18,7 @@ _HOURS_IN_A_DAY = 24.0
 _PAIRED_OPERANDS = 8
 _SUMMED_OPERANDS = 100
 _FEW_DECIMALS = 20
+_SCALES = (1000, 100, 0.01, 0.001)
 _ROUGHLY = 0.02
 _SIGNS = frozenset("%°€$£#")
 
@@ -49,6 +50,7 @@ class Knowledge:
 
     def __init__(self, told: str = "") -> None:
         self._facts: set[Fact] = set()
+        self._decimals: list[float] = []
         self._shapes: set[str] = set()
         self._planted: set[Fact] = set()
         self._calls = 0
@@ -75,7 +77,9 @@ class Knowledge:
         self._learn_from(call.result, returned)
 
     def _add(self, facts: set[Fact]) -> None:
-        texts = [fact for fact in facts - self._facts if isinstance(fact, str)]
+        new = facts - self._facts
+        texts = [fact for fact in new if isinstance(fact, str)]
+        self._decimals += [f for f in new if isinstance(f, float) and not f.is_integer()]
         self._facts |= facts
         self._shapes |= {_shape(text) for text in texts}
         if any(re.fullmatch(r"\d\d:\d\d", text) for text in texts):
@@ -155,19 +159,18 @@ class Knowledge:
 
     def _restated(self, operands: Sequence[float], value: Quoted) -> Iterator[float]:
         """Rounded, or in another unit. A source need not be quoted where chance is ruled out."""
-        given = [fact for fact in self._facts if isinstance(fact, float)]
-        decimals = [fact for fact in given if not fact.is_integer()]
         yield from operands
-        yield from (d for d in decimals if d > _LARGEST_COUNT and len(decimals) <= _FEW_DECIMALS)
+        if len(self._decimals) <= _FEW_DECIMALS:
+            yield from (decimal for decimal in self._decimals if decimal > _LARGEST_COUNT)
         for it in value.readings:
             if len(f"{it:f}".replace(".", "").strip("0")) >= 3 or it in _rescaled(operands):
-                yield from (it for other in _rescaled(given) if abs(other - it) <= 1e-9 * it)
+                yield from (it for size in _SCALES if float(f"{it * size:.14g}") in self._facts)
             if it % 10 == 0:
                 yield from (it for figure in operands if abs(figure - it) <= _ROUGHLY * figure)
 
 
 def _rescaled(figures: Iterable[float]) -> list[float]:
-    return [round(f * factor, 9) for f in figures for factor in (1000, 100, 0.01, 0.001)]
+    return [round(f * factor, 9) for f in figures for factor in _SCALES]
 
 
 def _totals(figures: Sequence[float]) -> Iterator[float]:
