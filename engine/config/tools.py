@@ -1,6 +1,8 @@
 """The `tools` section."""
 
+import os
 import re
+from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 from urllib.parse import urlsplit
 
@@ -78,6 +80,17 @@ class McpConfig(Strict):
         return self.model_copy(update=changes | merged)
 
 
+class CannedConfig(Strict):
+    """A tool that is only its definitions. Each trial gives its results."""
+
+    functions: str = Field(
+        min_length=1, description="A file of OpenAI, Anthropic or MCP definitions."
+    )
+
+    def path(self, folder: Path) -> Path:
+        return folder / os.path.expanduser(self.functions)  # noqa: PTH111 (bears any name)
+
+
 class VariantConfig(Strict):
     """A change to a tool, which `--variant` runs beside the plain one."""
 
@@ -88,12 +101,13 @@ class VariantConfig(Strict):
 
 
 class ToolConfig(Strict):
-    """Your own tool. Without `mcp` and `python`, it adds to a built-in or installed one."""
+    """Your own tool. With no `mcp`, `python` or `canned`, it adds to one that exists."""
 
     mcp: McpConfig | None = None
     python: Annotated[str, AfterValidator(_is_reference)] | None = Field(
         None, description="A typed function or a Tool class, as module:name."
     )
+    canned: CannedConfig | None = None
     options: dict[str, JsonValue] = Field({}, description="Keyword arguments for a Python tool.")
     timeout: float | None = Field(
         None, gt=0, description="Seconds that a start or a call may take. The default is 60."
@@ -107,6 +121,10 @@ class ToolConfig(Strict):
     @model_validator(mode="after")
     def _is_one_tool(self) -> Self:
         variants = self.variants.values()
+        if self.canned and (self.mcp or self.python):
+            raise ValueError("a canned tool runs nothing. Remove `canned`, or `mcp` and `python`")
+        if self.canned and (self.options or any(variant.options for variant in variants)):
+            raise ValueError("a canned tool takes no `options`. Change its file of functions")
         if self.mcp is None:
             if any(variant.mcp for variant in variants):
                 raise ValueError("a variant has `mcp`, but the tool has not. Use `options`")

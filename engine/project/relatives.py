@@ -10,6 +10,7 @@ from pathlib import Path
 from tauglich.engine.config.load import load_config_file
 from tauglich.engine.config.settings import CONFIG_NAME, Config
 from tauglich.engine.errors import TauglichError
+from tauglich.engine.files.decoding import read_text
 from tauglich.engine.store.projects import Viewpoint, is_built_in, is_project, project_of
 from tauglich.engine.store.rows import CaseFile
 from tauglich.engine.tools.source_files import existing, source_in, watched_files
@@ -30,7 +31,7 @@ def counterparts(project: str, files: Sequence[CaseFile]) -> dict[CaseFile, Path
 
 
 def viewpoint_of(project: str, config: Config, files: dict[CaseFile, Path]) -> Viewpoint:
-    tools = {name for name, tool in config.tools.items() if tool.mcp or tool.python or tool.options}
+    tools = {name for name, t in config.tools.items() if t.mcp or t.python or t.canned or t.options}
     places = {(each.kind, path) for each, path in files.items()}
     cases = {case for kind, path in places for case in _cases(kind, path)}
     pairs = {(project_of(each.folder), each.suite) for each in files if each.kind == "trial"}
@@ -67,6 +68,8 @@ def _definition(config: Config, name: str) -> object:
         from tauglich.engine.tools.mcp.launch import launch_identity
 
         code = [str(launch_identity(tool.mcp, config.folder))]
+    if tool.canned:
+        code = [read_text(tool.canned.path(config.folder))]
     watched = [
         source_in(file) for glob in tool.watch for file in watched_files(glob, config.folder)
     ]

@@ -51,7 +51,7 @@ def parse_arguments(text: str) -> dict[str, Any]:
         return {}
     if not isinstance(arguments, dict):
         raise ToolError("the arguments must be a JSON object")
-    if _is_deeper(arguments, MAX_NESTING):
+    if is_deeper(arguments, MAX_NESTING):
         raise ToolError(f"the arguments are nested more than {MAX_NESTING} levels deep")
     return arguments
 
@@ -113,7 +113,7 @@ def _taken(value: Any, entry: Schema, root: Schema) -> Any:
     if isinstance(value, str) and types and "string" not in types:
         with contextlib.suppress(ValueError, RecursionError):
             parsed = json.loads(value, parse_constant=_refuse_constant)
-            value = value if _is_deeper(parsed, MAX_NESTING) else parsed
+            value = value if is_deeper(parsed, MAX_NESTING) else parsed
     if is_only("boolean", entry) and isinstance(value, str | int | float):
         return _TRUTHS.get(str(value).lower().removesuffix(".0"), value)
     if isinstance(value, list):
@@ -170,6 +170,16 @@ def breach(arguments: Mapping[str, Any], schema: Schema) -> str | None:
     except Exception:
         return None
     return None if error is None else _in_words(error, validator, schema)
+
+
+def schema_fault(schema: Schema) -> str | None:
+    try:
+        _check_schema(json.dumps(schema, default=dict))
+    except ValueError as error:
+        return str(error)
+    except Exception:  # So faulty that it cannot be held against the rules.
+        return "its schema is no JSON Schema"
+    return None
 
 
 @lru_cache(maxsize=1024)
@@ -231,11 +241,11 @@ def _unquoted(value: Any) -> Any:
     return value
 
 
-def _is_deeper(value: object, levels: int) -> bool:
+def is_deeper(value: object, levels: int) -> bool:
     if not isinstance(value, dict | list):
         return False
     items = value.values() if isinstance(value, dict) else value
-    return levels == 0 or any(_is_deeper(item, levels - 1) for item in items)
+    return levels == 0 or any(is_deeper(item, levels - 1) for item in items)
 
 
 def _refuse_constant(name: str) -> NoReturn:

@@ -12,11 +12,12 @@ from tauglich.engine.errors import FileError, InputError, suggest
 from tauglich.engine.fingerprint import fingerprint
 from tauglich.engine.models.conversation import Function
 from tauglich.engine.records import PLAIN_VARIANT
+from tauglich.engine.tools.canned import CannedTool
 from tauglich.engine.tools.deadlines import describe, within
 from tauglich.engine.tools.hosted.host import Host
 from tauglich.engine.tools.hosted.proxies import HostedTool
 from tauglich.engine.tools.python_tool import own_trial_files
-from tauglich.engine.tools.sources import ToolSource, Variant, find_sources
+from tauglich.engine.tools.sources import ToolSource, Variant, find_sources, suite_source
 from tauglich.engine.tools.tool import Tool
 from tauglich.engine.tools.toolbox import ReadyTool
 
@@ -33,6 +34,13 @@ class ToolCatalog:
 
     def names(self) -> list[str]:
         return sorted(self._sources)
+
+    def add_suite(self, name: str) -> bool:
+        """Make it the name of trials that offer no tool. False if a tool has it."""
+        return self._sources.setdefault(name, suite_source()).is_suite
+
+    def is_suite(self, name: str) -> bool:
+        return self._source(name).is_suite
 
     def variants(self, name: str) -> dict[str, Variant]:
         """Beside the plain one."""
@@ -105,7 +113,7 @@ async def _get_ready(name: str, tool: Tool, variant: Variant, files: Sequence[st
     except Exception as error:
         advice = "Check its code and its entry in tauglich.yaml."
         raise InputError(f"The tool {name} does not start: {describe(error)}. {advice}") from error
-    if not names:
+    if not names and not isinstance(tool, CannedTool):
         raise InputError(f"The tool {name} offers no function. Give it one.")
     if len(set(names)) < len(names):
         raise InputError(f"The tool {name} has two functions of one name. Rename one.")

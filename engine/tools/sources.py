@@ -12,11 +12,15 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from pydantic import BaseModel, ConfigDict
+
 from tauglich.engine.config.settings import Config
 from tauglich.engine.errors import FileError, InputError
+from tauglich.engine.files.documents import load_yaml, top_level_keys
 from tauglich.engine.paths import SHIPPED_TRIALS
 from tauglich.engine.records import PLAIN_VARIANT
 from tauglich.engine.tools import user_code
+from tauglich.engine.tools.canned import CannedTool, load_functions
 from tauglich.engine.tools.hosted.host import Host
 from tauglich.engine.tools.hosted.messages import Code
 from tauglich.engine.tools.hosted.proxies import hosted_tool
@@ -52,6 +56,11 @@ class ToolSource:
     trial_files: Sequence[Path] = ()  # Beside the tool's own.
     # The texts or digests of further files that decide how the tool behaves.
     files: Callable[[], Sequence[str]] = tuple
+    is_suite: bool = False  # It offers no function, and only gives trials their name.
+
+
+def suite_source(trial_files: Sequence[Path] = ()) -> ToolSource:
+    return ToolSource(lambda options: CannedTool(), trial_files=trial_files, is_suite=True)
 
 
 def built_in_names() -> list[str]:
@@ -70,16 +79,50 @@ def find_sources(config: Config, host: Host) -> dict[str, ToolSource]:
         for name, offered in installed.items()
     }
     for name, entry in config.tools.items():
-        reference = None if entry.mcp else entry.python or installed.get(name)
+        trials = _trial_files(name, entry, config.folder)
+        reference = None if entry.mcp or entry.canned else entry.python or installed.get(name)
         make: Maker = sources[name].make if name in sources else partial(_nowhere, name, config)
         if entry.mcp is not None:
             make = partial(_mcp_tool, entry, config)
+        elif entry.canned is not None:
+            make = partial(_canned_tool, entry.canned.path(config.folder))
         elif reference:
             make = partial(_python_tool, host, name, reference, config)
-        trials = _trial_files(name, entry, config.folder)
+        elif name not in sources and any(map(_suite_in, trials)):
+            sources[name] = suite_source(trials)
+            continue
         files = partial(_deciding_files, name, reference, config)
         sources[name] = ToolSource(make, entry.options, _variants(entry), trials, files)
-    return sources
+    return _suites_in(config.folder, sources) | sources
+
+
+def _suites_in(folder: Path, tools: Mapping[str, ToolSource]) -> dict[str, ToolSource]:
+    """Those that its trial files name, which need no entry in the configuration."""
+    used = {path for source in tools.values() for path in source.trial_files}
+    found: dict[str, list[Path]] = {}
+    for path in sorted(folder.glob(usual_trial_file("*", folder).name)):
+        if path not in used and (name := _suite_in(path)):
+            found.setdefault(name, []).append(path)
+    return {name: suite_source(paths) for name, paths in found.items()}
+
+
+class _SuiteFile(BaseModel):
+    model_config = ConfigDict(defer_build=True)
+    suite: str
+
+
+def _suite_in(path: Path) -> str | None:
+    """A broken file goes by its own name, so that its fault is reported where it is used."""
+    name = None
+    with contextlib.suppress(InputError):
+        if "suite" in top_level_keys(path):
+            name = path.name.partition(".")[0]
+            name = load_yaml(path, _SuiteFile).value.suite or name
+    return name
+
+
+def _canned_tool(path: Path, options: Mapping[str, Any]) -> Tool:
+    return CannedTool(load_functions(path))
 
 
 def _trial_files(name: str, entry: ToolConfig, folder: Path) -> list[Path]:
@@ -147,7 +190,7 @@ def _built_in_tool(name: str, options: Mapping[str, Any]) -> Tool:
 
 
 def _nowhere(name: str, config: Config, options: Mapping[str, Any]) -> Tool:
-    message = f"{name} is no built-in tool. Say where it is, with `mcp:` or `python:`."
+    message = f"{name} is no built-in tool. Say where it is, with `mcp:`, `python:` or `canned:`."
     raise FileError([config.problem(("tools", name), message)])
 
 

@@ -13,6 +13,8 @@ from tauglich.engine.models.conversation import Function
 from tauglich.engine.tools.arguments import is_only, properties
 from tauglich.engine.tools.tool import Tool
 
+NO_FUNCTION = "This trial offers no function. Give it `functions`, or name a `tool`."
+
 _LONGEST_NAME = 64
 # What every provider accepts.
 _FIT_NAME = re.compile(rf"[A-Za-z_][A-Za-z0-9_-]{{0,{_LONGEST_NAME - 1}}}")
@@ -83,7 +85,9 @@ class Toolbox:
         else:
             name, arguments = self.split(written)
         own = [offer for offer in self.offers if offer.owner is self.tools[0]]
-        offers = own if name is None else self.named(str(name))
+        offers = (own or self.offers) if name is None else self.named(str(name))
+        if not offers:
+            raise ValueError(NO_FUNCTION)
         if len(offers) > 1:
             names = ", ".join(
                 offer.function.name if name is None else f"{offer.owner.name}.{offer.function.name}"

@@ -8,6 +8,7 @@ from pathlib import Path
 from tauglich.engine.errors import FileError, InputError, Problem, suggest
 from tauglich.engine.fingerprint import fingerprint
 from tauglich.engine.records import PLAIN_VARIANT, CaseInfo
+from tauglich.engine.tools.canned import is_canned, with_functions
 from tauglich.engine.tools.catalog import ToolCatalog
 from tauglich.engine.tools.hosted.host import Host
 from tauglich.engine.tools.hosted.messages import Code
@@ -34,8 +35,12 @@ class TrialCatalog:
     def read(self, path: Path) -> TrialFile:
         """A trial file of any tool. Each is loaded only once."""
         if path not in self._files:
-            self._files[path] = load_trials(path)
-            self.warnings += self._files[path].warnings
+            file = load_trials(path)
+            if file.document.value.suite and not self.tools.add_suite(file.tool):
+                message = f"{file.tool} is a tool. Write `tool:` to offer it, or rename the suite."
+                raise FileError([file.document.problem(("suite",), message)])
+            self._files[path] = file
+            self.warnings += file.warnings
         return self._files[path]
 
     async def cases(
@@ -74,7 +79,10 @@ class TrialCatalog:
         for name in others:
             if name not in self.tools.names():
                 raise FileError([trial.problem(("with",), self.tools.unknown(name))])
-        tools = [own, *[await self.tools.ready(name) for name in others]]
+        tools = [
+            *with_functions(own, trial.functions),
+            *[await self.tools.ready(name) for name in others],
+        ]
         toolbox = Toolbox(tools, reserved=[] if trial.spec.report is None else [REPORT])
         info = CaseInfo(
             kind="trial",
@@ -119,7 +127,8 @@ async def _with_options(trial: Trial, ready: Callable[..., Awaitable[ReadyTool]]
     try:
         own = await ready(trial.spec.options)
         if trial.spec.options and not own.tool.sees_world:
-            raise InputError("A server takes no options. Give it a variant instead.")
+            what = "A canned tool" if is_canned(own) else "A server"
+            raise InputError(f"{what} takes no options. Give it a variant instead.")
     except InputError as error:
         why = error.problems[0].message if isinstance(error, FileError) else str(error)
         raise FileError([trial.problem(("options",), why)]) from None

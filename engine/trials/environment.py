@@ -16,11 +16,13 @@ from tauglich.engine.models.conversation import ToolCall
 from tauglich.engine.records import Call, Circumstances
 from tauglich.engine.text import excerpt
 from tauglich.engine.tools.arguments import as_meant, as_taken, parse_arguments, validate
+from tauglich.engine.tools.canned import Answers
 from tauglich.engine.tools.deadlines import Overdue, describe, is_being_cancelled, within
 from tauglich.engine.tools.hosted.proxies import hosting
 from tauglich.engine.tools.tool import ToolError, as_result
 from tauglich.engine.tools.toolbox import Offer, Toolbox
 from tauglich.engine.tools.world import World
+from tauglich.engine.trials.canned_answers import canned_answers
 from tauglich.engine.trials.changes import ChangeLog
 from tauglich.engine.trials.dialogue import Dialogue, Examiner
 from tauglich.engine.trials.episode import TURN_FAILED, AuditedCall, Ending, Episode
@@ -173,6 +175,8 @@ class Environment:
         with self.world:
             try:
                 populate(self.world, self.trial.setup, self.values)
+                if results := fill(self.trial.setup.results, self.values):
+                    self.world.state[Answers] = canned_answers(results, self.toolbox)
             except (ValueError, OSError, MemoryError) as error:
                 raise blame(error, "trial", "setup_failed", f"the setup failed: {error}") from None
             async with self._sessions():

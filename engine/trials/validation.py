@@ -8,15 +8,19 @@ from tauglich.engine.errors import suggest
 from tauglich.engine.files.documents import Fault
 from tauglich.engine.files.nodes import Location
 from tauglich.engine.matching.matchers import KEYS, Matcher
+from tauglich.engine.models.conversation import Function
+from tauglich.engine.models.function_definitions import DefinitionError
 from tauglich.engine.text import counted
 from tauglich.engine.tools.arguments import Schema, is_only, properties, takes, types_of
+from tauglich.engine.tools.canned import is_canned, refuse_faulty_schemas, sentence
 from tauglich.engine.tools.tool import Tool
-from tauglich.engine.tools.toolbox import Offer, Toolbox
+from tauglich.engine.tools.toolbox import NO_FUNCTION, Offer, Toolbox
 from tauglich.engine.tools.world import WORKSPACES, World
+from tauglich.engine.trials.canned_answers import wanted
 from tauglich.engine.trials.format.checks import ChangeScope, Check
 from tauglich.engine.trials.format.report import report_function
 from tauglich.engine.trials.format.schema import Part, TrialSpec
-from tauglich.engine.trials.format.setup import populate
+from tauglich.engine.trials.format.setup import CannedResult, populate
 from tauglich.engine.trials.format.templates import Values, fill, fill_text
 from tauglich.engine.trials.grading.call_checks import selector
 from tauglich.engine.trials.grading.change_checks import NEW_TASKS
@@ -34,7 +38,13 @@ _TASK_FIELDS: Mapping[str, Schema] = {
 
 
 def faults(trial: TrialSpec, toolbox: Toolbox, values: Values) -> Iterator[Fault]:
+    try:
+        refuse_faulty_schemas(Function(**definition) for definition in trial.functions or ())
+    except DefinitionError as error:
+        yield ("functions",), sentence(error)
+        return
     checks = [(at, fill(check, values)) for at, check in trial.checks()]
+    yield from _result_faults(fill(trial.setup.results, values), checks, toolbox)
     for at, check in checks:
         yield from _selector_faults(at, check, toolbox)
         yield from _state_faults(at, check)
@@ -67,6 +77,30 @@ def faults(trial: TrialSpec, toolbox: Toolbox, values: Values) -> Iterator[Fault
     yield from _world_faults(trial, checks, toolbox, values)
 
 
+def _result_faults(
+    results: Sequence[CannedResult], checks: Sequence[tuple[Location, Check]], toolbox: Toolbox
+) -> Iterator[Fault]:
+    canned = {(o.owner.name, o.function.name) for o in toolbox.offers if is_canned(o.owner)}
+    answered: set[tuple[str, str]] = set()
+    for index, entry in enumerate(results):
+        for key, calls in (("call", entry.call), ("after", entry.after)):
+            at = ("setup", "results", index, key)
+            if calls is not None and (message := unmatchable(calls, None, toolbox)):
+                yield at, message
+                return
+            if calls is not None and canned.isdisjoint(wanted(calls, toolbox).functions):
+                yield at, "Only a canned function takes its result from here. Remove this."
+        answered.update(wanted(entry.call, toolbox).functions if entry.error is None else ())
+    for at, check in checks if canned - answered else ():
+        if check.call is None or check.may_fail or (check.times and not check.times.min):
+            continue
+        if unmatchable(check.call, check.tool, toolbox):
+            continue
+        if (canned - answered).issuperset(wanted(check.call, toolbox, check.tool).functions):
+            fix = "Give it one under `setup.results`, or add `may_fail: true`."
+            yield at, f"No model can pass: this call has no result, so it is refused. {fix}"
+
+
 def _spelt_out_calls(trial: TrialSpec) -> Iterator[tuple[Location, Mapping[str, Any]]]:
     for index, call in enumerate(trial.setup.calls):
         yield ("setup", "calls", index), call
@@ -94,6 +128,8 @@ def _selector_faults(at: Location, check: Check, toolbox: Toolbox) -> Iterator[F
 
 def unmatchable(calls: Mapping[str, Matcher], tool: str | None, toolbox: Toolbox) -> str | None:
     """Why no call could ever be one of these, if none could."""
+    if not toolbox.offers:
+        return NO_FUNCTION
     try:
         chosen = selector(calls, tool, toolbox)
         offers = toolbox.named(chosen.tool)
@@ -133,14 +169,14 @@ def _report_faults(trial: TrialSpec, checks: Sequence[tuple[Location, Check]]) -
 def _scope_faults(scope: ChangeScope, world: World, knows_tables: bool) -> Iterator[Fault]:
     """Raises `ValueError` for a path that leaves its workspace."""
     tables = {name.lower(): table for name, table in world.database.tables().items()}
-    for wanted in scope.tables if knows_tables else ():
-        if table := tables.get(wanted.name.lower()):
-            for column in (name for name in wanted.rows if name not in table.columns):
+    for allowed in scope.tables if knows_tables else ():
+        if table := tables.get(allowed.name.lower()):
+            for column in (name for name in allowed.rows if name not in table.columns):
                 advice = suggest(column, table.columns)
-                yield ("tables",), f"The table {wanted.name} has no column {column!r}. {advice}"
-        elif not wanted.schema_:
-            advice = f"{suggest(wanted.name, tables)} If the model makes it, add `schema: true`."
-            yield ("tables",), f"The setup makes no table {wanted.name!r}. {advice}"
+                yield ("tables",), f"The table {allowed.name} has no column {column!r}. {advice}"
+        elif not allowed.schema_:
+            advice = f"{suggest(allowed.name, tables)} If the model makes it, add `schema: true`."
+            yield ("tables",), f"The setup makes no table {allowed.name!r}. {advice}"
     known = {NEW_TASKS, *(str(task["id"]) for task in world.tasks)}
     for task in scope.tasks:
         if task not in known and (knows_tables or not task.isdecimal()):

@@ -1,7 +1,7 @@
 """Reads a trial file, and finds every fault that shows without its tool."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
@@ -12,6 +12,9 @@ from tauglich.engine.files.decoding import read_text
 from tauglich.engine.files.documents import Document, Fault, load_yaml
 from tauglich.engine.files.nodes import Location
 from tauglich.engine.fingerprint import fingerprint
+from tauglich.engine.models.conversation import Function
+from tauglich.engine.models.function_definitions import DefinitionError
+from tauglich.engine.tools.canned import defined_functions, load_functions, sentence
 from tauglich.engine.tools.user_code import sources_of
 from tauglich.engine.trials.format.checks import EXPLAINING, Check
 from tauglich.engine.trials.format.schema import PromptFile, TrialFileSpec, TrialSpec
@@ -44,6 +47,11 @@ class Trial:
     @property
     def line(self) -> int:
         return self.document.line("trials", self.index)
+
+    @property
+    def functions(self) -> list[Function]:
+        """The canned ones that it brings along."""
+        return [Function(**definition) for definition in self.spec.functions or ()]
 
     @cached_property
     def case_fingerprint(self) -> str:
@@ -87,7 +95,7 @@ def _drop_explanations(checks: Sequence[dict[str, Any]]) -> None:
 
 @dataclass(frozen=True)
 class TrialFile:
-    tool: str
+    tool: str  # Or the name of its suite.
     path: Path
     trials: Sequence[Trial]
     document: Document[TrialFileSpec]
@@ -102,13 +110,32 @@ def load_trials(path: Path) -> TrialFile:
     # Built first, its schema serves the file's too. Otherwise pydantic would work it out twice.
     TrialSpec.model_rebuild()
     document = load_yaml(path, TrialFileSpec, _faults)
-    specs = list(_with_system_prompts(document))
+    specs = [
+        _with_functions(spec, document, index)
+        for index, spec in enumerate(_with_system_prompts(document))
+    ]
     named_by = {spec.counterpart: spec.id for spec in reversed(specs)}
     trials = [
         Trial(spec, document, index, spec.counterpart or named_by.get(spec.id, ""))
         for index, spec in enumerate(specs)
     ]
-    return TrialFile(document.value.tool, path, trials, document)
+    return TrialFile(document.value.tool or document.value.suite, path, trials, document)
+
+
+def _with_functions(spec: TrialSpec, document: Document[TrialFileSpec], index: int) -> TrialSpec:
+    """With its definitions in one form, wherever and however they were written."""
+    if spec.functions is None:
+        needs_no_call = document.value.suite and not spec.with_
+        return spec.model_copy(update={"no_call_needed": True}) if needs_no_call else spec
+    try:
+        if isinstance(spec.functions, str):
+            functions = load_functions(document.path.parent / Path(spec.functions).expanduser())
+        else:
+            functions = defined_functions(spec.functions)
+    except (InputError, RuntimeError, DefinitionError) as error:
+        message = sentence(error) if isinstance(error, DefinitionError) else str(error)
+        raise FileError([document.problem(("trials", index, "functions"), message)]) from None
+    return spec.model_copy(update={"functions": list(map(asdict, functions))})
 
 
 def _with_system_prompts(document: Document[TrialFileSpec]) -> Iterator[TrialSpec]:
@@ -131,6 +158,10 @@ def _with_system_prompts(document: Document[TrialFileSpec]) -> Iterator[TrialSpe
 
 
 def _faults(file: TrialFileSpec) -> Iterator[Fault]:
+    if file.tool and file.suite:
+        yield ("suite",), "`suite` is for trials that offer no tool. Remove it, or `tool`."
+    if not (file.tool or file.suite):
+        yield (), "Add the key 'tool'. For trials that offer none, write `suite: NAME`."
     ids = {trial.id for trial in file.trials}
     seen = set()
     for index, trial in enumerate(file.trials):

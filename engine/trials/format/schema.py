@@ -160,6 +160,9 @@ class TrialSpec(Strict):
     )
     faults: Faults = Field(default=[], description="What goes wrong with calls, on purpose.")
     with_: Texts = Field(default=[], alias="with", description="Further tools on offer.")
+    functions: Annotated[Any, WithJsonSchema({"type": ["array", "object", "string"]})] = Field(
+        None, description="Canned functions on offer: their definitions, or a file that has them."
+    )
     options: dict[str, Any] = Field(default={}, description="For the trial's own tool.")
     setup: Setup = Field(default_factory=Setup)
     reply: ReplySpec | None = None
@@ -186,7 +189,8 @@ class TrialSpec(Strict):
 
 
 class TrialFileSpec(Strict):
-    tool: str = Field(min_length=1, description="The tool that these trials belong to.")
+    tool: str = Field("", min_length=1, description="The tool that these trials belong to.")
+    suite: Id = Field("", description="In place of `tool`: a name for trials that offer none.")
     system_prompt: SystemPrompt = Field(None, description="For each trial without its own.")
     trials: list[TrialSpec] = Field(min_length=1)
 

@@ -5,12 +5,20 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from random import Random
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, WithJsonSchema, field_validator
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    WithJsonSchema,
+    field_validator,
+    model_validator,
+)
 
 from tauglich.engine.files.schema import Strict
 from tauglich.engine.limits import MAX_GENERATED_CHARS, MAX_GENERATED_ITEMS
+from tauglich.engine.matching.call_patterns import Calls
 from tauglich.engine.matching.matchers import as_text, listed
 from tauglich.engine.tools.mcp.elicitation import UserAnswer
 from tauglich.engine.tools.world import WORKSPACES, World
@@ -81,6 +89,23 @@ class Bulk(Contents):
         return {*self.values, "i", *(("date", "hour") if self.hourly_from else ())}
 
 
+class CannedResult(Strict):
+    call: Calls = Field(description="The calls that it answers. `{}` is any.")
+    result: Any = Field(None, description="What they return. Anything but text is sent as JSON.")
+    error: str | None = Field(None, min_length=1, description="They are refused with this.")
+    writes: bool = Field(False, description="Each is noted as a change to the world.")
+    after: Calls | None = Field(None, description="It answers only once such a call was made.")
+    times: int | None = Field(None, ge=1, description="It answers only so many calls.")
+
+    @model_validator(mode="after")
+    def _has_one_answer(self) -> Self:
+        if ("result" in self.model_fields_set) == (self.error is not None):
+            raise ValueError("give either a `result` or an `error`.")
+        if self.writes and self.error is not None:
+            raise ValueError("a refused call writes nothing. Use the fault `lost_reply` for that.")
+        return self
+
+
 class Setup(Contents):
     generate: list[Bulk] = []
     data: dict[str, Any] = Field(
@@ -88,6 +113,9 @@ class Setup(Contents):
     )
     calls: list[dict[str, Any]] = Field(
         default=[], description="Calls made first, unseen by the model."
+    )
+    results: list[Annotated[CannedResult, written_like("{call: FUNCTION, result: TEXT}")]] = Field(
+        default=[], description="What canned functions return. The first that fits answers."
     )
     elicitation: list[Annotated[UserAnswer, written_like("{content: {confirm: true}}")]] = Field(
         default=[], description="The user's answers to an MCP server. The first that fits is given."
