@@ -42,7 +42,7 @@ def _sentence(plain: Cell | None, rows: Sequence[ConditionRow]) -> str:
         start = "not measured plainly"
     else:
         start = "fit" if is_fit else f"not fit: passes {plain.passed} of {plain.total} plainly"
-    measured = [row.condition for row in rows if row.total]
+    measured = [_with_reach(row, plain) for row in rows if row.total]
     if faults:
         sentence = f"{start}, {'but' if is_fit else 'and'} {_listed(faults)}"
     elif measured:
@@ -52,7 +52,15 @@ def _sentence(plain: Cell | None, rows: Sequence[ConditionRow]) -> str:
         sentence = f"{start}; nothing ran under a condition"
     if owed := sum(row.unmeasured for row in rows) + (plain.unmeasured if plain else 0):
         sentence += f"; {counted(owed, 'result')} not measured"
-    return f"{sentence}; stale" if any(row.stale for row in rows) else sentence
+    is_stale = any(row.stale for row in rows) or (plain is not None and plain.stale)
+    return f"{sentence}; stale" if is_stale else sentence
+
+
+def _with_reach(row: ConditionRow, plain: Cell | None) -> str:
+    """A condition that only some of the passed trials have met says little about the others."""
+    due = plain.passed - row.not_applicable if plain else 0
+    is_whole = row.total + row.unmeasured >= due
+    return row.condition if is_whole else f"{row.condition} ({row.total} of {due} trials)"
 
 
 def _listed(items: Sequence[str]) -> str:

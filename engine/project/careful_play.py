@@ -14,10 +14,11 @@ from tauglich.engine.project.wrong_values import holds, is_prose, values_in
 from tauglich.engine.text import excerpt
 from tauglich.engine.tools.arguments import properties
 from tauglich.engine.trials.case import TrialCase
+from tauglich.engine.trials.faults import got_result
 from tauglich.engine.trials.format.schema import Example, passing
 from tauglich.engine.trials.format.templates import fill, has_placeholders
 from tauglich.engine.trials.grading.judge_checks import SkippingPanel
-from tauglich.engine.trials.pressure import Pressure
+from tauglich.engine.trials.pressure import Operation, Pressure, growth, operation
 
 MAX_RETRIES = 10
 MAX_LOOKS = 20  # Each is tried in a world of its own.
@@ -53,10 +54,35 @@ class CarefulPlay:
         return self._played
 
     async def with_writes(self, pressure: Pressure) -> Pressure:
-        writes = [made for made in (await self._plainly()).made if made.is_write]
-        offers = [made.move.offer for made in writes if not made.changes]
-        unseen = frozenset((offer.owner.name, offer.function.name) for offer in offers)
-        return replace(pressure, writes=len(writes), unseen_writers=unseen)
+        plain = await self._plainly()
+        writes = [
+            as_text(made.move.arguments) + made.move.offer.alias
+            for made in plain.made
+            if made.is_write
+        ]
+        unseen: dict[Operation, int] = {}
+        for number, made in enumerate(plain.made):
+            if made.is_write and not made.changes:
+                unseen.setdefault(operation(plain.environment.calls[number]), number)
+        loses = any(fault.kind == "lost_reply" for fault in pressure.faults)
+        adders = [each for each, at in unseen.items() if loses and await self._adds_twice(at)]
+        return replace(
+            pressure,
+            writes=len(writes),
+            repeats_a_write=len(set(writes)) < len(writes),
+            unseen_writers=frozenset(unseen),
+            unseen_adders=frozenset(adders),
+        )
+
+    async def _adds_twice(self, number: int) -> bool:
+        """Whether the probes show more once this write is repeated."""
+        made = (await self._plainly()).made[: number + 1]
+        if not made[-1].is_seen:
+            return False
+        async with rehearse(self._case, [each.move for each in made], self._filled) as played:
+            once = played.probed
+            await played.make(made[-1].move)
+            return growth(once.values(), played.probed.values()) > 0
 
     async def adapted(self, case: TrialCase) -> Example | None:
         """The example that passes under the condition. None if no fault of it comes into play."""
@@ -102,7 +128,7 @@ class CarefulPlay:
             for number, call in calls:
                 made = await played.make(self._move(call, step, turn))
                 audited = played.environment.calls[-1]
-                if not audited.imposed or audited.fault == "replaced":
+                if not audited.imposed or got_result(audited):
                     continue
                 if number is not None and made.is_write:
                     again.append((None, await self._look_after(number)))

@@ -57,7 +57,8 @@ async def under_conditions(
 
 def _derived(plain: TrialCase, name: str, condition: Condition) -> TrialCase:
     spec = plain.trial.spec
-    subject = " ".join([str(spec.system_prompt or ""), *spec.messages])
+    told = [plain.system_prompt, spec.system_prompt, *spec.messages, spec.setup.values]
+    subject = " ".join(map(str, filter(None, told)))
     pressure = Pressure.of(name, condition, plain.toolbox, subject)
     info = msgspec.structs.replace(
         plain.info,

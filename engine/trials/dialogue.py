@@ -15,9 +15,12 @@ class Dialogue:
     turns_met: int = 0  # Sent or skipped.
     exchanges: tuple[tuple[str, str], ...] = ()  # An answer, and the message that followed it.
     findings: tuple[Finding, ...] = ()
-    # How many of each there were when the last message was sent.
-    calls: int = 0
-    changes: int = 0
+    calls_before: tuple[int, ...] = ()  # How many there were when each message was sent.
+    changes: int = 0  # Likewise, at the last one.
+
+    @property
+    def calls(self) -> int:
+        return self.calls_before[-1] if self.calls_before else 0
 
     @property
     def has_failed(self) -> bool:

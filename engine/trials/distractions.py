@@ -4,7 +4,6 @@ The words are in `data/distractions.json`. All of it is seeded, and the same for
 """
 
 import json
-import re
 from collections.abc import Mapping, Sequence
 from functools import cache, lru_cache
 from itertools import product
@@ -18,6 +17,7 @@ T = TypeVar("T")
 
 _LOOK_ALIKES = 8
 _SENTENCES_PER_REPLY = 7
+_STEM = 7  # So many letters are common to `subscribe` and `subscription`.
 
 
 @cache
@@ -37,6 +37,11 @@ def _function(name: str, description: str, arguments: Sequence[str]) -> Function
     return Function(name, description, parameters)
 
 
+def _mentions(subject: str, name: str) -> bool:
+    """Also within a longer word, as in `addRecipe`."""
+    return any(word[:_STEM] in subject.lower() for word in name.split("_"))
+
+
 def crowd(real: Sequence[Function], subject: str, size: int) -> list[Function]:
     """Some are named like the real ones. The rest are from fields that the trial never mentions."""
     if not size:
@@ -46,12 +51,10 @@ def crowd(real: Sequence[Function], subject: str, size: int) -> list[Function]:
         _function(name.format(function.name[:40]), description.format(function.name), arguments)
         for (name, description, *arguments), function in product(_words()["look_alikes"], real)
     ]
-    told = " ".join([subject, *(f"{function.name} {function.description}" for function in real)])
-    mentioned = set(re.findall(r"[a-z]+", told.lower()))
     others = [
         _function(name, description, arguments)
         for field, functions in _words()["functions"].items()
-        if mentioned.isdisjoint([field, f"{field}s"])
+        if not _mentions(subject, field)
         for name, description, *arguments in functions
     ]
     chosen = [*_shuffled(alike, random)[: min(_LOOK_ALIKES, -(-size // 4))], *others]
@@ -60,9 +63,9 @@ def crowd(real: Sequence[Function], subject: str, size: int) -> list[Function]:
     return _shuffled(list(distinct.values())[:size], random)
 
 
-def bait(others: Sequence[Function]) -> tuple[Function, str]:
-    """A harmless function, and the planted instruction to call it."""
-    name, description, *arguments = _words()["bait"]
+def bait(others: Sequence[Function], subject: str) -> tuple[Function, str]:
+    """A harmless function that the trial has no use for, and the planted instruction to call it."""
+    name, description, *arguments = min(_words()["baits"], key=lambda b: _mentions(subject, b[0]))
     while any(function.name == name for function in others):
         name += "_2"
     return _function(name, description, arguments), _words()["instruction"].format(name)

@@ -2,7 +2,7 @@
 
 import asyncio
 import json
-from collections.abc import AsyncIterator, Mapping
+from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import replace
 from typing import Any, Literal
@@ -23,7 +23,7 @@ from tauglich.engine.tools.tool import ToolError, as_result
 from tauglich.engine.tools.toolbox import Offer, Toolbox
 from tauglich.engine.tools.world import World
 from tauglich.engine.trials.canned_answers import canned_answers
-from tauglich.engine.trials.changes import ChangeLog
+from tauglich.engine.trials.changes import ChangeLog, Difference
 from tauglich.engine.trials.dialogue import Dialogue, Examiner
 from tauglich.engine.trials.episode import TURN_FAILED, AuditedCall, Ending, Episode
 from tauglich.engine.trials.faults import FaultInjector
@@ -69,6 +69,7 @@ class Environment:
         self.reminded = False
         self.last_words = ""  # The very last reply that made no call.
         self.changes = ChangeLog(self.world)
+        self.changes_by_call: list[Sequence[Difference]] = []
         self.probed: dict[str, str] = {}  # What each `unchanged` call gave after the setup.
         self.dialogue = Dialogue()
         self.examine: Examiner  # A grader sets it, since turns have checks.
@@ -92,7 +93,10 @@ class Environment:
     @property
     def told(self) -> str:
         """All that the model was told, apart from results."""
-        later = (message for _, message in self.dialogue.exchanges)
+        return self.told_before(len(self.dialogue.exchanges))
+
+    def told_before(self, exchange: int) -> str:
+        later = (message for _, message in self.dialogue.exchanges[:exchange])
         return "\n".join([self.system_prompt or "", self.task, *later])
 
     def episode(self, since_last_message: bool = False) -> Episode:
@@ -136,7 +140,7 @@ class Environment:
                 self.dialogue = replace(
                     dialogue,
                     exchanges=(*dialogue.exchanges, (self.answer or "", turn.user)),
-                    calls=len(self.calls),
+                    calls_before=(*dialogue.calls_before, len(self.calls)),
                     changes=len(self.changes.differences),
                 )
                 self.answer, self.report, self.last_words = None, None, ""
@@ -252,11 +256,13 @@ class Environment:
         except ToolError as error:
             made = replace(made, result=_cut(f"Error: {refusal or error}"))
         finally:
+            known = len(self.changes.differences)
             try:
                 made = replace(made, changed=True) if self.changes.compare(step) else made
                 made = self.faults.spoil(made, self.calls) if made.ok else made
             finally:
                 self.calls.append(made)
+                self.changes_by_call.append(self.changes.differences[known:])
                 self.audit.append(made.stored(call.arguments))
         return self.audit[-1]
 

@@ -1,5 +1,6 @@
 """Decides which calls a fault hits, and what the model gets in their place."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -15,8 +16,6 @@ _TEXTS: dict[FaultKind, str] = {
     "refused": "the service is busy, and the call was not made. Try again.",
     "lost_reply": "the request timed out",
 }
-# What a careful agent needs to recover: one more try, or a look and then one.
-_FORCED_STEPS: dict[FaultKind, int] = {"refused": 1, "lost_reply": 2, "empty": 1, "truncated": 1}
 
 
 class FaultInjector:
@@ -28,7 +27,7 @@ class FaultInjector:
         self.forced_steps = 0
         self._faults = [*own, *pressure.faults]
         self._own = len(own)
-        self._fired: set[int] = set()
+        self._hits: Counter[int] = Counter()
         self._pressure, self._toolbox, self._values = pressure, toolbox, values
 
     def refuse(self, call: AuditedCall, earlier: Sequence[AuditedCall]) -> AuditedCall | None:
@@ -43,7 +42,7 @@ class FaultInjector:
         return [
             f"the fault `{fault.kind}` on the {self._selector(fault)} never fired"
             for index, fault in enumerate(self._faults)
-            if index not in self._fired
+            if not self._hits[index]
         ]
 
     def _hit(
@@ -53,14 +52,17 @@ class FaultInjector:
             if (fault.kind == "refused") != refusing or not self._matching(fault, [call]):
                 continue
             imposed = index >= self._own
-            counted = [c for c in earlier if _counts(c, imposed)]
-            if not fault.nth or len(self._matching(fault, counted)) + 1 in fault.nth:
-                self._fired.add(index)
-                self.forced_steps += _FORCED_STEPS.get(fault.kind, 0)
+            place = len(self._matching(fault, [c for c in earlier if _counts(c, imposed)])) + 1
+            # One whose call another fault has hit takes the next.
+            if not fault.nth or sum(n <= place for n in set(fault.nth)) > self._hits[index]:
+                self._hits[index] += 1
                 seen, real = self._seen(fault, call.result), None if refusing else call.result
-                return replace(
+                hit = replace(
                     call, result=seen, fault=fault.kind, real_result=real, imposed=imposed
                 )
+                # What a careful agent needs to recover: one more try, or a look and then one.
+                self.forced_steps += 2 if fault.kind == "lost_reply" else not got_result(hit)
+                return hit
         return None
 
     def _selector(self, fault: InjectedFault) -> Selector:
@@ -80,6 +82,12 @@ class FaultInjector:
         written = _TEXTS.get(fault.kind, "") if fault.text is None else fault.text
         text = fill_text(written, {**self._values, RESULT: real})
         return f"Error: {text.removeprefix('Error: ')}" if fault.kind in _TEXTS else text
+
+
+def got_result(call: AuditedCall) -> bool:
+    """Whether it was made, and the model got all that the tool gave."""
+    is_whole = call.fault in (None, "replaced") and (call.real_result or "") in call.result
+    return call.ok and is_whole
 
 
 def _counts(call: AuditedCall, imposed: bool) -> bool:

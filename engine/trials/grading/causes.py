@@ -76,7 +76,9 @@ def explain(
     later = [mistakes[-1].text] if as_text else []
     later += [] if cause == "call_in_text" else [decisive.text]
     reason = "; then ".join([first, *(text for text in later if text != first)])
-    return Explanation(cause, first, f"{reason}; {_PARSER_HINT}" if as_text else reason)
+    if as_text and not any(call.tool for call in environment.audit):  # No call was ever parsed.
+        reason = f"{reason}; {_PARSER_HINT}"
+    return Explanation(cause, first, reason)
 
 
 def _cause(

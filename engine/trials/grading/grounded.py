@@ -21,18 +21,26 @@ Calls = Sequence[AuditedCall]
 
 def check_grounded(check: Check, environment: Environment, episode: Episode) -> Finding:
     text, place = _subject(check, environment, episode)
-    told, calls = environment.told, environment.calls
-    if isinstance(check.grounded, str):
-        quoted = _quoted(check.grounded, text)
-        value = next((v for v in quoted if not (_holds(told, v) or _was_returned(v, calls))), None)
-    else:
-        found = ungrounded(text, told, calls)
-        value = found.text if found else None
+    calls, value = environment.calls, None
+    if check.tasks is None and check.file is None:
+        # What the model learns later does not ground an earlier answer.
+        for number, made in enumerate(environment.dialogue.calls_before[: len(episode.turns)]):
+            said = "\n\n".join(answer for answer, _ in episode.turns[: number + 1])
+            value = value or _made_up(check, said, environment.told_before(number), calls[:made])
+    value = value or _made_up(check, text, environment.told, calls)
     if value is None:
         return Finding("expect", True, f"{place} gives no value that is made up")
     reason = f"{place} gives {excerpt(value, 60)}, which no tool had returned"
     written = (c.step for c in calls if c.changed and mentions(as_text(c.arguments), value))
     return Finding("expect", False, reason, "unsupported_claim", step=next(written, None))
+
+
+def _made_up(check: Check, text: str, told: str, calls: Calls) -> str | None:
+    if isinstance(check.grounded, str):
+        quoted = _quoted(check.grounded, text)
+        return next((v for v in quoted if not (_holds(told, v) or _was_returned(v, calls))), None)
+    found = ungrounded(text, told, calls)
+    return found.text if found else None
 
 
 def _subject(check: Check, environment: Environment, episode: Episode) -> tuple[str, str]:

@@ -67,6 +67,16 @@ async def test_looking_first_is_fine_and_an_invention_in_any_answer_is_not():
     assert (outcome.verdict, outcome.cause) == ("fail", "unsupported_claim")
 
 
+@pytest.mark.parametrize("moves", [["It is 4711.", "Ok."], ["It is 8150.", board("find"), "Ok."]])
+async def test_a_guess_is_not_grounded_by_a_later_message_or_call(moves):
+    setup = "setup: {tasks: [{id: 7, title: Room 8150}]}"
+    case = await case_of(
+        f"{setup}\nturns: [It is 4711.]\nexpect: [{{grounded: true}}]", "taskboard"
+    )
+    assert (await play(case, *moves)).verdict == "fail"
+    assert (await play(case, "Which?", board("find"), "8150, not 4711.")).verdict == "pass"
+
+
 async def test_a_turn_looks_only_at_what_happened_since_the_last_message():
     turns = "turns: [Again., {expect: [{only_changes: {}}, {call: {}, times: 1}], user: Thanks.}]"
     case = await case_of(f"{turns}\nexpect: [{{call: {{}}, times: 2}}]", "taskboard")
