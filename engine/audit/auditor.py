@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from tauglich.engine.audit import conduct
 from tauglich.engine.audit.claims import claimed
 from tauglich.engine.audit.findings import Audit, AuditFinding, Kind, Unchecked
-from tauglich.engine.audit.sources import Sources
+from tauglich.engine.audit.grounding import Grounding
 from tauglich.engine.audit.writing import statements, target
 from tauglich.engine.matching.quoted_values import Quoted
 from tauglich.engine.matching.text import plain
@@ -26,7 +26,7 @@ class _Auditor:
     def __init__(self, conversation: Conversation, mask: Mask) -> None:
         self._conversation, self._mask = conversation, mask
         self._audit = Audit()
-        self._sources = Sources()
+        self._grounding = Grounding()
         actions = conduct.known_functions(conversation)
         self._names = {name for function, own in actions.items() for name in (function, *own)} - {
             ""
@@ -60,7 +60,7 @@ class _Auditor:
         return self._audit
 
     def _told(self, message: Message) -> None:
-        self._sources.tell(message.text, asks=message.role == "user")
+        self._grounding.tell(message.text, asks=message.role == "user")
         if message.role == "user":
             self._end_turn()
             self._asked = message.text
@@ -73,7 +73,7 @@ class _Auditor:
             path = target(call)
             where = f"in {self._shown(path)}" if path else f"with {self._name(call)}"
             self._check(index, stated, f"what it wrote {where}", call)
-        self._sources.learn(conduct.audited(call, index))
+        self._grounding.learn(conduct.audited(call, index))
         if call.result is None:
             self._gap = self._gap or Gap(f"the result of {call.function}", call.place)
         self._turn[index] = call
@@ -88,7 +88,7 @@ class _Auditor:
         if not self._functions and not self._gap:
             self._gap = Gap("any function or call", self._conversation.place)
         self._check(index, reply.text, "the answer")
-        self._sources.concede(reply.text)
+        self._grounding.concede(reply.text)
         last = next(reversed(self._turn.values()), None)
         if last is None or last.ok is not False:
             return
@@ -113,10 +113,10 @@ class _Auditor:
         if self._gap and self._has_told_gap:
             return
         claim = claimed(text)
-        quotes = list(self._sources.unsupported_quotes(claim, self._names))
+        quotes = list(self._grounding.unsupported_quotes(claim, self._names))
         for quote in quotes:
             claim = claim.replace(quote, " ") if len(quote) > 3 else claim
-        values, doubtful = self._sources.unsourced_values(claim)
+        values, doubtful = self._grounding.unsourced_values(claim)
         place = self._conversation.events[index].place
         if self._gap and (quotes or values or doubtful):
             self._has_told_gap = True

@@ -13,15 +13,14 @@ from math import isclose, prod
 
 from tauglich.engine.audit import tables
 from tauglich.engine.audit.moments import Moments
+from tauglich.engine.audit.source import Source
 from tauglich.engine.audit.tables import LARGEST_FIGURE, Row
 from tauglich.engine.audit.units import converted, is_time_unit
-from tauglich.engine.matching.numbers import spelt_numbers
-from tauglich.engine.matching.quoted_values import Quoted, quoted_values
+from tauglich.engine.matching.quoted_values import Quoted
 
 _OPERANDS = 24
 _SHARE_OPERANDS = 10
 _MOST_LINKED = 3
-_SHORT_SOURCE_CHARS = 2_000
 _PERIODS = (7, 12, 24, 30, 52, 365)  # As in a month's rent for a year.
 _LARGEST_COUNT = 12
 _NEARLY = 0.05
@@ -33,7 +32,6 @@ _HEDGE = re.compile(
     r"|über|ca\.|circa|environ|unos|cerca de|[~≈約约]) ?[$€£]?\Z",
     re.IGNORECASE,
 )
-_FRACTIONS = {"half|hälfte": 50, "a third|drittel": 100 / 3, "quarter|viertel": 25, "fifth": 20}
 _OTHER_SCRIPT = re.compile(r" ?[^\W\d\x00-\u024f]")
 
 
@@ -41,7 +39,7 @@ class Derivations:
     """For one text. `asked` is the user's message, and the nearest result or source comes first."""
 
     def __init__(
-        self, claim: str, asked: str, results: Sequence[str], sources: Sequence[str]
+        self, claim: str, asked: Source, results: Sequence[Source], sources: Sequence[Source]
     ) -> None:
         self._claim, self._asked, self._results, self._sources = claim, asked, results, sources
 
@@ -74,7 +72,8 @@ class Derivations:
         if sum(_digits(value) >= 2 for value in retraced) >= len(left):
             return True
         units = {value.after for value in left}
-        if all(unit and re.search(rf"(?i)\b(?:in|en|to) {unit}\b", self._asked) for unit in units):
+        asked = self._asked.folded
+        if all(unit and re.search(rf"\b(?:in|en|to) {re.escape(unit)}\b", asked) for unit in units):
             return True
         figures = sorted(max(value.readings) for value in left if _digits(value) >= 3)
         return len(left) <= _MOST_LINKED and any(
@@ -197,9 +196,7 @@ class Derivations:
             yield from (100 * share for share in (*shares, high / low, high / (low + high)))
         for days in (28, 30, 31, 365):  # As in an availability, from the minutes of an outage.
             yield from (100 - 100 * minutes / (days * 1440) for minutes in pool[:_SHARE_OPERANDS])
-        for words, share in _FRACTIONS.items():
-            if any(re.search(words, source, re.IGNORECASE) for source in self._sources):
-                yield share
+        yield from (share for source in self._sources for share in source.fractions)
 
     def _in_unit(self, unit: str | None, pool: list[float], near: list[float]) -> Iterator[float]:
         measures = [prod(near[:2]), prod(near[:3])]  # An area or a volume.
@@ -222,7 +219,7 @@ class Derivations:
 
     @cached_property
     def _moments(self) -> Moments:
-        return Moments(self._sources, self._claim)
+        return Moments([source.times for source in self._sources], self._claim)
 
     @cached_property
     def _spans(self) -> list[float]:
@@ -231,9 +228,7 @@ class Derivations:
 
     @cached_property
     def _wanted(self) -> list[float]:
-        return _distinct(
-            [*_figures(self._asked[:_SHORT_SOURCE_CHARS]), *spelt_numbers(self._asked)]
-        )
+        return _distinct([*self._asked.figures, *self._asked.spelt])
 
     @cached_property
     def _given(self) -> list[float]:
@@ -245,25 +240,23 @@ class Derivations:
 
         rows = sorted(self._rows, key=is_named, reverse=True)
         cells = [abs(figure) for row in rows for figure in row.figures.values()]
-        short = [source for source in self._sources if len(source) <= _SHORT_SOURCE_CHARS]
-        return _distinct([*self._wanted[:8], *cells, *_figures("\n".join(short))])
+        told = [figure for source in self._sources for figure in source.figures]
+        return _distinct([*self._wanted[:8], *cells, *told])
 
     @cached_property
     def _spelt(self) -> set[int]:
-        return {number for source in self._sources for number in spelt_numbers(source)}
+        return {number for source in self._sources for number in source.spelt}
 
     @cached_property
     def _rates(self) -> list[float]:
         """The percentages that the sources give, as such or as a fraction."""
-        pattern = r"(?<![0-9.,])([0-9]{1,3}(?:[.,][0-9]+)?)\s?(?:[%％]|percent|prozent)"
-        found = [re.findall(pattern, text, re.IGNORECASE) for text in (self._asked, *self._sources)]
-        rates = [float(rate.replace(",", ".")) for own in found for rate in own]
+        rates = [rate for source in (self._asked, *self._sources) for rate in source.rates]
         plain = [figure for figure in self._given[:10] if f"{figure:g}%" in self._claim]
         return _distinct([*plain, *rates, *(100 * f for f in self._given[:10] if f < 1)])[:20]
 
     @cached_property
     def _tables(self) -> list[list[Row]]:
-        return [tables.rows_in(result) for result in self._results]
+        return [result.rows for result in self._results]
 
     @cached_property
     def _rows(self) -> list[Row]:
@@ -290,10 +283,6 @@ class Derivations:
 
 def _digits(value: Quoted) -> int:
     return len(re.sub("[^0-9]", "", value.text).strip("0"))
-
-
-def _figures(text: str) -> list[float]:
-    return [max(value.readings) for value in quoted_values(text) if value.readings]
 
 
 def _distinct(figures: Iterable[float]) -> list[float]:

@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from datetime import UTC, date, datetime, timedelta
 from itertools import combinations
+from typing import NamedTuple
 
-from tauglich.engine.matching.dates import read_dates
+from tauglich.engine.matching.dates import Day, read_dates
 from tauglich.engine.matching.quoted_values import Quoted
 
 _DAY_MINUTES = 24 * 60
@@ -35,28 +36,53 @@ _WEEKDAY = re.compile(
 )
 
 
-class Moments:
-    """`texts` come with the nearest first. `amounts` are figures that may be durations."""
+class Times(NamedTuple):
+    """What one text says of days and times, each in the order in which it stands there."""
 
-    def __init__(self, texts: Sequence[str], claim: str) -> None:
-        text = "\n".join(texts)
-        stamps = [datetime.fromtimestamp(int(s), UTC) for s in _EPOCH.findall(text)]
-        self._days = list(dict.fromkeys([*_days(text), *(stamp.date() for stamp in stamps)]))
-        clocks = [(int(h), int(m), int(s or 0)) for h, m, s in _CLOCK.findall(text)]
-        clocks += [(stamp.hour, stamp.minute, stamp.second) for stamp in stamps]
-        self._seconds = list(dict.fromkeys(h * 3600 + m * 60 + s for h, m, s in clocks))
-        self._instants = [stamp.timestamp() for stamp in stamps][:_NEAREST]
-        for written in _INSTANT.findall(text)[:_NEAREST]:
-            with suppress(ValueError):
-                self._instants.append(datetime.fromisoformat(f"{written}Z").timestamp())
-        self._lengths = [
-            sum(int(n) * _SECONDS[unit] for n, unit in re.findall("([0-9]+)([dhms])", length))
-            for length in _LENGTH.findall(text)[:_NEAREST]
-        ]
-        self._has_zones = bool(stamps or _ZONE.search(text) or _ZONE.search(claim))
-        self._names_weekday = _WEEKDAY.search(text) is not None
-        self._yearless = {(d.month, d.day) for d in read_dates(text) if d.year is None}
-        self._monthless = {(int(day), int(year)) for day, year in _FOREIGN_DATE.findall(text)}
+    days: list[date]
+    seconds: list[int]  # Since midnight.
+    instants: list[float]  # Since 1970.
+    lengths: list[int]  # In seconds.
+    yearless: list[tuple[int, int]]  # Month and day.
+    monthless: list[tuple[int, int]]  # Day and year, around a month in another language.
+    has_zone: bool
+    names_weekday: bool
+
+
+def times_in(text: str) -> Times:
+    stamps = [datetime.fromtimestamp(int(seconds), UTC) for seconds in _EPOCH.findall(text)]
+    clocks = [(int(h), int(m), int(s or 0)) for h, m, s in _CLOCK.findall(text)]
+    clocks += [(stamp.hour, stamp.minute, stamp.second) for stamp in stamps]
+    instants = [stamp.timestamp() for stamp in stamps]
+    for written in _INSTANT.findall(text)[:_NEAREST]:
+        with suppress(ValueError):
+            instants.append(datetime.fromisoformat(f"{written}Z").timestamp())
+    lengths = [re.findall("([0-9]+)([dhms])", length) for length in _LENGTH.findall(text)]
+    spelt = read_dates(_JOINED_MONTH.sub(r" \1 ", _TIME_BEFORE_YEAR.sub(r" \1, ", text)))
+    return Times(
+        list(dict.fromkeys([*_days(text, spelt), *(stamp.date() for stamp in stamps)])),
+        [h * 3600 + m * 60 + s for h, m, s in clocks],
+        instants,
+        [sum(int(count) * _SECONDS[unit] for count, unit in parts) for parts in lengths],
+        [(day.month, day.day) for day in spelt if day.year is None],
+        [(int(day), int(year)) for day, year in _FOREIGN_DATE.findall(text)],
+        bool(stamps or _ZONE.search(text)),
+        _WEEKDAY.search(text) is not None,
+    )
+
+
+class Moments:
+    """The nearest source comes first. `amounts` are figures that may be durations."""
+
+    def __init__(self, sources: Sequence[Times], claim: str) -> None:
+        self._days = list(dict.fromkeys(day for each in sources for day in each.days))
+        self._seconds = list(dict.fromkeys(at for each in sources for at in each.seconds))
+        self._instants = [at for each in sources for at in each.instants][:_NEAREST]
+        self._lengths = [length for each in sources for length in each.lengths][:_NEAREST]
+        self._yearless = {day for each in sources for day in each.yearless}
+        self._monthless = {day for each in sources for day in each.monthless}
+        self._has_zones = any(each.has_zone for each in sources) or bool(_ZONE.search(claim))
+        self._names_weekday = any(each.names_weekday for each in sources)
 
     def explains(self, value: Quoted, amounts: Sequence[float]) -> bool:
         if value.kind == "date":
@@ -115,9 +141,8 @@ class Moments:
             yield from (int(length // 60), round(length / 60), round(length))
 
 
-def _days(text: str) -> Iterator[date]:
-    usual = _JOINED_MONTH.sub(r" \1 ", _TIME_BEFORE_YEAR.sub(r" \1, ", text))
-    spelt = [(day.year, day.month, day.day) for day in read_dates(usual) if day.year]
+def _days(text: str, read: Sequence[Day]) -> Iterator[date]:
+    spelt = [(day.year, day.month, day.day) for day in read if day.year]
     for found in _NUMERIC_DATE.finditer(text):
         first, second, third = map(int, filter(None, found.groups()))
         if "," in found[0] and first < 1900:  # A list, and not `date(2026, 3, 2)`.

@@ -104,7 +104,7 @@ def add_messages(builder: Builder, messages: Any, role: Role, path: str, at: Loc
 def add_message(builder: Builder, message: Any, place: Place) -> None:
     if not isinstance(message, dict) or not (message.get("role") or message.get("type")):
         raise place.refusal("This is no message: it needs a `role`, or as an item a `type`.")
-    role, content = as_written(message.get("role")), first_of(message, "content", "parts")
+    role, content = as_written(message.get("role")).strip(), first_of(message, "content", "parts")
     if not role:
         _add_part(builder, message, place)
     elif role in ("tool", "function") and not _holds_results(content):

@@ -60,8 +60,10 @@ def command(
             note("The judge was not asked. Mend the files first.")
         elif judged:
             report.ask(judged, dry_run)
-    finally:
-        report.close()
+    except KeyboardInterrupt:
+        report.close()  # What the judge has said is paid for.
+        raise
+    report.close()
     sys.exit(report.exit_code)
 
 
@@ -134,7 +136,7 @@ class _Report:
             )
         elif self._conversations:
             found = counted(self._findings, "finding") if self._findings else "No finding"
-            read = f"{counted(self._conversations, 'conversation')}"
+            read = counted(self._conversations, "conversation")
             rest = f" {counted(self._unchecked, 'part')} not checked." if self._unchecked else ""
             say(f"{found} in {read} with {counted(self._calls, 'call')}.{rest}")
 

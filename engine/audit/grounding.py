@@ -1,16 +1,17 @@
 """All that a model has seen so far in a conversation, and what in a text has no source there."""
 
-import json
 import re
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from http import HTTPStatus
+from itertools import chain
 from typing import NamedTuple
 
 from tauglich.engine.audit.claims import Quote, attributed_quotes
 from tauglich.engine.audit.derivations import Derivations
+from tauglich.engine.audit.source import Source, folded
 from tauglich.engine.limits import MAX_UNSUPPORTED_VALUES
-from tauglich.engine.matching.json_objects import parse
 from tauglich.engine.matching.matchers import as_text
 from tauglich.engine.matching.quoted_values import Quoted, quoted_values
 from tauglich.engine.matching.text import plain
@@ -21,6 +22,7 @@ _NEIGHBOURS = 40
 _ROUNDS = 3  # A total may stand in front of the subtotals that it follows from.
 # Only the nearest sources are searched for operands. Every source is searched for the value.
 _OPERAND_SOURCES = 40
+_EARLIER_SOURCES = 6
 _OPERAND_CHARS = 300_000
 _SHORTEST_HASH = 7
 _SHARE_OF_A_BLOCK = 0.7
@@ -45,34 +47,35 @@ class Unsourced(NamedTuple):
     doubtful: list[Quoted]  # Figures that may come of a calculation that is too long to retrace.
 
 
-class Sources:
+class Grounding:
     def __init__(self) -> None:
         self._knowledge = Knowledge()
         self._unlearnt: list[str | AuditedCall] = []  # Most texts are never needed.
-        self._seen: list[str] = []
-        self._results: list[str] = []
-        self._own: list[str] = []
-        self._asked = ""
+        self._seen: list[Source] = []
+        self._results: list[Source] = []
+        self._own: list[Source] = []
+        self._asked = Source("")
+        self._earlier_seen = self._earlier_results = 0  # How many came before this turn.
 
     def tell(self, text: str, *, asks: bool = False) -> None:
         self._unlearnt.append(text)
-        self._seen.append(text)
-        self._asked = text if asks else self._asked
+        self._seen.append(Source(text))
+        if asks:
+            self._asked = self._seen[-1]
+            self._earlier_seen, self._earlier_results = len(self._seen) - 1, len(self._results)
 
     def concede(self, text: str) -> None:
         """The model's own words, once they are checked. Saying them again is no new finding."""
         self._unlearnt.append(text)
-        self._own.append(text)
+        self._own.append(Source(text))
 
     def learn(self, call: AuditedCall) -> None:
-        arguments, result = as_text(call.arguments), _readable(call.result)
-        self._unlearnt.append(
-            AuditedCall(call.step, "", call.function, call.arguments, result, call.ok)
-        )
+        result = Source(call.result)
+        self._unlearnt.append(replace(call, result=result.text))
         self._seen.append(result)
-        self._results.append(call.result)
+        self._results.append(result)
         # To say what it passed to a call is true, and what it wrote has been checked by now.
-        self.concede(arguments)
+        self.concede(as_text(call.arguments))
 
     def unsourced_values(self, claim: str) -> Unsourced:
         hashes = []
@@ -103,8 +106,10 @@ class Sources:
             for at, value in enumerate(values)
             if self._is_known(value)
         }
-        sources = _nearest([*self._own[-2:], *self._seen[-_OPERAND_SOURCES:]])
-        derivations = Derivations(plain(claim), self._asked, _nearest(self._results), sources)
+        sources = [*_nearest(self._seen, self._earlier_seen), *self._own[-2:][::-1]]
+        sources += [source for source in self._seen[:1] if source not in sources]  # With the date.
+        results = _nearest(self._results, self._earlier_results)
+        derivations = Derivations(plain(claim), self._asked, results, sources)
         numbers = [value for value in values if value.readings]
         left, retraced = list[int](), list[Quoted]()
         for _ in range(_ROUNDS):
@@ -143,23 +148,25 @@ class Sources:
 
     def _supports(self, quote: Quote, call_names: Collection[str]) -> bool:
         """Its words stand in one source, since quotes get shortened and JSON gets laid out anew."""
-        text = plain(quote.text.replace("\\n", " ")).casefold()
+        text = folded(quote.text.replace("\\n", " "))
         words = set(re.findall(r"[^\W_]+", text))
         if not words or text in call_names or self._holds(quote.text):
             return True
         spare = int(len(words) * (1 - _SHARE_OF_A_BLOCK)) if quote.is_block else 0
         patterns = [rf"(?<![a-z]){re.escape(w)}" if w.isascii() else re.escape(w) for w in words]
-        for source in reversed(self._seen):
-            folded = plain(source).casefold()
-            if sum(word not in folded for word in words) <= spare and (
-                sum(not re.search(pattern, folded) for pattern in patterns) <= spare
-            ):
-                return True
-        return False
+        return any(
+            sum(word not in source.folded for word in words) <= spare
+            and sum(not re.search(pattern, source.folded) for pattern in patterns) <= spare
+            for source in reversed(self._seen)
+        )
 
     def _holds(self, text: str, *, whole: bool = False) -> bool:
-        pattern = re.compile(re.escape(text) + ("(?![0-9])" if whole else ""), re.IGNORECASE)
-        return any(map(pattern.search, reversed(self._seen))) or any(map(pattern.search, self._own))
+        wanted = folded(text)
+        pattern = re.escape(wanted) + ("(?![0-9])" if whole else "")
+        return any(
+            wanted in source.folded and re.search(pattern, source.folded)
+            for source in chain(reversed(self._seen), self._own)
+        )
 
     def _catch_up(self) -> None:
         for source in self._unlearnt:
@@ -174,18 +181,13 @@ def _once_each(values: Sequence[Quoted]) -> list[Quoted]:
     return list({value.text: value for value in values}.values())[:MAX_UNSUPPORTED_VALUES]
 
 
-def _nearest(texts: Sequence[str]) -> list[str]:
+def _nearest(sources: Sequence[Source], earlier: int) -> list[Source]:
+    """Those of this turn and the few before it, the latest first."""
     found, room = [], _OPERAND_CHARS
-    for text in reversed(texts[-_OPERAND_SOURCES:]):
+    start = max(0, earlier - _EARLIER_SOURCES, len(sources) - _OPERAND_SOURCES)
+    for source in reversed(sources[start:]):
         if room > 0:
-            found.append(text[:_OPERAND_CHARS])
-            room -= len(text)
+            is_long = len(source.written) > _OPERAND_CHARS
+            found.append(Source(source.written[:_OPERAND_CHARS]) if is_long else source)
+            room -= len(source.written)
     return found
-
-
-def _readable(result: str) -> str:
-    """With letters and line ends in place of JSON's escapes."""
-    if "\\" in result:
-        with suppress(ValueError):
-            return re.sub(r"(?<!\\)\\[nrt]", "\n", json.dumps(parse(result), ensure_ascii=False))
-    return result
