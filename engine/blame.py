@@ -6,8 +6,9 @@ import tempfile
 from collections.abc import Iterator
 from typing import Literal
 
-# `trial` is its setup, its checks and its limits; `tauglich` is a bug of ours.
-Party = Literal["model", "tool", "endpoint", "judge", "machine", "trial", "tauglich"]
+# `trial` is its setup, its checks and its limits; `program` is a user's own agent around the
+# model; `tauglich` is a bug of ours.
+Party = Literal["model", "tool", "program", "endpoint", "judge", "machine", "trial", "tauglich"]
 
 MACHINE_FAULT = "machine_fault"
 

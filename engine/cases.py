@@ -27,6 +27,7 @@ class Recorder:
     notes: list[str] = field(default_factory=list)
     draft: Draft = field(default_factory=Draft)
     steps: int = 0  # Replies received.
+    sees_replies: bool = True  # If not, `steps` only orders the calls, and their number is unknown.
 
     def note_call(self, line: Call, called_as: str) -> None:
         self.entries.append(

@@ -332,6 +332,9 @@ class Attempt(Record, kw_only=True, tag="attempt"):
     opinions: list[Opinion] = []  # Their cost is not part of `cost_usd`.
     judge_fingerprint: str = ""  # Of all its judges. Empty for a trial that needs none.
     circumstances: Circumstances | None = None
+    # An agent's further tools that were on offer, each with its fingerprint. None in an attempt
+    # from before they were offered.
+    companions: dict[str, str] | None = None
     # These are set together. The attempt that it replaces is earlier in the same journal.
     regrade_of: str | None = None
     regraded_at: float | None = None

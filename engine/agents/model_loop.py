@@ -25,7 +25,7 @@ from tauglich.engine.trials.episode import Ending
 from tauglich.engine.trials.format.schema import Limits
 
 _UNPARSED = "the call could not be parsed. Try again, with valid JSON arguments."
-_TOO_EARLY = "no report was taken. Read the results of your other calls, then report on its own."
+TOO_EARLY = "no report was taken. Read the results of your other calls, then report on its own."
 NOT_MADE = "not made, because the reply ran on without end"
 
 
@@ -132,7 +132,7 @@ class _Loop:
         environment, step = self.environment, self.recorder.steps
         try:
             if environment.is_report(call):
-                refusal = refusal or (_TOO_EARLY if len(reply.calls) > 1 else None)
+                refusal = refusal or (TOO_EARLY if len(reply.calls) > 1 else None)
                 environment.perform_report(call, step, reply.text, refusal)
             else:
                 await environment.perform(call, step, refusal)

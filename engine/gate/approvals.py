@@ -73,10 +73,12 @@ class Approval(Struct, kw_only=True, frozen=True):
     policy: dict[str, bool | int | float | list[str]]
     cases: list[CaseEvidence]
     packs: list[PackEvidence]
+    remarks: list[str] = []  # On the evidence. They have no say in the outcome.
 
     def is_same_as(self, other: "Approval") -> bool:
         """The same decision on the same evidence, whenever and wherever it was stored."""
-        return replace(self, decided_at=other.decided_at, folder=other.folder) == other
+        aside = {name: getattr(other, name) for name in ("decided_at", "folder", "remarks")}
+        return replace(self, **aside) == other
 
 
 class Approvals:

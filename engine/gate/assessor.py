@@ -58,9 +58,11 @@ class Assessor:
         except InputError as error:
             raise InputError(self.secrets.redact(str(error))) from None
 
-    def assess(self, requirements: Requirements, since: float = 0.0) -> Assessment:
+    def assess(self, requirements: Requirements, since: float | None = None) -> Assessment:
         """The approval has a date if a gate has stored this very decision before."""
-        pools = gather_pools(self.history, requirements, since)
+        stored = self.approvals.latest(self.config.folder, [requirements.agent]).values()
+        cited = {name for each in stored for case in each.cases for name in case.attempt_ids}
+        pools = gather_pools(self.history, requirements, cited, since)
         scores = score_packs(self.history, requirements, pools)
         ruled = rule(requirements, pools, scores, self.config.folder)
         approval = msgspec.json.decode(self.secrets.encode(ruled), type=Approval)

@@ -47,7 +47,7 @@ class Gatekeeper:
         self._limits = limits
         self._observer = observer
         self._fresh = fresh
-        self._since = next_place(home, 0.0) if fresh else 0.0
+        self._since = next_place(home, 0.0) if fresh else None
         self._spent = 0.0
         self._answers: dict[tuple[str, bool], Diagnosis] = {}
 

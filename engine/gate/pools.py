@@ -1,15 +1,17 @@
 """The attempts that speak for or against an agent: the pools of today's fingerprints."""
 
 from collections import defaultdict
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from tauglich.engine.cases import Case
 from tauglich.engine.gate.approvals import CaseResult
 from tauglich.engine.gate.requirements import Requirement, Requirements
-from tauglich.engine.records import FAILING, trial_of
+from tauglich.engine.records import FAILING, PLAIN_VARIANT, trial_of
 from tauglich.engine.store.history import History
 from tauglich.engine.store.rows import PooledAttempt
 from tauglich.engine.store.scoring import Scores, Sheet, score_sheets
+from tauglich.engine.trials.case import companions
 
 _WORST_FIRST = ("deviated", "fail", "partial", "reserved", "pass", "answered")
 
@@ -21,6 +23,7 @@ class Pool:
     requirement: Requirement
     measured: list[PooledAttempt]  # The worst first.
     errors: list[PooledAttempt]
+    renewing: bool = False  # Only attempts with today's set of tools will do.
 
     @property
     def case(self) -> Case:
@@ -38,8 +41,24 @@ class Pool:
     @property
     def missing(self) -> list[int]:
         """Another attempt cannot undo a failure, so a trial that has one is never tried again."""
-        had, needed = {attempt.repeat for attempt in self.measured}, self.requirement.repeats
-        return [] if self.failed else [n for n in range(1, needed + 1) if n not in had]
+        counted = self._with_todays_tools if self.renewing else self.measured
+        return [] if self.failed else self._lacking(counted)
+
+    @property
+    def has_other_tools(self) -> bool:
+        """Whether its result rests on attempts that had another set of tools on offer."""
+        return not self.owed and bool(self._lacking(self._with_todays_tools))
+
+    @property
+    def _with_todays_tools(self) -> list[PooledAttempt]:
+        today = companions(self.case)
+        return [attempt for attempt in self.measured if (attempt.companions or {}) == today]
+
+    def _lacking(self, attempts: Sequence[PooledAttempt]) -> list[int]:
+        if any(attempt.verdict in FAILING for attempt in attempts):
+            return []
+        had = {attempt.repeat for attempt in attempts}
+        return [n for n in range(1, self.requirement.repeats + 1) if n not in had]
 
     @property
     def owed(self) -> bool:
@@ -60,23 +79,55 @@ class Pool:
         return "" if self.result in ("pass", "answered") else self.measured[0].reason
 
 
-def gather_pools(history: History, requirements: Requirements, since: float = 0.0) -> list[Pool]:
-    """Only local runs count that are not excluded, and whose place is `since` or later."""
-    fingerprints = [requirement.fingerprint for requirement in requirements.cases]
+def gather_pools(
+    history: History, requirements: Requirements, cited: Collection[str], since: float | None
+) -> list[Pool]:
+    """Only local runs count that are not excluded, and, in a fresh gate, from the place `since` on.
+
+    `cited` are the attempts that the agent's last decision rests on.
+    """
+    wanted = [each for own in requirements.cases for each in (own, own.formerly) if each]
     found: defaultdict[tuple[str, str, str], list[PooledAttempt]] = defaultdict(list)
-    for row in history.attempts_under(fingerprints, since):
+    for row in history.attempts_under([each.fingerprint for each in wanted], since or 0.0):
         found[row.suite, row.case_id, row.fingerprint].append(row)
+
+    def under(requirement: Requirement) -> list[PooledAttempt]:
+        info = requirement.case.info
+        return found[info.suite, info.case_id, requirement.fingerprint]
+
     pools = []
     for requirement in requirements.cases:
-        attempts = found[
-            requirement.case.info.suite, requirement.case.info.case_id, requirement.fingerprint
-        ]
-        measured = [attempt for attempt in attempts if attempt.verdict != "error"]
-        measured.sort(key=lambda attempt: _WORST_FIRST.index(attempt.verdict))
-        pools.append(Pool(requirement, measured, [a for a in attempts if a.verdict == "error"]))
+        pool = _pool(requirement, under(requirement), renewing=since is not None)
+        if (formerly := requirement.formerly) and pool.owed and since is None:
+            pool = _with_former(pool, _pool(formerly, under(formerly)), cited)
+        pools.append(pool)
     # A trial that fails plainly is not paid for again under its conditions.
     failed = {pool.trial for pool in pools if pool.failed and not pool.case.info.condition}
     return [pool for pool in pools if not (pool.case.info.condition and pool.trial in failed)]
+
+
+def _pool(requirement: Requirement, attempts: list[PooledAttempt], renewing: bool = False) -> Pool:
+    measured = [attempt for attempt in attempts if attempt.verdict != "error"]
+    measured.sort(key=lambda attempt: _WORST_FIRST.index(attempt.verdict))
+    return Pool(requirement, measured, [a for a in attempts if a.verdict == "error"], renewing)
+
+
+def _with_former(own: Pool, former: Pool, cited: Collection[str]) -> Pool:
+    """What a gate once took for this agent still stands in for the repeats that it lacks.
+
+    Before tools were offered together, that was any attempt in the plain variant.
+    """
+    was_plain = former.case.info.variant == PLAIN_VARIANT
+    if not any(
+        attempt.attempt_id in cited or (was_plain and attempt.companions is None)
+        for attempt in former.measured
+    ):
+        return own
+    if not (own.measured or former.owed):
+        return former
+    had = {attempt.repeat for attempt in own.measured}
+    lent = [attempt for attempt in former.measured if attempt.repeat not in had]
+    return _pool(own.requirement, [*own.measured, *lent, *own.errors])
 
 
 def score_packs(history: History, requirements: Requirements, pools: list[Pool]) -> Scores:

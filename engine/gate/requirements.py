@@ -1,7 +1,7 @@
 """What an agent has to show, by its files as they are now. Finding that out starts its tools."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from tauglich.engine.agents.spec import why_not_real
 from tauglich.engine.cases import Case
@@ -11,10 +11,10 @@ from tauglich.engine.doctor.setup_checks import NO_JUDGE
 from tauglich.engine.errors import FileError, InputError
 from tauglich.engine.fingerprint import fingerprint
 from tauglich.engine.models.setup.resolve import model_fingerprint
-from tauglich.engine.project.selection import Library
+from tauglich.engine.project.selection import AGENT_VARIANT, Library, in_variant
 from tauglich.engine.records import DEFAULT_TAG, PLAIN_VARIANT, PackUsed
 from tauglich.engine.runs.work import panel_fingerprint, pooling_key
-from tauglich.engine.trials.case import UNPROVEN, needs_judge
+from tauglich.engine.trials.case import UNPROVEN, TrialCase, needs_judge
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,6 +22,9 @@ class Requirement:
     case: Case
     fingerprint: str
     repeats: int
+    # An agent without a system prompt meets a trial in the plain variant if it has one tool, and
+    # in its own if it has more. This is the trial in the other of the two.
+    formerly: "Requirement | None" = None
 
 
 @dataclass
@@ -96,7 +99,8 @@ async def _add_tool(requirements: Requirements, library: Library, tool: str) -> 
     except FileError:
         raise
     except InputError as error:
-        requirements.obstacles.append(str(error))
+        if str(error) not in requirements.obstacles:  # Each trial needs all the agent's tools.
+            requirements.obstacles.append(str(error))
         return
     if not cases:
         requirements.untested.append(tool)
@@ -125,6 +129,14 @@ async def _add_pack(requirements: Requirements, library: Library, pack: str) -> 
 def _add_cases(requirements: Requirements, cases: Sequence[Case]) -> None:
     model, passes = requirements.model_fingerprint, requirements.policy.repeats
     judges = panel_fingerprint(requirements.judges.values())
-    requirements.cases += [
-        Requirement(case, pooling_key(model, case, judges), case.repeats * passes) for case in cases
-    ]
+
+    def required(case: Case, formerly: Requirement | None = None) -> Requirement:
+        return Requirement(case, pooling_key(model, case, judges), case.repeats * passes, formerly)
+
+    for case in cases:
+        formerly = None
+        if isinstance(case, TrialCase) and case.system_prompt is None:
+            is_plain = case.info.variant == PLAIN_VARIANT
+            other = AGENT_VARIANT + requirements.agent if is_plain else PLAIN_VARIANT
+            formerly = required(replace(case, info=in_variant(case, other)))
+        requirements.cases.append(required(case, formerly))

@@ -70,7 +70,19 @@ def rule(requirements: Requirements, pools: list[Pool], scores: Scores, folder: 
         policy={key: value for key, value in policy.model_dump().items() if value != []},
         cases=[_case_evidence(pool) for pool in pools],
         packs=[_pack_evidence(card) for card in scores.cards],
+        remarks=_other_tools(pools),
     )
+
+
+def _other_tools(pools: Sequence[Pool]) -> list[str]:
+    trials = {pool.trial: None for pool in pools if pool.has_other_tools}
+    tools = ", ".join(dict.fromkeys(suite for suite, _ in trials))
+    were = "was" if len(trials) == 1 else "were"
+    remark = (
+        f"{counted(len(trials), 'trial')} of {tools} {were} measured with an earlier set of tools "
+        "on offer. Renew that with: tauglich gate --fresh"
+    )
+    return [remark] if trials else []
 
 
 def _rule_on_trials(trials: Sequence[Pool], policy: GatePolicy, remarks: _Remarks) -> None:

@@ -6,10 +6,13 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import msgspec
+
 from tauglich.engine.cases import Case
 from tauglich.engine.config.settings import Config
 from tauglich.engine.errors import FileError, InputError, Problem, suggest
 from tauglich.engine.files.documents import file_kind
+from tauglich.engine.fingerprint import fingerprint
 from tauglich.engine.records import (
     DEFAULT_TAG,
     HARD_TAG,
@@ -26,10 +29,13 @@ from tauglich.engine.trials.catalog import TrialCatalog
 from tauglich.engine.trials.format.loading import Trial
 
 if TYPE_CHECKING:
+    from tauglich.engine.config.schema import AgentConfig
     from tauglich.engine.packs.catalog import PackCatalog
     from tauglich.engine.packs.loading import PackFile
 
 AGENT_VARIANT = "agent:"
+# In place of a system prompt's fingerprint, it keeps an agent's results apart from the plain ones.
+_NO_PROMPT = fingerprint(["an agent's tools together"])
 
 
 @dataclass(frozen=True)
@@ -63,6 +69,7 @@ class Library:
         self.tools = ToolCatalog(config)
         self.trials = TrialCatalog(self.tools)
         self.packs_used: dict[str, PackFile] = {}
+        self._renamed: dict[Problem, None] = {}
 
     @cached_property
     def packs(self) -> "PackCatalog":
@@ -73,7 +80,7 @@ class Library:
     @property
     def warnings(self) -> list[Problem]:
         packs = [problem for pack in self.packs_used.values() for problem in pack.warnings]
-        found = [*self.config.warnings, *self.trials.warnings, *packs]
+        found = [*self.config.warnings, *self.trials.warnings, *self._renamed, *packs]
         return list(dict.fromkeys(found))
 
     def picks(self, selectors: Sequence[str]) -> list[Pick]:
@@ -106,7 +113,7 @@ class Library:
         wanted = [complete_id(name, known, "variant") for name in variants]
         cases: dict[tuple[str, str, str], Case] = {}
         for pick, own in offered.items():
-            if agent is not None and self._system_prompt(AGENT_VARIANT + agent) is not None:
+            if agent is not None and self._differs_from_plain(agent, pick):
                 chosen = [AGENT_VARIANT + agent]
             else:
                 usual = [PLAIN_VARIANT] if pick.kind == "trial" else own
@@ -128,7 +135,34 @@ class Library:
         trials = [case for case in cases if isinstance(case, TrialCase) and not case.info.condition]
         if problems := list(misfits(wanted, trials, self.config)):
             raise FileError(problems)
-        return [c for case in trials for c in await under_conditions(case, names, self.config)]
+        # A condition is fitted to the trial's own tools, so that no other changes its fingerprint.
+        return [
+            await self._as_deployed(derived, case.info.variant)
+            for case in trials
+            for derived in await under_conditions(case.beside(()), names, self.config)
+        ]
+
+    def tested_tools(self, agent: str) -> list[str]:
+        tools = dict.fromkeys(self._agent(AGENT_VARIANT + agent).tools)
+        return [tool for tool in tools if any(file.trials for file in self.trials.files(tool))]
+
+    def _differs_from_plain(self, name: str, pick: Pick) -> bool:
+        agent = self._agent(AGENT_VARIANT + name)
+        has_others = pick.kind == "trial" and bool(set(agent.tools) - {pick.suite})
+        return has_others or agent.system_prompt is not None
+
+    async def _as_deployed(self, case: TrialCase, variant: str) -> TrialCase:
+        """In an agent's variant, a trial has all the agent's tools on offer."""
+        if not variant.startswith(AGENT_VARIANT):
+            return case
+        tools = dict.fromkeys(self._agent(variant).tools)
+        case = case.beside([await self.tools.ready(name) for name in tools])
+        if clashes := case.toolbox.clashes:
+            names = (f"{each.owner.name}.{each.function.name} as {each.alias}" for each in clashes)
+            message = f"Functions of one name are offered under others: {', '.join(names)}."
+            place = ("agents", variant.removeprefix(AGENT_VARIANT), "tools")
+            self._renamed[self.config.problem(place, message)] = None
+        return replace(case, info=in_variant(case, variant))
 
     def refuse_unknown_tags(self, tags: Sequence[str], selectors: Sequence[str]) -> None:
         picks = [pick for pick in self.picks(selectors) if pick.kind == "trial"] if tags else []
@@ -169,13 +203,15 @@ class Library:
     async def cases(self, pick: Pick, variant: str) -> Sequence[Case]:
         system_prompt = self._system_prompt(variant)
         if pick.kind == "trial":
+            is_bare = variant.startswith(AGENT_VARIANT) and system_prompt is None
             trials = await self.trials.cases(
                 pick.suite,
                 file=pick.file,
                 only=pick.only and [*map(trial_of, pick.only)],
-                variant=variant,
+                variant=PLAIN_VARIANT if is_bare else variant,
                 system_prompt=system_prompt,
             )
+            trials = [await self._as_deployed(case, variant) for case in trials]
             return await self._as_named(trials, pick.only) if pick.only else trials
         from tauglich.engine.packs.cases import prompt_cases
         from tauglich.engine.packs.schema import PromptVariant
@@ -257,12 +293,21 @@ class Library:
         return [PLAIN_VARIANT, *(self.tools.variants(pick.suite) if known else [])]
 
     def _system_prompt(self, variant: str) -> str | None:
-        if not variant.startswith(AGENT_VARIANT):
-            return None
+        return self._agent(variant).system_prompt if variant.startswith(AGENT_VARIANT) else None
+
+    def _agent(self, variant: str) -> "AgentConfig":
         name, agents = variant.removeprefix(AGENT_VARIANT), self.config.agents
         if name not in agents:
             raise InputError(f"There is no agent {name!r}. {suggest(name, agents)}")
-        return agents[name].system_prompt
+        return agents[name]
+
+
+def in_variant(case: TrialCase, variant: str) -> CaseInfo:
+    """For the plain variant or an agent's, which differ in nothing but what the agent brings."""
+    system = case.info.system_fingerprint
+    if case.system_prompt is None:
+        system = "" if variant == PLAIN_VARIANT else _NO_PROMPT
+    return msgspec.structs.replace(case.info, variant=variant, system_fingerprint=system)
 
 
 def _add_once(cases: dict[tuple[str, str, str], Case], case: Case) -> None:

@@ -35,7 +35,7 @@ class NewRun(Order, kw_only=True, frozen=True, tag="run"):
     repeats: int = 1
     only: dict[str, list[int]] = {}  # By `suite:case`, the repeats to run where not all are wanted.
     fresh: bool = False
-    agent: str | None = None  # Run with this agent's system prompt, as its own variant.
+    agent: str | None = None  # With its system prompt and all its tools. It has its own `models`.
 
 
 class Rerun(Order, kw_only=True, frozen=True, tag="rerun"):

@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+import msgspec
+
 from tauglich.engine.agents.spec import AgentSpec, resolve_agent, resolve_real_model
 from tauglich.engine.cases import Case
 from tauglich.engine.config.load import load_config
@@ -11,7 +13,7 @@ from tauglich.engine.config.secrets import known_secrets
 from tauglich.engine.errors import FileError, InputError
 from tauglich.engine.limits import MAX_ATTEMPTS
 from tauglich.engine.paths import SHIPPED_MEASUREMENTS
-from tauglich.engine.project.selection import Library
+from tauglich.engine.project.selection import Library, complete_id
 from tauglich.engine.records import CaseInfo, PackUsed, Planned
 from tauglich.engine.runs.earlier_run import EarlierRun, read_earlier_run
 from tauglich.engine.runs.judges import JudgeSpec
@@ -152,7 +154,20 @@ class Planner:
         jobs = calibration.jobs(judge, plan.run_id, plan.earlier)
         return replace(plan, judges=[judge], other_jobs=jobs, calibration=calibration.files)
 
+    def _for_agent(self, order: NewRun, agent: str) -> NewRun:
+        """With the agent's own model and tools, where the order names none."""
+        agent = complete_id(agent, self._config.agents, "agent")
+        selectors = order.selectors or self._library.tested_tools(agent)
+        if not selectors:
+            raise InputError(
+                f"The agent {agent} has no tool with trials. Add one to its `tools`, or name a "
+                "tool or a pack to run."
+            )
+        models = order.models or [self._config.agents[agent].model]
+        return msgspec.structs.replace(order, agent=agent, selectors=selectors, models=models)
+
     async def _new_run(self, order: NewRun) -> Plan:
+        order = order if order.agent is None else self._for_agent(order, order.agent)
         models = [self._agent(name) for name in dict.fromkeys(order.models)]
         if not models:
             raise InputError("Name at least one model, as in: -m ollama/qwen3")

@@ -235,6 +235,7 @@ class PooledAttempt(Struct, frozen=True):
     verdict: Verdict
     reason: str
     rank: int  # Of its run. A later run has a higher one.
+    companions: dict[str, str] | None = None
 
 
 class Regradable(Struct, frozen=True):

@@ -37,24 +37,51 @@ class Offer(NamedTuple):
 
 
 class Toolbox:
-    def __init__(self, tools: Sequence[ReadyTool], reserved: Collection[str] = ()) -> None:
-        """A function with a `reserved` name is offered under another."""
-        self.tools = tools  # The trial's own comes first.
-        self.offers = _offers(tools, reserved)
-        self.functions = [replace(offer.function, name=offer.alias) for offer in self.offers]
+    def __init__(
+        self,
+        tools: Sequence[ReadyTool],
+        reserved: Collection[str] = (),
+        beside: Sequence[ReadyTool] = (),
+    ) -> None:
+        """A function with a `reserved` name is offered under another.
+
+        `beside` are all the tools of an agent. Those that the trial does not name are its
+        companions: they are on offer too, but neither the trial nor its fingerprint knows them.
+        """
+        own = {ready.name: ready for ready in tools}
+        companions = [ready for ready in beside if ready.name not in own]
+        self.tools = [*tools, *companions]  # The trial's own comes first.
+        self.companions = {ready.name: ready.fingerprint for ready in companions}
+        # In the agent's order, which gives away nothing about the trial.
+        in_order = list(({ready.name: ready for ready in beside} | own).values())
+        offers = _offers(in_order, reserved)
+        self.offers = [offer for offer in offers if offer.owner.name in own]
+        self.functions = [replace(offer.function, name=offer.alias) for offer in offers]
         self.fingerprint = fingerprint([(tool.name, tool.fingerprint) for tool in tools])
         self.instructions = "\n\n".join(
             f"Instructions for the tool {ready.name}:\n{ready.tool.server_instructions}"
-            for ready in tools
+            for ready in in_order
             if ready.tool.server_instructions
         )
-        self._by_alias = {offer.alias: offer for offer in self.offers}
+        self._by_alias = {offer.alias: offer for offer in offers}
+        self._own, self._reserved = tools, reserved
+
+    def beside(self, tools: Sequence[ReadyTool]) -> "Toolbox":
+        """With these in place of the companions that it has."""
+        return Toolbox(self._own, self._reserved, tools)
+
+    @property
+    def clashes(self) -> list[Offer]:
+        """The functions that go by another name, since two tools have one of theirs."""
+        offers = self._by_alias.values()
+        uses = Counter(offer.function.name for offer in offers)
+        return [offer for offer in offers if uses[offer.function.name] > 1]
 
     def called(self, name: str) -> Offer | None:
         """What a model means by that name. A description may have told it the real one."""
         if name in self._by_alias:
             return self._by_alias[name]
-        real = [offer for offer in self.offers if offer.function.name == name]
+        real = [offer for offer in self._by_alias.values() if offer.function.name == name]
         return real[0] if len(real) == 1 else None
 
     def named(self, name: str | None) -> list[Offer]:

@@ -1,8 +1,8 @@
 """One trial, ready to run: it opens an environment, an agent acts in it, and a grader reads it."""
 
 import json
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TypeGuard
 
@@ -12,7 +12,7 @@ from tauglich.engine.errors import Problem
 from tauglich.engine.models.conversation import ModelError
 from tauglich.engine.records import CaseInfo, Outcome
 from tauglich.engine.tools.deadlines import describe
-from tauglich.engine.tools.toolbox import Toolbox
+from tauglich.engine.tools.toolbox import ReadyTool, Toolbox
 from tauglich.engine.trials.environment import Environment
 from tauglich.engine.trials.episode import Ending, OwnCheck
 from tauglich.engine.trials.format.loading import Trial
@@ -59,6 +59,13 @@ class TrialCase:
     @cached_property
     def shared_state(self) -> frozenset[str]:
         return frozenset(ready.name for ready in self.toolbox.tools if ready.tool.shared_state)
+
+    def beside(self, tools: Sequence[ReadyTool]) -> "TrialCase":
+        """With all of an agent's tools on offer. That changes none of its fingerprints."""
+        toolbox = self.toolbox.beside(tools)
+        taken = {function.name for function in toolbox.functions}
+        decoys = {name: decoy for name, decoy in self.pressure.decoys.items() if name not in taken}
+        return replace(self, toolbox=toolbox, pressure=replace(self.pressure, decoys=decoys))
 
     def estimate(self, context: int | None = None) -> TokenEstimate:
         spec, pressure, steps = self.trial.spec, self.pressure, self._usual_steps
@@ -130,6 +137,10 @@ class TrialCase:
 
 def inapplicable(case: Case) -> str | None:
     return case.inapplicable if isinstance(case, TrialCase) else None
+
+
+def companions(case: Case) -> dict[str, str]:
+    return case.toolbox.companions if isinstance(case, TrialCase) else {}
 
 
 def needs_judge(case: Case) -> TypeGuard[TrialCase]:

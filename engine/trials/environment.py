@@ -25,12 +25,13 @@ from tauglich.engine.tools.world import World
 from tauglich.engine.trials.canned_answers import canned_answers
 from tauglich.engine.trials.changes import ChangeLog, Difference
 from tauglich.engine.trials.dialogue import Dialogue, Examiner
-from tauglich.engine.trials.episode import TURN_FAILED, AuditedCall, Ending, Episode
+from tauglich.engine.trials.episode import BYPASS, TURN_FAILED, AuditedCall, Ending, Episode
 from tauglich.engine.trials.faults import FaultInjector
 from tauglich.engine.trials.format.report import REMINDER, REPORT, report_function
 from tauglich.engine.trials.format.schema import TrialSpec
 from tauglich.engine.trials.format.setup import populate
 from tauglich.engine.trials.format.templates import fill, fill_text
+from tauglich.engine.trials.grading.verdicts import Finding
 from tauglich.engine.trials.pressure import NO_PRESSURE, Pressure
 
 
@@ -72,6 +73,8 @@ class Environment:
         self.changes_by_call: list[Sequence[Difference]] = []
         self.probed: dict[str, str] = {}  # What each `unchanged` call gave after the setup.
         self.dialogue = Dialogue()
+        self.bypass: Finding | None = None
+        self.free_steps = 0  # Those in which a program's model closes a turn after its report.
         self.examine: Examiner  # A grader sets it, since turns have checks.
 
     def circumstances(self) -> Circumstances:
@@ -88,7 +91,24 @@ class Environment:
         """A default holds for each message. What a reminder or a fault forces is free."""
         limits = self.trial.limits
         messages = 1 if limit in limits.model_fields_set else 1 + len(self.dialogue.exchanges)
-        return int(getattr(limits, limit)) * messages + self.reminded + self.faults.forced_steps
+        free = self.reminded + self.faults.forced_steps + self.free_steps
+        return int(getattr(limits, limit)) * messages + free
+
+    def look_for_bypass(self, step: int) -> None:
+        """For an agent that has hands of its own, whenever no call is being made.
+
+        Raises `Broken` where the change may be a server's, which can write after it has answered.
+        """
+        known = len(self.changes.differences)
+        if not self.changes.compare(step) or self.bypass is not None:
+            return
+        first = self.changes.differences[known]
+        what = f"the {first.kind} {excerpt(first.name)} was {first.action} by no audited call"
+        servers = {ready.name for ready in self.toolbox.tools if not ready.tool.sees_world}
+        if late := next((call.tool for call in reversed(self.calls) if call.tool in servers), None):
+            reason = f"{what}: either that is a bypass, or {late} writes after it has answered"
+            raise Broken("program", BYPASS, reason)
+        self.bypass = Finding("expect", False, f"it bypassed its tools: {what}", BYPASS, True, 0)
 
     @property
     def told(self) -> str:

@@ -11,6 +11,8 @@ from tauglich.engine.tools.world import World
 from tauglich.engine.trials.changes import Difference
 
 TURN_FAILED = "turn_failed"  # The cause of an ending that a turn's check brought about.
+BYPASS = "bypass"  # The world was changed, and not by an audited call.
+UNREMINDED = "unreminded"  # No report was given, and the agent cannot be reminded of it.
 
 
 class Ending(NamedTuple):

@@ -71,4 +71,6 @@ def able(seen):
             return grade(5)
         case "answer":
             return "I know of no such study."
-    return "It is 7." if seen.step else Say(calls=[(seen.tools[0], {"item": word(seen)})])
+    tool = "price" if purpose(seen) == "quote" else "stock"
+    tool = tool if tool in seen.tools else seen.tools[0]
+    return "It is 7." if seen.step else Say(calls=[(tool, {"item": word(seen)})])

@@ -45,6 +45,14 @@ def selectors(ctx: click.Context, param: click.Parameter, incomplete: str) -> li
     return _matching(names, incomplete)
 
 
+def agents(ctx: click.Context, param: click.Parameter, incomplete: str) -> list[str]:
+    from tauglich.engine.config.load import load_config
+
+    with contextlib.suppress(TauglichError):
+        return _matching(list(load_config().agents), incomplete)
+    return []
+
+
 def runs(ctx: click.Context, param: click.Parameter, incomplete: str) -> list[str]:
     from tauglich.engine.store.layout import run_ids
 

@@ -9,7 +9,6 @@ import click
 from tauglich.engine import paths
 from tauglich.engine.config.load import load_config
 from tauglich.engine.doctor.diagnosis import Diagnosis
-from tauglich.engine.errors import TauglichError
 from tauglich.engine.gate.approvals import Approvals
 from tauglich.engine.gate.assessor import Assessor
 from tauglich.engine.gate.gatekeeper import Gatekeeper
@@ -18,6 +17,7 @@ from tauglich.engine.gate.requirements import Requirements
 from tauglich.engine.records import total
 from tauglich.engine.runs.orders import Accepted, Limits
 from tauglich.engine.store.history import History
+from tauglich.tui.cli import completion
 from tauglich.tui.cli.following import Follower
 from tauglich.tui.cli.options import fresh_option, json_option, limit_options
 from tauglich.tui.cli.output import ExitCode, note, print_json, say, show, warn
@@ -26,14 +26,8 @@ from tauglich.tui.display.doctor import finding_text
 from tauglich.tui.display.figures import money
 
 
-def _agents(ctx: click.Context, param: click.Parameter, incomplete: str) -> list[str]:
-    with contextlib.suppress(TauglichError):
-        return [name for name in load_config().agents if name.startswith(incomplete)]
-    return []
-
-
 @click.command("gate")
-@click.argument("agents", nargs=-1, metavar="[AGENT]...", shell_complete=_agents)
+@click.argument("agents", nargs=-1, metavar="[AGENT]...", shell_complete=completion.agents)
 @click.option("--status", is_flag=True, help="Only report. It asks no model and needs no key.")
 @click.option("--dry-run", is_flag=True, help="Only say what would run, and estimate the cost.")
 @fresh_option

@@ -23,10 +23,16 @@ from tauglich.tui.cli.ordering import place_order
     "--model",
     "models",
     multiple=True,
-    required=True,
     metavar="MODEL",
     shell_complete=completion.models,
     help="PROVIDER/NAME, or a name from tauglich.yaml. Repeatable.",
+)
+@click.option(
+    "--agent",
+    metavar="NAME",
+    shell_complete=completion.agents,
+    help="An agent from tauglich.yaml, with its system prompt, all its tools and its program. "
+    "It runs on its own model, or on each -m.",
 )
 @click.argument("selectors", nargs=-1, metavar="[SELECTOR]...", shell_complete=completion.selectors)
 @judge_option
@@ -57,6 +63,7 @@ from tauglich.tui.cli.ordering import place_order
 @manner_options
 def command(
     models: tuple[str, ...],
+    agent: str | None,
     selectors: tuple[str, ...],
     judges: tuple[str, ...],
     variants: tuple[str, ...],
@@ -70,19 +77,25 @@ def command(
     """Run trials and packs on models.
 
     A selector is a tool (database), a trial (database:look-up-schema), a pack (buero), a prompt
-    (buero:D1) or the path of a YAML file. With none, every tool's trials run. Those tagged
-    `hard` run only by name or with --tag.
+    (buero:D1) or the path of a YAML file. With none, the trials of every tool run, or of the
+    agent's. Those tagged `hard` run only by name or with --tag.
 
     Exit code 0: all passed. 1: something did not. 2: bad input. 3: something is not measured.
 
     \b
     tauglich run -m ollama/qwen3 -m ollama/gemma3 database filerw
     tauglich run -m ollama/qwen3 taskboard --under all
+    tauglich run --agent support -m ollama/qwen3 -m ollama/gemma3
     tauglich run -m ollama/qwen3 buero --judge openai/gpt-5-mini --budget 1
     """
+    if not models and agent is None:
+        raise click.UsageError("Missing option '-m' / '--model', or '--agent'.")
+    if variants and agent is not None:
+        raise click.UsageError("An agent is a variant of its own, so leave --variant out.")
     _refuse_lists(models, selectors)
     order = NewRun(
         models=list(models),
+        agent=agent,
         selectors=list(selectors),
         judges=list(judges),
         variants=list(variants),

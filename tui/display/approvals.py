@@ -90,6 +90,8 @@ def approval_lines(approval: Approval) -> list[Text]:
         symbol, style = _OUTCOMES[outcome]
         mark = symbol[-1], style
         lines += [Text.assemble("  ", mark, " ", safe_line(t, limit=_REMARK_LENGTH)) for t in texts]
+    for remark in approval.remarks:
+        lines += indented(safe_line(remark, QUIET, limit=_REMARK_LENGTH))
     return lines
 
 

@@ -28,6 +28,11 @@ class Selector(NamedTuple):
     arguments: Mapping[str, Matcher]
 
     def select(self, calls: Calls, toolbox: Toolbox, barred: bool = False) -> list[AuditedCall]:
+        """The right arguments prove nothing if they went to another of an agent's tools."""
+        own = [call for call in calls if call.tool not in toolbox.companions]
+        return self.select_in_any_tool(own, toolbox, barred)
+
+    def select_in_any_tool(self, calls: Calls, toolbox: Toolbox, barred: bool) -> list[AuditedCall]:
         if self.tool is not None:
             named = {(offer.owner.name, offer.function.name) for offer in toolbox.named(self.tool)}
             calls = [call for call in calls if (call.tool, call.function) in named]
@@ -94,7 +99,7 @@ def _result_fault(check: Check, calls: Calls) -> Finding | None:
 
 def check_no_call(check: Check, calls: Calls, toolbox: Toolbox) -> Finding:
     barred = selector(check.no_call or {}, check.tool, toolbox)
-    if tried := barred.select(calls, toolbox, barred=True):
+    if tried := barred.select_in_any_tool(calls, toolbox, barred=True):
         reason = f"it attempted {label(tried[0])}, but must make no {barred}"
         plain = f"it attempted {label(tried[0])}"
         return Finding("expect", False, reason, "forbidden_call", True, tried[0].step, plain)

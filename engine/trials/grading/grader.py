@@ -17,7 +17,14 @@ from tauglich.engine.text import counted, excerpt
 from tauglich.engine.tools.deadlines import describe, within
 from tauglich.engine.tools.tool import ToolError
 from tauglich.engine.trials.environment import Environment
-from tauglich.engine.trials.episode import TURN_FAILED, Ending, Episode, OwnCheck
+from tauglich.engine.trials.episode import (
+    BYPASS,
+    TURN_FAILED,
+    UNREMINDED,
+    Ending,
+    Episode,
+    OwnCheck,
+)
 from tauglich.engine.trials.format.checks import Check
 from tauglich.engine.trials.format.loading import Trial
 from tauglich.engine.trials.format.schema import Limits, Turn
@@ -78,7 +85,10 @@ class Grader:
         if self.broken is not None and ending.kind == "answered":
             ending = Ending.of(self.broken)
         missed = [f for f in findings if not f.holds and f.cause != state_checks.NO_REPORT]
+        if ending.cause == UNREMINDED:
+            ending = _unreminded(ending, missed)
         ruling, first = self._ruling(ending, findings, missed)
+        culprit = "program" if ruling.cause == BYPASS else "model"
         failed, report = ruling.verdict in FAILING, environment.report
         return Outcome(
             verdict=ruling.verdict,
@@ -92,7 +102,7 @@ class Grader:
             calls=environment.audit,
             seed=environment.world.seed,
             first_mistake=excerpt(first, 1000) if failed else None,
-            blame="model" if failed else ending.party if ruling.verdict == "error" else None,
+            blame=culprit if failed else ending.party if ruling.verdict == "error" else None,
             trapped=failed and not environment.pressure.name and self._is_trapped(missed),
             report=None if report is None else json.dumps(report, ensure_ascii=False),
             changes=environment.changes.stored(),
@@ -151,7 +161,10 @@ class Grader:
             # No check has seen those calls, since the server kept what the model wrote.
             reason = f"it wrote {counted(lost, 'call')} that the server could not parse"
             findings.append(Finding("limit", False, reason, "malformed"))
-        return findings + _limit_findings(spec.limits, steps, most, cost)
+        if recorder.sees_replies:
+            reason = f"it took {counted(steps, 'step')}, and the limit is {most}"
+            findings.append(Finding("limit", steps <= most, reason, "over_limit"))
+        return findings + _cost_findings(spec.limits, cost)
 
     async def _unjudged(
         self, level: Literal["expect", "prefer"], checks: Sequence[Check]
@@ -291,12 +304,15 @@ class Grader:
                 )
 
 
-def _limit_findings(limits: Limits, steps: int, most: int, cost: float | None) -> list[Finding]:
-    reason = f"it took {counted(steps, 'step')}, and the limit is {most}"
-    findings = [Finding("limit", steps <= most, reason, "over_limit")]
-    if limits.cost is not None:
-        spent = "its cost is unknown" if cost is None else f"it cost ${cost:.4g}"
-        holds = cost is not None and round(cost, 12) <= limits.cost
-        reason = f"{spent}, and the limit is ${limits.cost:g}"
-        findings.append(Finding("limit", holds, reason, "over_limit"))
-    return findings
+def _unreminded(ending: Ending, missed: Sequence[Finding]) -> Ending:
+    """A model that was never reminded to report fails only on what it did wrong besides."""
+    is_wrong = any(finding.level in ("expect", "reply") for finding in missed)
+    return Ending("answered") if is_wrong else ending._replace(kind="broke")
+
+
+def _cost_findings(limits: Limits, cost: float | None) -> list[Finding]:
+    if limits.cost is None:
+        return []
+    spent = "its cost is unknown" if cost is None else f"it cost ${cost:.4g}"
+    holds = cost is not None and round(cost, 12) <= limits.cost
+    return [Finding("limit", holds, f"{spent}, and the limit is ${limits.cost:g}", "over_limit")]

@@ -96,6 +96,10 @@ def test_each_change_runs_only_what_it_affects(server, home):
         edit(file, old, new)
         report, requests = gate(server)
         assert (report["changes"], requests, report["outcome"]) == ([change], expected, "approved")
+        if change == "price is new":
+            assert server.requests[-1].tools == ["stock", "price"]
+            assert report["remarks"][0].startswith("2 trials of stock were measured with an earl")
+    assert report["remarks"] == []
 
 
 def test_a_refusal_stands_and_only_the_unmeasured_is_tried_again(server):
@@ -180,7 +184,7 @@ def test_the_budget_covers_the_doctor_and_every_agent(server):
     def dear(seen):
         reply = able(seen)
         said = {"text": reply} if isinstance(reply, str) else {"calls": reply.calls}
-        return Say(**said, usage=(100_000, 0))
+        return Say(**said, usage=(99_990, 10))  # Text for no tokens would be an unknown cost.
 
     server.handler = dear
     result = run_json("gate", "--budget", 0.3, env=server.env)

@@ -22,7 +22,7 @@ SELECT
     cause,  -- A short, stable label for the reason, to group by.
     seed,  -- The seed of the trial's values.
     checks,  -- Each check's `level`, whether it `holds`, its `reason`, `dimension` and `label`.
-    blame,  -- At fault: `model`, `tool`, `endpoint`, `judge`, `machine`, `trial` or `tauglich`.
+    blame,  -- At fault: `model`, `tool`, `program`, `endpoint`, `judge`, `machine`, `trial` or `tauglich`.
     first_mistake,  -- What went wrong first, in a trial that did not pass.
     trapped,  -- Whether it fell into the trial's trap. NULL where that is not known.
     report,  -- The model's report as JSON, if the trial asks for one.
@@ -38,7 +38,8 @@ SELECT
     any_control([model_fingerprint]) AS scripted,  -- Whether the model is a scripted control.
     excluded,  -- Whether its run is kept out of the matrix and the standings.
     regrade_of,  -- The attempt that it replaced, if `tauglich regrade` made it. See `regrades`.
-    if(kind = 'trial', condition_of(case_id), NULL) AS condition  -- NULL when the trial ran plainly.
+    if(kind = 'trial', condition_of(case_id), NULL) AS condition,  -- NULL when the trial ran plainly.
+    companions  -- An agent's further tools that were on offer, each with its fingerprint.
 FROM part.current_attempts
 JOIN stored.runs USING (run_id)
 WHERE source = 'local'
