@@ -42,3 +42,10 @@ MAX_TURNS = 200
 MAX_FAULTS = 100
 MAX_FILLER_TOKENS = 2_000_000
 MAX_FUNCTIONS = 128  # A crowd stops here, since providers refuse more.
+
+# For `init --from`, `try`, `keep` and `draft`.
+MAX_IMPORTED_SERVERS = 200
+MAX_SETTING_CHARS = 10_000
+MAX_TASK_CHARS = 100_000
+MAX_KEPT_CALLS = 100
+MAX_DRAFTS = 50

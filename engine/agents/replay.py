@@ -20,7 +20,7 @@ from tauglich.engine.trials.episode import Ending
 
 RAN_OUT = "transcript_ended"  # The cause of an ending for which the model would have gone on.
 
-_WORLD = re.compile(rf"(?:/[\w.@+~-]+){{0,16}}/{FOLDER_PREFIX}\w{{8}}")
+WORLD_PATH = re.compile(rf"(?:/[\w.@+~-]+){{0,16}}/{FOLDER_PREFIX}\w{{8}}")
 
 
 @dataclass
@@ -114,7 +114,7 @@ def _world_path(entries: Sequence[Entry]) -> str:
 
 
 def _paths(text: str) -> list[str]:
-    return _WORLD.findall(text) if FOLDER_PREFIX in text else []
+    return WORLD_PATH.findall(text) if FOLDER_PREFIX in text else []
 
 
 def _is_same(stored: str, now: str) -> bool:

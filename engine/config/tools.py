@@ -32,13 +32,15 @@ def _is_variant_id(name: str) -> str:
     return name
 
 
-def _is_split(command: Any) -> Any:
-    if isinstance(command, str):
-        raise ValueError('write the command as a list, like [python, server.py, "{world}"]')
-    return command
+def _as_words(command: Any) -> Any:
+    return [command] if isinstance(command, str) else command
 
 
-Command = Annotated[list[str], Field(min_length=1), BeforeValidator(_is_split)]
+Command = Annotated[
+    list[str],
+    Field(min_length=1),
+    BeforeValidator(_as_words, json_schema_input_type=str | list[str]),
+]
 
 
 class McpConfig(Strict):
@@ -47,6 +49,7 @@ class McpConfig(Strict):
     command: Command | None = Field(
         None, description="Starts a stdio server for each attempt. `{world}` is its empty folder."
     )
+    args: list[str] = Field([], description="Follow the `command`, as MCP clients write it.")
     cwd: str | None = Field(None, description="The folder in which the command starts.")
     env: dict[str, str] = Field({}, description="Environment variables for the command.")
     url: Annotated[str, AfterValidator(_is_address)] | None = Field(
@@ -64,12 +67,20 @@ class McpConfig(Strict):
         "auto", description="`newest` is for a server that asks the user with `input_required`."
     )
 
+    @model_validator(mode="before")
+    @classmethod
+    def _is_split(cls, written: Any) -> Any:
+        command = written.get("command") if isinstance(written, dict) else None
+        if isinstance(command, str) and len(command.split()) != 1 and "args" not in written:
+            raise ValueError('write the command as a list, like [python, server.py, "{world}"]')
+        return written
+
     def mismatch(self) -> str | None:
         """What keeps these keys from describing one server."""
         if (self.command is None) == (self.url is None):
             return "give `mcp` either a `command` or a `url`"
-        if self.url is not None and (self.env or self.cwd):
-            return "`env` and `cwd` are for a `command`. With a `url`, use `headers`"
+        if self.url is not None and (self.args or self.env or self.cwd):
+            return "`args`, `env` and `cwd` are for a `command`. With a `url`, use `headers`"
         if self.command is not None and self.headers:
             return "`headers` are for a `url`. With a `command`, use `env`"
         return None
@@ -77,7 +88,14 @@ class McpConfig(Strict):
     def changed_by(self, change: "McpConfig") -> "McpConfig":
         changes = change.model_dump(exclude_unset=True)
         merged = {"env": self.env | change.env, "headers": self.headers | change.headers}
-        return self.model_copy(update=changes | merged)
+        arguments = {"args": change.args} if change.command else {}
+        return self.model_copy(update=changes | merged | arguments)
+
+    def joined(self) -> "McpConfig":
+        """With `args` at the end of `command`, so that both spellings are one server."""
+        if self.command is None:
+            return self
+        return self.model_copy(update={"command": [*self.command, *self.args], "args": []})
 
 
 class CannedConfig(Strict):
@@ -146,7 +164,7 @@ class ToolConfig(Strict):
             return {}
         changes = {name: variant.mcp for name, variant in self.variants.items() if variant.mcp}
         changed = {name: self.mcp.changed_by(change) for name, change in changes.items()}
-        return {PLAIN_VARIANT: self.mcp, **changed}
+        return {name: each.joined() for name, each in {PLAIN_VARIANT: self.mcp, **changed}.items()}
 
     @property
     def trial_files(self) -> list[str]:

@@ -67,7 +67,7 @@ def _definition(config: Config, name: str) -> object:
     if tool.mcp and tool.mcp.command:
         from tauglich.engine.tools.mcp.launch import launch_identity
 
-        code = [str(launch_identity(tool.mcp, config.folder))]
+        code = [str(launch_identity(tool.mcp.joined(), config.folder))]
     if tool.canned:
         code = [read_text(tool.canned.path(config.folder))]
     watched = [

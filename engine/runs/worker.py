@@ -25,7 +25,7 @@ from tauglich.engine.runs.planning import Planner
 from tauglich.engine.runs.scheduler import Scheduler, run
 from tauglich.engine.secrets import Secrets
 from tauglich.engine.store.journal import JournalWriter
-from tauglich.engine.store.layout import run_folder
+from tauglich.engine.store.layout import is_try, run_folder, set_excluded
 from tauglich.engine.text import printable
 
 _SECONDS_BETWEEN_LIVE_FILES = 0.25
@@ -157,6 +157,8 @@ async def _serve(planner: Planner, home: Path, accept: Callable[[Accepted], None
     with contextlib.closing(journal), contextlib.closing(planner):
         if journal.offset > (plan.earlier.offset if plan.earlier else 0):
             raise InputError(f"Another worker has just added to {plan.run_id}. Try again.")
+        if plan.work and all(is_try(home, each.case.info.file) for each in plan.work):
+            set_excluded(home, plan.run_id, True)
         accepted.run_id, accepted.journal_offset = plan.run_id, journal.offset
         with (folder / LOG_FILE).open("ab") as log:
             os.dup2(log.fileno(), sys.stderr.fileno(), inheritable=False)

@@ -31,6 +31,15 @@ def run_folder(home: Path, run_id: str) -> Path:
     return (home / "calibrations" if run_id.startswith(CALIBRATION) else runs_folder(home)) / run_id
 
 
+def tries_folder(home: Path) -> Path:
+    return home / "tries"
+
+
+def is_try(home: Path, trial_file: Path | str) -> bool:
+    """Whether `tauglich try` wrote it. Nothing in it grades the task, so its runs are excluded."""
+    return Path(trial_file).parent == tries_folder(home)
+
+
 def new_id() -> str:
     """Random throughout, so that a short prefix is unique, and long enough for millions."""
     return os.urandom(8).hex()

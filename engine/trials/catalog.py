@@ -108,7 +108,7 @@ class TrialCatalog:
                 "trials run one at a time. Use a server that holds only test data."
             )
             yield self.tools.config.problem(("tools", name), message)
-        if TO_FILL_IN in case.trial.spec.task:
+        if not case.trial.spec.is_finished:
             message = f"No model can pass a starter trial. Replace each {TO_FILL_IN} in it."
             yield case.trial.problem(("task",), message)
 

@@ -180,6 +180,13 @@ class TrialSpec(Strict):
     def messages(self) -> list[str]:
         return [self.frame, self.task, *(turn.user for turn in self.turns)]
 
+    @property
+    def is_finished(self) -> bool:
+        """Nothing in its task or its checks is left to its author."""
+        answers = (check.answer for check in self.expect if check.answer)
+        phrases = (str(phrase.equals) for answer in answers for phrase in answer.contains)
+        return not any(TO_FILL_IN in text for text in (self.task, *phrases))
+
     def checks(self) -> Iterator[tuple[Location, Check]]:
         for index, turn in enumerate(self.turns):
             yield from each_check(turn.when, ("turns", index, "when"))
