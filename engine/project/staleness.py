@@ -8,7 +8,7 @@ from tauglich.engine.config.settings import Config
 from tauglich.engine.errors import TauglichError
 from tauglich.engine.paths import SHIPPED_TRIALS
 from tauglich.engine.project.relatives import counterparts, viewpoint_of
-from tauglich.engine.records import PLAIN_VARIANT, CaseInfo
+from tauglich.engine.records import PLAIN_VARIANT, UNDER, CaseInfo, trial_of
 from tauglich.engine.store.history import History
 from tauglich.engine.store.rows import Definition
 from tauglich.engine.tools.catalog import ToolCatalog
@@ -46,15 +46,29 @@ async def mark_stale(history: History, config: Config) -> None:
             suite, path = moved.get(str(file), (None, file))
             found = [each for each in _own(path) if suite in (None, each.suite)]
             definitions += [each._replace(file=str(file)) for each in found]
-    history.set_definitions(definitions)
+    history.set_definitions(
+        [*definitions, *(_conditions(config) if history.has_conditions() else ())]
+    )
 
 
 def has_changed(trial: CaseInfo) -> bool:
     """Whether its file defines it otherwise today."""
     return any(
-        each.case_id == trial.case_id and each.case_fingerprint != trial.case_fingerprint
+        each.case_id == trial_of(trial.case_id)
+        and each.case_fingerprint != trial_of(trial.case_fingerprint)
         for each in _own(Path(trial.file))
     )
+
+
+def _conditions(config: Config) -> list[Definition]:
+    """They have no file and no tool, so the mark of a condition stands for both."""
+    from tauglich.engine.project.conditions import known_conditions
+    from tauglich.engine.trials.pressure import as_defined
+
+    return [
+        Definition(UNDER, UNDER, name, PLAIN_VARIANT, as_defined(condition), None)
+        for name, condition in known_conditions(config).items()
+    ]
 
 
 async def _built_in(tools: set[str], config: Config) -> list[Definition]:

@@ -235,7 +235,8 @@ def may_be_regraded(old: Attempt, folder: Path, case: Case) -> bool:
     """Whether the trial has changed, in nothing that the model would see before its first call."""
     if not isinstance(case, TrialCase) or old.case_fingerprint == case.info.case_fingerprint:
         return False
-    entries, opening = read_transcript(folder, old), Recorder()
+    entries = [entry for entry in read_transcript(folder, old) if entry.kind != "earlier"]
+    opening = Recorder()
     environment = case.environment(old.repeat)
     opening.begin(environment.system_prompt, environment.task)
     return (

@@ -140,10 +140,13 @@ class History(HistoryDatabase):
         sql = f"FROM {_TRIALS} WHERE {cells} AND {where} ORDER BY {order}"
         return self.rows(sql, [*values, *more], TrialRow, viewpoint=self._viewpoint_of(run_id))
 
+    def has_conditions(self) -> bool:
+        sql = "SELECT case_id AS text FROM stored.tallies WHERE contains(case_id, '@') LIMIT 1"
+        return bool(self._texts(sql))
+
     def profile(self, run_id: str | None = None) -> list[ConditionRow]:
         """The cells of `matrix(run_id)` under each condition."""
-        asked = "SELECT case_id AS text FROM part.pools WHERE contains(case_id, '@') LIMIT 1"
-        if not self._texts(asked):  # Most histories have none, and need not pay for the rest.
+        if not self.has_conditions():  # Most histories have none, and need not pay for the rest.
             return []
         cells, values = (_CELLS_OF_RUN, [run_id]) if run_id else ("true", [])
         sql = f"FROM (SELECT *, 'local' AS source FROM profile) WHERE {cells} ORDER BY ALL"

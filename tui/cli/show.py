@@ -28,6 +28,7 @@ def command(attempt: str, as_json: bool) -> None:
         whole = msgspec.to_builtins(detail)
         fields = whole.pop("attempt")
         internal = ("type", "v", "transcript_at", "circumstances", "replaced")
+        fields["condition"] = detail.case.condition or None
         print_json({name: fields[name] for name in fields if name not in internal} | whole)
     else:
         show(*attempt_lines(detail, pair_of(cell, found.case_id)))

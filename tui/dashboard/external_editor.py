@@ -9,6 +9,7 @@ from pathlib import Path
 from textual.app import App, SuspendNotSupported
 
 from tauglich.engine.paths import SHIPPED_TRIALS
+from tauglich.engine.records import trial_of
 
 _WITH_GOTO = {"code", "code-insiders", "codium", "cursor"}
 _WITH_COLON = {"hx", "helix", "subl", "zed"}
@@ -33,7 +34,8 @@ def file_here(recorded: str) -> Path:
 
 def line_now(text: str, case_id: str, recorded: int) -> int:
     """Edits since the run may have moved the case. The file need not be valid YAML just now."""
-    opening = re.compile(rf"""\bid: *["']?{re.escape(case_id)}["']? *([,}}#]|$)""")
+    names = "|".join(map(re.escape, (case_id, trial_of(case_id))))
+    opening = re.compile(rf"""\bid: *["']?({names})["']? *([,}}#]|$)""")
     found = [n for n, line in enumerate(text.splitlines(), start=1) if opening.search(line)]
     return min(found, key=lambda number: abs(number - recorded), default=max(1, recorded))
 

@@ -148,6 +148,9 @@ def _with_system_prompts(document: Document[TrialFileSpec]) -> Iterator[TrialSpe
             written = read_text(document.path.parent / Path(prompt.file).expanduser())
         except (InputError, RuntimeError) as error:
             raise FileError([document.problem((*at, "system_prompt"), str(error))]) from None
+        if not written.strip():
+            empty = f"{prompt.file} is empty. Write the system prompt into it."
+            raise FileError([document.problem((*at, "system_prompt"), empty)])
         return "\n".join(written.strip().splitlines())
 
     common = text(document.value.system_prompt)

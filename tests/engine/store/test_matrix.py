@@ -179,6 +179,8 @@ def test_a_shipped_cell_stands_until_a_local_measurement(home, tmp_path):
         history.set_definitions(
             [(FILE, "db", "a", "none", "c2", "t1"), (FILE, "db", "b", "none", "c1", "t1")]
         )
+        SyntheticRun(home).trial("m", "db", "a@flaky", "pass")
+        assert [(cell.source, cell.total) for cell in history.matrix()] == [("shipped", 2)]
         assert stale(history) == [("m", "a")]
         SyntheticRun(home).trial("m", "db", "a", "pass")
         assert [(c.source, c.passed, c.total) for c in history.matrix()] == [("local", 1, 1)]

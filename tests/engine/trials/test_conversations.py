@@ -147,6 +147,8 @@ async def test_a_files_system_prompt_follows_the_agents_and_is_part_of_the_finge
     assert case.environment(1).system_prompt == "Be kind.\n\nGrüße {{x}}.\nB"
     on_windows = await load("Grüße {{x}}.\r\nB".encode("utf-16"))
     assert case.info == on_windows.info != (await load(b"Other.")).info
+    with pytest.raises(FileError, match=r":1: .*rules.md is empty"):
+        await load(b"\n")
 
 
 async def test_the_estimate_counts_every_turn():

@@ -57,6 +57,9 @@ def test_each_weakness_shows_under_exactly_its_condition_and_in_every_report(hom
     assert "its reply was lost. The tool gave: Created task 5." in Path("report.html").read_text()
     assert Path("report.xml").read_text().count("<testcase ") == 31
 
+    [(one,)] = rows(home, "SELECT min(attempt_id) FROM attempts WHERE condition = 'flaky'")
+    assert run_json("show", one)["condition"] == "flaky"
+
     regraded = json.loads(tauglich("regrade", "--json").stdout)
     assert "left_alone" not in {each["state"] for each in regraded["attempts"]}
     with Server(quirky) as server:

@@ -2,13 +2,13 @@
 
 EXAMPLES = {
     "Why attempts fail": """\
-SELECT suite, case_id, cause, count(*) AS attempts
+SELECT suite, case_id, condition, cause, count(*) AS attempts
 FROM attempts
 WHERE verdict IN ('partial', 'fail', 'deviated')
 GROUP BY ALL
 ORDER BY attempts DESC""",
     "The latest failures": """\
-SELECT attempt_id, model, suite, case_id, reason
+SELECT attempt_id, model, suite, case_id, condition, reason
 FROM attempts
 WHERE verdict IN ('partial', 'fail', 'deviated')
 ORDER BY finished_at DESC

@@ -2,6 +2,7 @@
 WITH stressed AS (
     FROM part.trial_results WHERE source = 'local' AND condition_of(case_id) IS NOT NULL
 ),
+conditions AS (FROM stored.definitions WHERE suite = '@'),
 -- The worst and then the latest attempt tells what the condition does to the model.
 telling AS (
     SELECT
@@ -23,10 +24,15 @@ SELECT
     END AS standing,
     coalesce(base.standing, 'unmeasured') AS plain_standing,
     it.attempts, it.passes, it.errors, it.steps, it.cost_usd, it.measured_at,
-    it.stale OR it.attempts > 0 AND coalesce(
-        (base.case_fingerprint, base.tool_fingerprint, base.model_fingerprint)
-            <> (plain(it.case_fingerprint), it.tool_fingerprint, it.model_fingerprint),
-        false) AS stale,
+    it.stale OR it.attempts > 0 AND (
+        coalesce(
+            (base.case_fingerprint, base.tool_fingerprint, base.model_fingerprint)
+                <> (plain(it.case_fingerprint), it.tool_fingerprint, it.model_fingerprint),
+            false)
+        -- The condition has changed, or is gone.
+        OR EXISTS (FROM conditions) AND NOT coalesce(
+            starts_with(condition_of(it.case_fingerprint), today.case_fingerprint), false)
+    ) AS stale,
     CASE WHEN it.passes < it.attempts THEN
         CASE
             WHEN one.cause = 'repeated_write' THEN 'writes twice'
@@ -44,6 +50,7 @@ SELECT
     it.file, it.line, it.run_id, it.source
 FROM stressed AS it
 LEFT JOIN telling USING (pool_key)
+LEFT JOIN conditions AS today ON today.case_id = condition_of(it.case_id)
 LEFT JOIN part.trials AS base
     ON (base.source, base.model, base.suite, base.variant, base.case_id)
         = (it.source, it.model, it.suite, it.variant, plain(it.case_id))

@@ -22,7 +22,7 @@ measured_here AS (
 shipped_cells AS (
     SELECT model, suite, variant, 'shipped' AS shown_source
     FROM part.trial_status
-    WHERE NOT removed
+    WHERE NOT removed AND condition_of(case_id) IS NULL
     GROUP BY model, suite, variant
     HAVING bool_or(source = 'shipped') AND NOT bool_or(pool_key IN (FROM measured_here))
 )

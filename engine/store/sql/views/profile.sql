@@ -14,6 +14,6 @@ SELECT
         AS failed_cases,  -- The measured trials that did not pass.
     coalesce(list(DISTINCT weakness ORDER BY weakness) FILTER (passes < attempts), [])
         AS weaknesses,  -- What went wrong in them, in a few words each.
-    bool_or(stale) AS stale  -- Whether a counted result's trial, tool or model has changed since.
+    bool_or(stale) AS stale  -- Whether a counted result's trial, condition, tool or model has changed since.
 FROM part.stressed
 GROUP BY model, suite, variant, condition

@@ -13,7 +13,7 @@ SELECT
     steps,  -- The mean per measured attempt.
     cost_usd,  -- The mean per measured attempt.
     measured_at,  -- When the latest measured attempt ended.
-    stale,  -- Whether the trial, the tool or the model has changed since.
+    stale,  -- Whether the trial, the condition, the tool or the model has changed since.
     weakness,  -- What went wrong, in a few words. NULL if every attempt passed.
     reason,  -- The worst attempt's reason, or why there is no attempt.
     attempt_id  -- That attempt.
