@@ -276,13 +276,13 @@ class Environment:
         except ToolError as error:
             made = replace(made, result=_cut(f"Error: {refusal or error}"))
         finally:
-            known = len(self.changes.differences)
+            earlier = len(self.changes.differences)
             try:
                 made = replace(made, changed=True) if self.changes.compare(step) else made
                 made = self.faults.spoil(made, self.calls) if made.ok else made
             finally:
                 self.calls.append(made)
-                self.changes_by_call.append(self.changes.differences[known:])
+                self.changes_by_call.append(self.changes.differences[earlier:])
                 self.audit.append(made.stored(call.arguments))
         return self.audit[-1]
 
