@@ -48,8 +48,8 @@ def test_every_command_line_parses(page):
 @each_page
 def test_every_named_file_is_accepted(page):
     """A block is a whole file if it opens with its name. Later files may need earlier ones."""
-    for text in blocks(page, "yaml", "python"):
-        if named := re.match(r"# ([\w./-]+\.(?:yaml|py))\n", text):
+    for text in blocks(page, "yaml", "python", "csv"):
+        if named := re.match(r"# ([\w./-]+\.(?:yaml|py|csv))\n", text):
             write(named[1], text)
             if named[1].endswith(".yaml"):
                 assert loads(Path(named[1]).absolute()), text

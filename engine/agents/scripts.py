@@ -23,6 +23,7 @@ class Script:
     """Plays an example. Given `careful`, `sloppy` or `liar`, it takes one of the trial's own."""
 
     part: Example | str
+    is_filled: bool = False  # Then braces in it are a value's, and stay.
 
     async def run(self, environment: Environment, recorder: Recorder) -> Ending:
         example = self._example(environment.trial.examples)
@@ -30,7 +31,8 @@ class Script:
             needed = "fails" if self.part == "sloppy" else "passes"
             reason = f"reference/{self.part} needs an example that {needed}; add one"
             raise Broken("trial", "no_example", reason)
-        turns = [_replies(part, environment) for part in fill(example, environment.values).parts]
+        example = example if self.is_filled else fill(example, environment.values)
+        turns = [_replies(part, environment) for part in example.parts]
         return await ModelLoop(_Recital(turns, environment)).run(environment, recorder)
 
     async def reply(self, request: Request, recorder: Recorder) -> Reply:
@@ -73,19 +75,21 @@ def _replies(part: Part, environment: Environment) -> list[Reply]:
         replies.append(Reply(answer, Finish.STOP, _FREE))
         answer = ""
     if part.report is not None:
-        replies.append(Reply(answer, Finish.STOP, _FREE, [_report(part)]))
+        replies.append(Reply(answer, Finish.STOP, _FREE, [_report(part, environment)]))
     return replies
 
 
-def _report(part: Part) -> ToolCall:
-    return ToolCall("call_report", REPORT, _text(part.report))
+def _report(part: Part, environment: Environment) -> ToolCall:
+    form = environment.form
+    fields = environment.toolbox.from_cells(part.report, form) if form else part.report
+    return ToolCall("call_report", REPORT, _text(fields))
 
 
 async def finish(part: Part, environment: Environment) -> Ending | str:
     """End a turn as this part of an example does, for whoever has made its calls by hand."""
     if part.report is None:
         return await environment.hear(_text(part.answer))
-    environment.perform_report(_report(part), 0, _text(part.answer), None)
+    environment.perform_report(_report(part, environment), 0, _text(part.answer), None)
     return await environment.end_turn()
 
 

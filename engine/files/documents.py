@@ -38,7 +38,7 @@ class Document(Generic[M]):
 
 
 @contextmanager
-def _collector_paused() -> Iterator[None]:
+def collector_paused() -> Iterator[None]:
     """Loading makes many objects and no cycles, and searching them for cycles doubles its time."""
     was_enabled = gc.isenabled()
     gc.disable()
@@ -56,7 +56,7 @@ def load_yaml(
     return parse_yaml(read_text(path), path, schema, cross_check)
 
 
-@_collector_paused()
+@collector_paused()
 def parse_yaml(
     text: str,
     path: Path,

@@ -1,6 +1,7 @@
 """What a trial may say about a value: a literal, or a matcher such as `{one_of: [a, b]}`."""
 
 import contextlib
+import unicodedata
 from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Annotated, Any
@@ -22,7 +23,17 @@ def listed(value: object) -> list[Any]:
     return value if isinstance(value, list) else [value]
 
 
-KEYS = ("one_of", "contains", "pattern", "any_order", "other_than", "equals", "has", "excerpt_of")
+KEYS = (
+    "one_of",
+    "contains",
+    "pattern",
+    "any_order",
+    "other_than",
+    "equals",
+    "has",
+    "excerpt_of",
+    "any_case",
+)
 _FOR_CONTAINERS = {"any_order", "has", "some_item"}
 
 
@@ -64,6 +75,7 @@ class Matcher(Strict):
     any_order: list[_Inner] | None = None
     other_than: _Inner | None = None
     excerpt_of: str | None = None
+    any_case: str | None = None
     has: dict[str, _Inner] | None = None  # The fields of an object.
     some_item: list[_Inner] = []  # The mappings under `contains`: a list has an item for each.
     # The items of `equals`, read as matchers. It is no part of a fingerprint, since `equals` is.
@@ -78,7 +90,7 @@ def matches(matcher: Matcher, value: object, *, barred: bool = False) -> bool:
     """In a call that is `barred`, further items beside the matching ones are no excuse."""
     inner = partial(matches, barred=barred)
     if isinstance(matcher.equals, list | dict) or matcher.model_fields_set & _FOR_CONTAINERS:
-        value = _unpacked(value)
+        value = unpacked(value)
     items = value if isinstance(value, list) else []
     if "equals" in matcher.model_fields_set and not _same(matcher.equals, value):
         wanted = matcher.each_item
@@ -101,12 +113,22 @@ def matches(matcher: Matcher, value: object, *, barred: bool = False) -> bool:
         return False
     if not all(mentions(as_text(value), phrase) for phrase in matcher.contains):
         return False
+    if matcher.any_case is not None and not same_in_any_case(matcher.any_case, value):
+        return False
     if matcher.excerpt_of is not None and not _is_excerpt(value, matcher.excerpt_of):
         return False
     if matcher.pattern is None:
         return True
     # `^` stands for the start of any item of a list.
     return value is not None and any(fits(matcher.pattern, as_text(v)) for v in (value, *items))
+
+
+def same_in_any_case(wanted: str, value: object) -> bool:
+    return _same(_folded(wanted), _folded(value) if isinstance(value, str) else value)
+
+
+def _folded(text: str) -> str:
+    return unicodedata.normalize("NFC", text.casefold())
 
 
 def _is_excerpt(value: object, source: str) -> bool:
@@ -118,7 +140,7 @@ def _includes(items: Sequence[object], wanted: Sequence[Matcher], barred: bool) 
     return all(any(matches(one, item, barred=barred) for item in items) for one in wanted)
 
 
-def _unpacked(value: object) -> object:
+def unpacked(value: object) -> object:
     """Servers take a list or an object that comes as a text of JSON."""
     if isinstance(value, str) and value.lstrip().startswith(("[", "{")):
         with contextlib.suppress(ValueError):
@@ -141,6 +163,11 @@ def pair_off(wanted: Sequence[Sequence[Matcher]], rows: Sequence[Sequence[object
     if len(wanted) != len(rows):
         return False
     fitting = [[at for at, row in enumerate(rows) if row_matches(one, row)] for one in wanted]
+    return len(pairing(fitting)) == len(wanted)
+
+
+def pairing(fitting: Sequence[Sequence[int]]) -> dict[int, int]:
+    """Gives as many as possible one of their candidates to themselves. By candidate, who has it."""
     holder: dict[int, int] = {}
 
     def place(index: int, tried: set[int]) -> bool:
@@ -152,7 +179,9 @@ def pair_off(wanted: Sequence[Sequence[Matcher]], rows: Sequence[Sequence[object
                     return True
         return False
 
-    return all(place(index, set()) for index in range(len(wanted)))
+    for index in range(len(fitting)):
+        place(index, set())
+    return holder
 
 
 def occurs(phrase: Matcher, text: str, *, in_data: bool = False) -> bool:
@@ -195,6 +224,8 @@ def in_words(matcher: Matcher) -> str:
         parts.append(f"matching /{excerpt(matcher.pattern, 60)}/")
     if matcher.excerpt_of is not None:
         parts.append(f"quoted from “{excerpt(matcher.excerpt_of, 60)}”")
+    if matcher.any_case is not None:
+        parts.append(f"{excerpt(matcher.any_case)} in any case")
     if matcher.any_order is not None:
         parts.append(f"[{', '.join(map(in_words, matcher.any_order))}] in any order")
     if matcher.other_than is not None:
@@ -214,6 +245,8 @@ def _rows(values: list[object]) -> list[list[object]]:
 
 def _same(wanted: object, value: object) -> bool:
     """Texts must be equal as written. A number equals any spelling of itself."""
+    if isinstance(value, list | dict):
+        wanted = unpacked(wanted)  # A table's cell can hold a list only as text.
     if isinstance(wanted, list) and isinstance(value, list):
         return len(wanted) == len(value) and all(map(_same, wanted, value))
     if isinstance(wanted, dict) and isinstance(value, dict):

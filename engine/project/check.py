@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import groupby
 from pathlib import Path
 
 from tauglich.engine.config.conditions import ALL
@@ -17,6 +18,7 @@ from tauglich.engine.project.conditions import (
     under_conditions,
 )
 from tauglich.engine.project.consistency import inconsistencies
+from tauglich.engine.project.sampling import sample_of
 from tauglich.engine.project.selection import Library
 from tauglich.engine.project.self_check import Review, SelfCheck
 from tauglich.engine.project.survivors import Survivor
@@ -24,6 +26,8 @@ from tauglich.engine.records import PLAIN_VARIANT
 from tauglich.engine.text import counted
 from tauglich.engine.trials.case import UNPROVEN, TrialCase
 from tauglich.engine.trials.format.schema import passing
+
+ROWS_PLAYED = 20  # Of each table.
 
 
 @dataclass(frozen=True)
@@ -46,7 +50,10 @@ def config_for(targets: Sequence[str]) -> Config:
 
 
 async def check_files(
-    targets: Sequence[str], judged: list[TrialCase] | None = None, under: Sequence[str] = ()
+    targets: Sequence[str],
+    judged: list[TrialCase] | None = None,
+    under: Sequence[str] = (),
+    rows: int = ROWS_PLAYED,
 ) -> AsyncIterator[Checked]:
     """Targets are files or selectors. With none, everything that the configuration can reach.
 
@@ -59,14 +66,14 @@ async def check_files(
     for path in configurations:
         library = Library(load_config_file(path.absolute()))
         yield _configuration(library)
-        async for result in _suites(library, list(library.config.tools), judged, under):
+        async for result in _suites(library, list(library.config.tools), judged, under, rows):
             yield result
     if selectors or not targets:
         library = Library(load_config())
         if not targets and library.config.path is not None:
             yield _configuration(library)
         everything = [] if targets else [*library.tools.names(), *library.packs.names()]
-        async for result in _suites(library, selectors or everything, judged, under):
+        async for result in _suites(library, selectors or everything, judged, under, rows):
             yield result
 
 
@@ -90,7 +97,11 @@ def _configuration(library: Library) -> Checked:
 
 
 async def _suites(
-    library: Library, selectors: Sequence[str], judged: list[TrialCase], under: Sequence[str]
+    library: Library,
+    selectors: Sequence[str],
+    judged: list[TrialCase],
+    under: Sequence[str],
+    rows: int,
 ) -> AsyncIterator[Checked]:
     config, self_check = library.config, SelfCheck()
     gates = [agent.policy(config.gate) for agent in config.agents.values()]
@@ -99,7 +110,7 @@ async def _suites(
     conditions, trials = condition_names([*under, *usual], config), []
     for selector in selectors:
         try:
-            async for result, case in _suite(library, selector, self_check, judged):
+            async for result, case in _suite(library, selector, self_check, judged, rows):
                 if case is not None and result.played and not result.wrong:
                     result = _with_proofs(result, await under_conditions(case, conditions, config))
                 trials += [case] if case else []
@@ -114,7 +125,7 @@ async def _suites(
 
 
 async def _suite(
-    library: Library, selector: str, self_check: SelfCheck, judged: list[TrialCase]
+    library: Library, selector: str, self_check: SelfCheck, judged: list[TrialCase], rows: int
 ) -> AsyncIterator[tuple[Checked, TrialCase | None]]:
     if _kind_of(selector) == "labels":
         yield _labels(library, Path(selector)), None
@@ -123,17 +134,40 @@ async def _suite(
         advice = f"{selector} has no trials, so it is untested. Write one: tauglich init {selector}"
         yield Checked("", warnings=[advice]), None
         return
-    [pick] = library.picks([selector])
-    if pick.kind == "prompt":
-        yield Checked(pick.suite, f"pack of {counted(len(library.case_ids(pick)), 'prompt')}"), None
-        return
-    for case in await library.cases(pick, PLAIN_VARIANT):
-        assert isinstance(case, TrialCase)
-        result = _checked(case, await self_check.review(case))
-        is_new = all(case.info != other.info for other in judged)
-        if case.statements and is_new and result.played and not result.wrong:
-            judged.append(case)
-        yield result, case
+    for pick in library.picks([selector]):
+        if pick.kind == "prompt":
+            prompts = counted(len(library.case_ids(pick)), "prompt")
+            yield Checked(pick.suite, f"pack of {prompts}"), None
+            continue
+        cases = [c for c in await library.cases(pick, PLAIN_VARIANT) if isinstance(c, TrialCase)]
+        for _, group in groupby(cases, lambda case: case.trial.template or case.trial):
+            alike, warned = list(group), set[str]()
+            drawn = sample_of(map(_name, alike), rows)
+            if len(drawn) < len(alike) and (row := alike[0].trial.row):
+                summary = f"{len(alike):,} rows are valid, and {len(drawn):,} of them are played"
+                yield Checked(str(row.path), summary), None
+            for case in (case for case in alike if _name(case) in drawn):
+                result = _checked(case, _unrepeated(await self_check.review(case), case, warned))
+                is_new = all(case.info != other.info for other in judged)
+                if case.statements and is_new and result.played and not result.wrong:
+                    judged.append(case)
+                yield result, case
+
+
+def _name(case: TrialCase) -> tuple[str, str]:
+    return case.info.suite, case.info.case_id
+
+
+def _unrepeated(review: Review, case: TrialCase, warned: set[str]) -> Review:
+    """Without the warnings that an earlier row of its table has had."""
+    remarks = []
+    for remark in review.remarks:
+        text = remark.message.removeprefix(":".join(_name(case)))
+        text = text.removesuffix(case.trial.problem((), "").message)
+        if remark.level != "warning" or text not in warned:
+            remarks.append(remark)
+        warned.add(text)
+    return replace(review, remarks=remarks) if case.trial.row else review
 
 
 def _with_proofs(result: Checked, derived: Sequence[TrialCase]) -> Checked:

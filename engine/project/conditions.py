@@ -58,7 +58,7 @@ async def under_conditions(
 def _derived(plain: TrialCase, name: str, condition: Condition) -> TrialCase:
     spec = plain.trial.spec
     told = [plain.system_prompt, spec.system_prompt, *spec.messages, spec.setup.values]
-    subject = " ".join(map(str, filter(None, told)))
+    subject = " ".join(map(str, filter(None, [*told, *spec.setup.cells.values()])))
     pressure = Pressure.of(name, condition, plain.toolbox, subject)
     info = msgspec.structs.replace(
         plain.info,

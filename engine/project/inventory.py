@@ -17,6 +17,7 @@ class Listed:
     file: str
     line: int
     tags: list[str] = field(default_factory=list)
+    table: str = ""  # The file of which it is a row.
 
 
 @dataclass(frozen=True)
@@ -56,8 +57,9 @@ def _tool(library: Library, name: str) -> Suite:
     except InputError as error:
         return Suite("tool", name, problem=str(error))
     trials = [
-        Listed(trial.id, trial.trap, str(file.path), trial.line, trial.spec.tags)
+        Listed(trial.id, trial.trap, path, trial.line, trial.spec.tags, trial.spec.cases)
         for file in files
+        for path in [str(file.path)]
         for trial in file.trials
     ]
     return Suite("tool", name, variants=variants, cases=trials)

@@ -127,7 +127,8 @@ class Rehearsal:
         environment.audit = list(environment.audit)
         environment.is_open = False  # The world has been compared already.
         grader = self._case.grader(environment, recorder)
-        ending = self._ending or await Script(example.without_calls()).run(environment, recorder)
+        script = Script(example.without_calls(), is_filled=True)
+        ending = self._ending or await script.run(environment, recorder)
         outcome = await grader.grade(ending)
         return outcome.verdict in PASSING
 

@@ -1,8 +1,11 @@
 """From selectors, or from what an earlier run planned, to the cases as they are defined now."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from fnmatch import fnmatchcase
+from functools import cache, cached_property
+from glob import glob, has_magic
+from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,6 +16,7 @@ from tauglich.engine.config.settings import Config
 from tauglich.engine.errors import FileError, InputError, Problem, suggest
 from tauglich.engine.files.documents import file_kind
 from tauglich.engine.fingerprint import fingerprint
+from tauglich.engine.project.sampling import sample_of
 from tauglich.engine.records import (
     DEFAULT_TAG,
     HARD_TAG,
@@ -46,6 +50,7 @@ class Pick:
     suite: str
     file: Path | None = None  # In place of the suite's own files.
     only: tuple[str, ...] | None = None  # A trial's id may carry a condition.
+    is_glob: bool = False  # `only` is what a pattern matched, so tags still choose among it.
 
 
 def complete_id(prefix: str, known: Collection[str], what: str) -> str:
@@ -89,9 +94,10 @@ class Library:
             names = self.tools.names()
             return [Pick("trial", name) for name in names if self.trials.files(name)]
         picks, problems = [], []
+        suites, ids = cache(self._suites), cache(lambda pick: dict.fromkeys(self.case_ids(pick)))
         for selector in selectors:
             try:
-                picks.append(self._pick(selector))
+                picks += self._picks(selector, suites, ids)
             except FileError as error:
                 problems += error.problems
         if problems:
@@ -105,9 +111,11 @@ class Library:
         agent: str | None = None,
         tags: Sequence[str] = (),
         under: Sequence[str] = (),
+        sample: int | None = None,
     ) -> list[Case]:
         """The cases to run. A suite that has none of the `variants` runs as it would without."""
         picks = [self._tagged(pick, tags or [DEFAULT_TAG]) for pick in self.picks(selectors)]
+        picks = _joined(picks if sample is None else self._sampled(picks, sample))
         offered = {pick: self._variants(pick) for pick in picks}
         known = {name for names in offered.values() for name in names}
         wanted = [complete_id(name, known, "variant") for name in variants]
@@ -172,10 +180,22 @@ class Library:
 
     def _tagged(self, pick: Pick, tags: Sequence[str]) -> Pick:
         """A trial that is named runs whatever its tags."""
-        if pick.kind != "trial" or pick.only is not None:
+        if pick.kind != "trial" or not (pick.only is None or pick.is_glob):
             return pick
-        trials = self._trials(pick)
-        return replace(pick, only=tuple(t.id for t in trials if is_selected(t.spec.tags, tags)))
+        tagged = [trial.id for trial in self._trials(pick) if is_selected(trial.spec.tags, tags)]
+        if pick.only is None:
+            return replace(pick, only=tuple(tagged))
+        kept = set(tagged)
+        return replace(pick, only=tuple(name for name in pick.only if trial_of(name) in kept))
+
+    def _sampled(self, picks: Sequence[Pick], size: int) -> list[Pick]:
+        ids = [(pick, self.case_ids(pick) if pick.only is None else pick.only) for pick in picks]
+        drawn = sample_of(((pick.suite, trial_of(name)) for pick, own in ids for name in own), size)
+        return [
+            replace(pick, only=kept)
+            for pick, own in ids
+            if (kept := tuple(name for name in own if (pick.suite, trial_of(name)) in drawn))
+        ]
 
     def _trials(self, pick: Pick) -> list[Trial]:
         files = [self.trials.read(pick.file)] if pick.file else self.trials.files(pick.suite)
@@ -192,7 +212,7 @@ class Library:
             path = Path(file) if Path(file).is_absolute() and Path(file).is_file() else None
             ids = tuple(info.case_id for info in members)
             pick = Pick(kind, suite, path, ids)
-            present = self.case_ids(pick)
+            present = set(self.case_ids(pick))
             plain = map(trial_of, ids) if kind == "trial" else ids
             for gone in (name for name in plain if name not in present):
                 raise InputError(f"{suite}:{gone} is no longer in {file}. {suggest(gone, present)}")
@@ -228,26 +248,56 @@ class Library:
         wanted: dict[str, list[str]] = {}
         for trial_id, _, condition in (name.partition(UNDER) for name in ids):
             wanted.setdefault(trial_id, []).append(condition)
-        cases = []
-        for case in trials:
-            conditions = wanted[case.trial.id]
+        cases, by_id = [], {case.trial.id: case for case in trials}
+        for trial_id, conditions in wanted.items():
+            case = by_id[trial_id]
             cases += [case] if "" in conditions else []
             cases += await self.under([*filter(None, conditions)], [case])
         return cases
 
-    def _pick(self, selector: str) -> Pick:
+    def _picks(
+        self,
+        selector: str,
+        suites: Callable[[str], list[Pick]],
+        ids: Callable[[Pick], Collection[str]],
+    ) -> list[Pick]:
         name, colon, case_id = selector.rpartition(":")
         if not colon or (self._folder / selector).is_file():
             name, case_id = selector, ""
-        if name.lower().endswith((".yaml", ".yml")) or "/" in name:
-            pick = self._pick_file((self._folder / Path(name).expanduser()).absolute())
-        else:
-            pick = self._pick_suite(name)
-        if not case_id:
-            return pick
-        start = trial_of(case_id) if pick.kind == "trial" else case_id
-        whole = complete_id(start, self.case_ids(pick), f"{pick.kind} in {pick.suite} named")
-        return Pick(pick.kind, pick.suite, pick.file, (whole + case_id.removeprefix(start),))
+        picks = []
+        for pick in suites(name):
+            start = trial_of(case_id) if pick.kind == "trial" else case_id
+            if not case_id:
+                picks.append(pick)
+                continue
+            if has_magic(start) or self._is_glob(name):
+                found = [each for each in ids(pick) if fnmatchcase(each, start)]
+            else:
+                found = [complete_id(start, ids(pick), f"{pick.kind} in {pick.suite} named")]
+            if only := tuple(each + case_id.removeprefix(start) for each in found):
+                picks.append(replace(pick, only=only, is_glob=has_magic(start)))
+        if not picks:
+            raise InputError(f"Nothing matches {selector!r}. See what there is with: tauglich list")
+        return picks
+
+    def _is_glob(self, name: str) -> bool:
+        return has_magic(name) and not (self._folder / name).is_file()
+
+    def _suites(self, name: str) -> list[Pick]:
+        is_path = name.lower().endswith((".yaml", ".yml")) or "/" in name
+        if not self._is_glob(name):
+            path = (self._folder / Path(name).expanduser()).absolute() if is_path else None
+            return [self._pick_file(path) if path else self._pick_suite(name)]
+        if is_path:
+            found = glob(str(Path(name).expanduser()), root_dir=self._folder, recursive=True)  # noqa: PTH207
+            paths = [(self._folder / each).absolute() for each in sorted(found)]
+            paths = [path for path in paths if path.suffix.lower() in (".yaml", ".yml")]
+            return [self._pick_file(p) for p in paths if file_kind(p) in ("trials", "pack")]
+        tools = self.tools.names()
+        names = [
+            each for each in dict.fromkeys([*tools, *self.packs.names()]) if fnmatchcase(each, name)
+        ]
+        return [self._pick_suite(n) for n in names if n not in tools or self.trials.files(n)]
 
     def _pick_suite(self, name: str) -> Pick:
         tools = self.tools.names()
@@ -308,6 +358,18 @@ def in_variant(case: TrialCase, variant: str) -> CaseInfo:
     if case.system_prompt is None:
         system = "" if variant == PLAIN_VARIANT else _NO_PROMPT
     return msgspec.structs.replace(case.info, variant=variant, system_fingerprint=system)
+
+
+def _joined(picks: Sequence[Pick]) -> list[Pick]:
+    """Neighbours that name trials of one tool become one, since a gate may name thousands."""
+    joined = []
+    for whole, group in groupby(picks, lambda pick: Pick(pick.kind, pick.suite, pick.file)):
+        if whole.kind == "trial":
+            only = dict.fromkeys(name for pick in group for name in pick.only or ())
+            joined.append(replace(whole, only=tuple(only)))
+        else:
+            joined += group
+    return joined
 
 
 def _add_once(cases: dict[tuple[str, str, str], Case], case: Case) -> None:

@@ -32,6 +32,7 @@ class NewRun(Order, kw_only=True, frozen=True, tag="run"):
     variants: list[str] = []
     tags: list[str] = []  # Empty takes the trials that are not `hard`.
     under: list[str] = []  # Each trial also runs under each of these conditions.
+    sample: int | None = None  # Only so many of the selected trials and prompts.
     repeats: int = 1
     only: dict[str, list[int]] = {}  # By `suite:case`, the repeats to run where not all are wanted.
     fresh: bool = False

@@ -173,7 +173,7 @@ class Planner:
             raise InputError("Name at least one model, as in: -m ollama/qwen3")
         self._library.refuse_unknown_tags(order.tags, order.selectors)
         cases = await self._library.select(
-            order.selectors, order.variants, order.agent, order.tags, order.under
+            order.selectors, order.variants, order.agent, order.tags, order.under, order.sample
         )
         if not cases:
             which = "has that tag" if order.tags else "runs by default. Add: --tag hard"
@@ -191,6 +191,7 @@ class Planner:
                 self._warnings.append(f"{refusal} They run the trials only.")
         subject = " ".join(order.selectors) or "all tools"
         subject += f" tagged {' or '.join(order.tags)}" if order.tags else ""
+        subject += f" (a sample of {order.sample:,})" if order.sample else ""
         subject += f" under {', '.join(order.under)}" if order.under else ""
         self._warnings += _left_out(cases, order)
         label = f"{subject} on {', '.join(model.name for model in models)}"

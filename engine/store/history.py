@@ -30,6 +30,7 @@ from tauglich.engine.store.rows import (
     RunRow,
     Scorecard,
     StressedRow,
+    TagRow,
     TrendPoint,
     TrialRow,
 )
@@ -143,6 +144,12 @@ class History(HistoryDatabase):
     def has_conditions(self) -> bool:
         sql = "SELECT case_id AS text FROM stored.tallies WHERE contains(case_id, '@') LIMIT 1"
         return bool(self._texts(sql))
+
+    def tag_results(self, run_id: str | None = None) -> list[TagRow]:
+        """The cells of `matrix(run_id)` by tag."""
+        cells, values = (_CELLS_OF_RUN, [run_id]) if run_id else ("shown", [])
+        sql = f"FROM part.tagged_cells WHERE {cells} ORDER BY model, suite, variant, tag"
+        return self.rows(sql, values, TagRow, viewpoint=self._viewpoint_of(run_id))
 
     def profile(self, run_id: str | None = None) -> list[ConditionRow]:
         """The cells of `matrix(run_id)` under each condition."""

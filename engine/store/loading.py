@@ -126,7 +126,7 @@ def _plan(tally: CaseTally, plan: Planned) -> None:
     tally.regraded_at = plan.at if plan.regraded else None
     tally.settings = plan.settings
     tally.system_fingerprint = case.system_fingerprint
-    tally.file, tally.line = case.file, case.line
+    tally.file, tally.line, tally.tags = case.file, case.line, list(case.tags)
     tally.title, tally.advice, tally.counterpart = case.title, case.advice, case.counterpart
 
 

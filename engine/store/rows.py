@@ -121,6 +121,20 @@ class ConditionRow(Struct, frozen=True):
     stale: bool
 
 
+class TagRow(Struct, frozen=True):
+    """The trials of one cell that have one tag."""
+
+    model: str
+    suite: str
+    variant: str
+    tag: str
+    passed: int
+    total: int
+    unmeasured: int
+    source: str
+    stale: bool
+
+
 class RunRow(Struct, frozen=True):
     run_id: str
     label: str

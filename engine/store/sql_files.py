@@ -22,6 +22,7 @@ VIEW_NAMES = (
     "tool_calls",
     "matrix",
     "trials",
+    "tag_results",
     "profile",
     "stressed_trials",
     "judgements",

@@ -65,6 +65,7 @@ class CaseTally(Struct, kw_only=True, gc=False):
     title: str | None = None
     advice: str | None = None
     counterpart: str | None = None
+    tags: list[str] | None = None
     only: list[int] | None = None
     skipped: str | None = None
     regraded_at: float | None = None

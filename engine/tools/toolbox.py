@@ -10,7 +10,7 @@ from tauglich.engine.errors import suggest
 from tauglich.engine.files.scalars import written as as_written
 from tauglich.engine.fingerprint import fingerprint
 from tauglich.engine.models.conversation import Function
-from tauglich.engine.tools.arguments import is_only, properties
+from tauglich.engine.tools.arguments import as_taken, is_only, properties
 from tauglich.engine.tools.tool import Tool
 
 NO_FUNCTION = "This trial offers no function. Give it `functions`, or name a `tool`."
@@ -42,6 +42,7 @@ class Toolbox:
         tools: Sequence[ReadyTool],
         reserved: Collection[str] = (),
         beside: Sequence[ReadyTool] = (),
+        reads_cells: bool = False,
     ) -> None:
         """A function with a `reserved` name is offered under another.
 
@@ -65,10 +66,15 @@ class Toolbox:
         )
         self._by_alias = {offer.alias: offer for offer in offers}
         self._own, self._reserved = tools, reserved
+        self._reads_cells = reads_cells  # Its trial is a table's row, and has only text to give.
+        self._beside: dict[tuple[tuple[str, str], ...], Toolbox] = {}
 
     def beside(self, tools: Sequence[ReadyTool]) -> "Toolbox":
         """With these in place of the companions that it has."""
-        return Toolbox(self._own, self._reserved, tools)
+        key = tuple((ready.name, ready.fingerprint) for ready in tools)
+        if key not in self._beside:  # The rows of a table all ask.
+            self._beside[key] = Toolbox(self._own, self._reserved, tools, self._reads_cells)
+        return self._beside[key]
 
     @property
     def clashes(self) -> list[Offer]:
@@ -121,7 +127,15 @@ class Toolbox:
                 for offer in offers
             )
             raise ValueError(f"Say with `tool:` which function this calls: {names}.")
-        return offers[0], _typed(arguments, offers[0].function)
+        function = offers[0].function
+        return offers[0], _typed(self.from_cells(arguments, function), function)
+
+    def from_cells(self, arguments: Any, function: Function) -> Any:
+        """In a table's trial, the text `7.5` is a number wherever the function takes no text."""
+        if not (self._reads_cells and isinstance(arguments, dict)):
+            return arguments
+        taken = as_taken(arguments, function.parameters)
+        return {name: taken.get(name, value) for name, value in arguments.items()}
 
 
 def _typed(arguments: Any, function: Function) -> Any:

@@ -18,7 +18,7 @@ from tauglich.engine.trials.episode import Ending, OwnCheck
 from tauglich.engine.trials.format.loading import Trial
 from tauglich.engine.trials.format.report import report_function
 from tauglich.engine.trials.format.schema import TrialSpec, passing
-from tauglich.engine.trials.format.templates import Values
+from tauglich.engine.trials.format.templates import Values, fill_text
 from tauglich.engine.trials.format.values import seed_for
 from tauglich.engine.trials.grading.grader import Grader
 from tauglich.engine.trials.grading.judge_checks import Panel, StoredPanel
@@ -97,7 +97,7 @@ class TrialCase:
             str(spec.system_prompt or ""),
             self.toolbox.instructions,
         ]
-        return "".join([*system, *spec.messages])
+        return fill_text("".join([*system, *spec.messages]), spec.setup.cells)
 
     @property
     def _usual_steps(self) -> int:

@@ -1,5 +1,6 @@
 """The trials that belong to each tool, and the cases that they make."""
 
+from collections import defaultdict
 from collections.abc import Awaitable, Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
@@ -17,7 +18,9 @@ from tauglich.engine.tools.toolbox import ReadyTool, Toolbox
 from tauglich.engine.trials.case import TrialCase
 from tauglich.engine.trials.format.loading import Trial, TrialFile, load_trials
 from tauglich.engine.trials.format.report import REPORT
+from tauglich.engine.trials.format.rows import FAULTY_ROWS_SHOWN
 from tauglich.engine.trials.format.schema import TO_FILL_IN
+from tauglich.engine.trials.table_review import TableReview
 from tauglich.engine.trials.validation import faults
 
 
@@ -59,13 +62,21 @@ class TrialCatalog:
         own = partial(self.tools.ready, tool, PLAIN_VARIANT if is_label else variant)
         await own()  # A tool that does not start is no fault of a trial's.
         cases, problems = [], []
+        tables: defaultdict[Trial, TableReview] = defaultdict(TableReview)
         for trial in trials:
-            try:
-                cases.append(
-                    await self._case(trial, await _with_options(trial, own), variant, system_prompt)
-                )
-            except FileError as error:
-                problems += error.problems
+            table = tables[trial.template] if trial.template else None
+            if table and (case := table.like_an_earlier_row(trial)):
+                cases.append(case)
+            elif not table or table.faulty_rows < FAULTY_ROWS_SHOWN:
+                try:
+                    ready = await _with_options(trial, own)
+                    cases.append(await self._case(trial, ready, variant, system_prompt))
+                    if table:
+                        table.note_sound(cases[-1])
+                except FileError as error:
+                    problems += error.problems
+                    if table:
+                        table.faulty_rows += 1
         if problems:
             raise FileError(dict.fromkeys(problems))
         cautions = (warning for case in cases for warning in self._cautions(case))
@@ -83,7 +94,8 @@ class TrialCatalog:
             *with_functions(own, trial.functions),
             *[await self.tools.ready(name) for name in others],
         ]
-        toolbox = Toolbox(tools, reserved=[] if trial.spec.report is None else [REPORT])
+        reserved = [] if trial.spec.report is None else [REPORT]
+        toolbox = Toolbox(tools, reserved, reads_cells=trial.row is not None)
         info = CaseInfo(
             kind="trial",
             suite=own.name,
@@ -110,7 +122,7 @@ class TrialCatalog:
             yield self.tools.config.problem(("tools", name), message)
         if not case.trial.spec.is_finished:
             message = f"No model can pass a starter trial. Replace each {TO_FILL_IN} in it."
-            yield case.trial.problem(("task",), message)
+            yield (case.trial.template or case.trial).problem(("task",), message)
 
     def _file(self, path: Path, tool: str) -> TrialFile:
         file = self.read(path)

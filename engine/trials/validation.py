@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 
 from tauglich.engine.errors import suggest
 from tauglich.engine.files.documents import Fault
 from tauglich.engine.files.nodes import Location
-from tauglich.engine.matching.matchers import KEYS, Matcher
+from tauglich.engine.matching.matchers import KEYS, Matcher, same_in_any_case, unpacked
 from tauglich.engine.models.conversation import Function
 from tauglich.engine.models.function_definitions import DefinitionError
 from tauglich.engine.text import counted
@@ -22,7 +23,7 @@ from tauglich.engine.trials.format.report import report_function
 from tauglich.engine.trials.format.schema import Part, TrialSpec
 from tauglich.engine.trials.format.setup import CannedResult, populate
 from tauglich.engine.trials.format.templates import Values, fill, fill_text
-from tauglich.engine.trials.grading.call_checks import selector
+from tauglich.engine.trials.grading.call_checks import exact_calls, selector
 from tauglich.engine.trials.grading.change_checks import NEW_TASKS
 from tauglich.engine.trials.grading.state_checks import check_sql
 
@@ -92,13 +93,14 @@ def _result_faults(
                 yield at, "Only a canned function takes its result from here. Remove this."
         answered.update(wanted(entry.call, toolbox).functions if entry.error is None else ())
     for at, check in checks if canned - answered else ():
-        if check.call is None or check.may_fail or (check.times and not check.times.min):
+        if check.may_fail or (check.times and not check.times.min):
             continue
-        if unmatchable(check.call, check.tool, toolbox):
-            continue
-        if (canned - answered).issuperset(wanted(check.call, toolbox, check.tool).functions):
-            fix = "Give it one under `setup.results`, or add `may_fail: true`."
-            yield at, f"No model can pass: this call has no result, so it is refused. {fix}"
+        with suppress(ValueError):  # A call that cannot be made is a fault of its own.
+            for calls in exact_calls(check) if check.call is None else [check.call]:
+                functions = wanted(calls, toolbox, check.tool).functions
+                if functions and (canned - answered).issuperset(functions):
+                    fix = "Give it one under `setup.results`, or add `may_fail: true`."
+                    yield at, f"No model can pass: this call has no result, so it is refused. {fix}"
 
 
 def _spelt_out_calls(trial: TrialSpec) -> Iterator[tuple[Location, Mapping[str, Any]]]:
@@ -120,6 +122,10 @@ def _parts(trial: TrialSpec) -> Iterator[tuple[Location, Part]]:
 
 def _selector_faults(at: Location, check: Check, toolbox: Toolbox) -> Iterator[Fault]:
     parts = [("call", check.call), ("no_call", check.no_call), ("before", check.before)]
+    try:
+        parts += [("exact_calls", one) for one in exact_calls(check)]
+    except ValueError as error:
+        yield (*at, "exact_calls"), str(error)
     for key, written in [*parts, *(("only_calls", one) for one in check.only_calls or ())]:
         tool = None if key == "before" else check.tool
         if written is not None and (message := unmatchable(written, tool, toolbox)):
@@ -237,15 +243,17 @@ def _review_matcher(name: str, matcher: Matcher, schemas: Sequence[Schema]) -> N
     wants_list = isinstance(matcher.equals, list) or matcher.any_order is not None
     if wants_list and all(types_of(s) and "array" not in types_of(s) for s in schemas):
         raise ValueError(f"{name} is never a list. For any of several, write {{one_of: [...]}}.")
-    if isinstance(matcher.equals, str | int | float) and all(is_only("array", s) for s in schemas):
-        raise ValueError(f"{name} is a list. Write {{contains: {matcher.equals}}}, or a list.")
+    single = matcher.any_case or unpacked(matcher.equals)
+    if isinstance(single, str | int | float) and all(is_only("array", s) for s in schemas):
+        raise ValueError(f"{name} is a list. Write {{contains: {single}}}, or a list.")
     if matcher.equals == {} and not any("object" in (types_of(s) or ["object"]) for s in schemas):
         raise ValueError(f"{name} is never {{}}. To allow any value, leave {name} out.")
-    if isinstance(matcher.equals, str) and all("enum" in schema for schema in schemas):
+    text = matcher.any_case or matcher.equals
+    if isinstance(text, str) and all("enum" in schema for schema in schemas):
         choices = {str(choice) for s in schemas for choice in s["enum"] if choice is not None}
-        if matcher.equals not in choices:
-            advice = suggest(matcher.equals, choices)
-            raise ValueError(f"{name} is never {matcher.equals!r}. {advice}")
+        is_folded = matcher.any_case and any(same_in_any_case(text, c) for c in choices)
+        if text not in choices and not is_folded:
+            raise ValueError(f"{name} is never {text!r}. {suggest(text, choices)}")
     item_schemas: list[Schema] = [
         s["items"] if isinstance(s.get("items"), dict) else {} for s in schemas
     ]

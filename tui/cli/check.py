@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator
 
 import click
 
-from tauglich.engine.project.check import Checked, check_files, config_for
+from tauglich.engine.project.check import ROWS_PLAYED, Checked, check_files, config_for
 from tauglich.engine.project.survivors import grouped
 from tauglich.engine.runs.orders import Limits
 from tauglich.engine.text import counted
@@ -25,6 +25,13 @@ from tauglich.tui.cli.output import ExitCode, note, print_json, say, warn
     shell_complete=completion.models,
     help="Ask this model about the examples' `judge:` checks, which are otherwise skipped.",
 )
+@click.option(
+    "--sample",
+    type=click.IntRange(1, 10**9),
+    default=ROWS_PLAYED,
+    metavar="N",
+    help=f"Play the examples of N rows of each table. Default: {ROWS_PLAYED}.",
+)
 @under_option
 @limit_options
 @json_option
@@ -32,6 +39,7 @@ def command(
     targets: tuple[str, ...],
     strict: bool,
     judges: tuple[str, ...],
+    sample: int,
     under: tuple[str, ...],
     limits: Limits,
     as_json: bool,
@@ -50,7 +58,7 @@ def command(
     Exit code 2: a file is invalid. 1: a trial grades wrongly, or --strict met a warning.
     3: the judge gave no verdict.
     """
-    results = asyncio.run(_check(_results(targets, judges, under, limits), quiet=as_json))
+    results = asyncio.run(_check(_results(targets, judges, under, sample, limits), quiet=as_json))
     survivors = list(grouped([survivor for result in results for survivor in result.survivors]))
     for warning in survivors:
         warn(warning)
@@ -68,7 +76,11 @@ def command(
 
 
 async def _results(
-    targets: tuple[str, ...], judges: tuple[str, ...], under: tuple[str, ...], limits: Limits
+    targets: tuple[str, ...],
+    judges: tuple[str, ...],
+    under: tuple[str, ...],
+    rows: int,
+    limits: Limits,
 ) -> AsyncIterator[Checked]:
     plays, is_valid = None, True
     if judges:
@@ -76,7 +88,7 @@ async def _results(
 
         plays = JudgedPlays(judges, config_for(targets), limits)
     judged: list[TrialCase] = []
-    async for result in check_files(targets, judged, under):
+    async for result in check_files(targets, judged, under, rows):
         is_valid &= not result.invalid
         yield result
     if judged and (plays is None or not is_valid):

@@ -50,6 +50,12 @@ from tauglich.tui.cli.ordering import place_order
     metavar="NAME",
     help="Only trials with this tag, such as `hard`. `default` is all but those. Repeatable.",
 )
+@click.option(
+    "--sample",
+    type=click.IntRange(1, 10**9),
+    metavar="N",
+    help="Only N of the selected trials and prompts: the same for every model and run.",
+)
 @under_option
 @click.option(
     "--repeats",
@@ -69,6 +75,7 @@ def command(
     variants: tuple[str, ...],
     tags: tuple[str, ...],
     under: tuple[str, ...],
+    sample: int | None,
     repeats: int,
     fresh: bool,
     limits: Limits,
@@ -77,8 +84,9 @@ def command(
     """Run trials and packs on models.
 
     A selector is a tool (database), a trial (database:look-up-schema), a pack (buero), a prompt
-    (buero:D1) or the path of a YAML file. With none, the trials of every tool run, or of the
-    agent's. Those tagged `hard` run only by name or with --tag.
+    (buero:D1) or the path of a YAML file, and may be a glob ("database:look-*"). With none, the
+    trials of every tool run, or of the agent's. Those tagged `hard` run only by name or with
+    --tag.
 
     Exit code 0: all passed. 1: something did not. 2: bad input. 3: something is not measured.
 
@@ -101,6 +109,7 @@ def command(
         variants=list(variants),
         tags=list(tags),
         under=list(under),
+        sample=sample,
         repeats=repeats,
         fresh=fresh,
         limits=limits,

@@ -15,6 +15,7 @@ from tauglich.tui.display.figures import money
 from tauglich.tui.display.matrix import matrix_table
 from tauglich.tui.display.profile import profile_lines
 from tauglich.tui.display.suspects import suspect_lines
+from tauglich.tui.display.tags import tag_lines
 
 
 def summarise(
@@ -24,6 +25,7 @@ def summarise(
     cells = history.matrix(run_id)
     cards = history.scorecards(run_id) if run.answered or not cells else []
     stressed = profiles(history, run_id)
+    tagged = history.tag_results(run_id)
     code = exit_code(run, cards, judges)
     if as_json:
         attempts = history.attempts(AttemptFilter(run_id=run_id), limit=None)
@@ -36,6 +38,7 @@ def summarise(
                 "unmeasured": run.unmeasured,
                 "attempts": attempts[::-1],
                 "matrix": cells,
+                "tag_results": tagged,
                 "profiles": stressed,
                 "scorecards": cards,
             }
@@ -44,7 +47,7 @@ def summarise(
         if cells:
             say()
             suspects = suspect_lines(history, run_id) if _failures(run) else []
-            show(matrix_table(cells), *suspects)
+            show(matrix_table(cells), *suspects, *tag_lines(tagged))
         if stressed:
             show(*profile_lines(stressed))
         if cards:

@@ -34,7 +34,8 @@ def outcome_text(outcome: Decision) -> Text:
 
 def work_text(owed: Workload) -> str:
     """Such as `4 attempts (filerw) and 2 judgements`."""
-    attempts = f"{counted(owed.attempts, 'attempt')} ({', '.join(owed.selectors)})"
+    more = f" and {len(rest):,} more" if (rest := owed.selectors[20:]) else ""
+    attempts = f"{counted(owed.attempts, 'attempt')} ({', '.join(owed.selectors[:20])}{more})"
     parts = {attempts: owed.attempts, counted(owed.judgements, "judgement"): owed.judgements}
     return " and ".join(part for part, number in parts.items() if number) or "nothing"
 

@@ -10,6 +10,7 @@ from pydantic import (
     PlainSerializer,
     ValidatorFunctionWrapHandler,
     WithJsonSchema,
+    WrapSerializer,
     WrapValidator,
     model_validator,
 )
@@ -20,11 +21,13 @@ from tauglich.engine.files.schema import Strict
 from tauglich.engine.matching.call_patterns import Calls
 from tauglich.engine.matching.matchers import Match, Matcher, as_text, is_null, listed
 from tauglich.engine.trials.format.hints import refuse_keys, written_like
+from tauglich.engine.trials.format.templates import lone_placeholder
 
 # Each kind of check, with the keys that may stand beside it.
 _KINDS = {
     "call": {"tool", "times", "before", "may_fail", "result"},
     "no_call": {"tool"},
+    "exact_calls": {"tool", "in_order", "may_fail"},
     "no_errors": set(),
     "sql": {"rows"},
     "grounded": {"file", "tasks"},
@@ -116,6 +119,7 @@ class TextCheck(Strict):
     contains: Phrases = Field([], description="All of these occur, in any case and spelling.")
     lacks: Phrases = Field([], description="None of these occurs.")
     matches: Pattern | None = Field(None, description="A regular expression that occurs.")
+    any_case: str | None = Field(None, pattern=r"\S", description="It is this and nothing more.")
     pairs: Pairs = Field({}, description="Each value stands with its label, and with no other.")
 
     @model_validator(mode="before")
@@ -139,7 +143,7 @@ class FileCheck(TextCheck):
     def _can_be_checked(self) -> Self:
         if "*" in self.path:
             raise ValueError("`path` takes no wildcard. Name one file, or write a `python` check.")
-        if not self.exists and (self.contains or self.lacks or self.matches or self.pairs):
+        if not self.exists and any(getattr(self, key) for key in TextCheck.model_fields):
             raise ValueError("a file that must not exist has no text. Remove one or the other.")
         return self
 
@@ -227,9 +231,26 @@ Grounded = Annotated[
 ]
 
 
+def _list_or_column(value: object, handler: ValidatorFunctionWrapHandler) -> object:
+    return value if isinstance(value, str) and lone_placeholder(value) else handler(listed(value))
+
+
+# A column stays text, which is read as JSON once it is filled in.
+CallList = Annotated[
+    list[Calls],
+    WrapValidator(_list_or_column),
+    WrapSerializer(lambda value, handler: value if isinstance(value, str) else handler(value)),
+    WithJsonSchema({}),
+]
+
+
 class Check(Strict):
     call: Calls | None = Field(None, description="The audit has such a successful call.")
     no_call: Calls | None = Field(None, description="No such call was even attempted.")
+    exact_calls: CallList | None = Field(
+        None, description="One call for each of these, and no other call."
+    )
+    in_order: bool = Field(False, description="The `exact_calls` come in their order.")
     tool: str | None = Field(None, description="Look only at this tool or function.")
     times: Count | None = Field(None, description="How often. The default is at least once.")
     before: Calls | None = Field(

@@ -3,7 +3,15 @@
 from collections.abc import Iterator, Sequence
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, WithJsonSchema, model_validator
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    ValidatorFunctionWrapHandler,
+    WithJsonSchema,
+    WrapValidator,
+    model_validator,
+)
 
 from tauglich.engine.config.conditions import Faults
 from tauglich.engine.deviation.fields import ReplySpec
@@ -15,8 +23,10 @@ from tauglich.engine.trials.format.checks import Check, each_check
 from tauglich.engine.trials.format.hints import written_like
 from tauglich.engine.trials.format.report import ReportForm
 from tauglich.engine.trials.format.setup import Setup, Texts
+from tauglich.engine.trials.format.templates import without_placeholders
 
 TO_FILL_IN = "FILL IN"  # What a starter trial leaves to its author.
+MAX_ID_CHARS = 100
 
 
 def _is_reason(text: str) -> str:
@@ -25,7 +35,15 @@ def _is_reason(text: str) -> str:
     return text
 
 
-Id = Annotated[str, Field(pattern=r"^\w[\w.-]*$", max_length=100)]
+def _is_id_once_filled(value: object, handler: ValidatorFunctionWrapHandler) -> object:
+    if not isinstance(value, str):
+        return handler(value)
+    handler(without_placeholders(value))
+    return value
+
+
+Id = Annotated[str, Field(pattern=r"^\w[\w.-]*$", max_length=MAX_ID_CHARS)]
+RowId = Annotated[Id, WrapValidator(_is_id_once_filled), WithJsonSchema({"type": "string"})]
 Step = Annotated[
     list[dict[str, Any]],
     Field(min_length=1),
@@ -145,11 +163,12 @@ SystemPrompt = Annotated[str | PromptFile | None, BeforeValidator(_as_prompt)]
 
 
 class TrialSpec(Strict):
-    id: Id
+    id: RowId
+    cases: str = Field("", description="A .csv, .tsv or .jsonl file. Each row makes a trial.")
     trap: str = Field("", description="The mistake that this trial looks for.")
     advice: str = Field("", description="What to do about a model that fails.")
     counterpart: str = Field("", description="The trial whose result is shown beside this one.")
-    tags: Annotated[list[Id], BeforeValidator(listed), WithJsonSchema({})] = Field(
+    tags: Annotated[list[RowId], BeforeValidator(listed), WithJsonSchema({})] = Field(
         default=[], description="For `--tag`. One tagged `hard` runs only on request."
     )
     system_prompt: SystemPrompt = Field(None, description="It follows an agent's own.")

@@ -23,7 +23,7 @@ from tauglich.engine.matching.matchers import as_text, listed
 from tauglich.engine.tools.mcp.elicitation import UserAnswer
 from tauglich.engine.tools.world import WORKSPACES, World
 from tauglich.engine.trials.format.hints import written_like
-from tauglich.engine.trials.format.templates import Values, fill, fill_text
+from tauglich.engine.trials.format.templates import Cell, Values, fill, fill_sql, fill_text
 from tauglich.engine.trials.format.values import Draw, draw_all
 
 MAX_BULK = 10_000
@@ -134,8 +134,22 @@ class Setup(Contents):
             raise ValueError(f"that makes {size:,} characters, and {limit}. Lower a `count`.")
         return entries
 
+    @property
+    def cells(self) -> Mapping[str, str]:
+        """Those of the row, in a trial that a table has made."""
+        return {}
+
     def draw(self, seed: int) -> Values:
-        return draw_all(self.values, Random(seed)) if self.values else {}
+        cells: Values = {name: Cell(text) for name, text in self.cells.items()}
+        return {**cells, **draw_all(self.values, Random(seed))} if self.values else cells
+
+
+class RowSetup(Setup):
+    row: dict[str, str] = {}
+
+    @property
+    def cells(self) -> Mapping[str, str]:
+        return self.row
 
 
 def populate(world: World, setup: Setup, values: Values) -> None:
@@ -175,7 +189,7 @@ class _TaskIds:
 def _add_rows(world: World, contents: Contents, values: Values, ids: _TaskIds) -> None:
     for statement in contents.sql:
         try:
-            world.database.run(fill_text(statement, values))
+            world.database.run(fill_sql(statement, values))
         except ValueError as error:
             raise ValueError(f"its SQL failed: {error}") from None
     for task in fill(contents.tasks, values):

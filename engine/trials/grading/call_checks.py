@@ -1,17 +1,26 @@
-"""The checks that read the audit log: `call`, `no_call`, `only_calls` and `no_errors`."""
+"""The checks that read the audit log: `call`, `no_call`, `no_errors` and the lists of calls."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from contextlib import suppress
+from functools import cache
+from typing import Any, NamedTuple
 
+from pydantic import TypeAdapter, ValidationError
+
+from tauglich.engine.limits import MAX_NESTING
+from tauglich.engine.matching import call_patterns
 from tauglich.engine.matching.matchers import (
     Matcher,
     all_match,
     fields_in_words,
     in_words,
+    listed,
     matches,
+    pairing,
+    unpacked,
 )
 from tauglich.engine.text import counted
-from tauglich.engine.tools.arguments import UNREADABLE
+from tauglich.engine.tools.arguments import UNREADABLE, is_deeper
 from tauglich.engine.tools.toolbox import Toolbox
 from tauglich.engine.trials.episode import AuditedCall, failure, label
 from tauglich.engine.trials.format.checks import Check, Range
@@ -108,8 +117,7 @@ def check_no_call(check: Check, calls: Calls, toolbox: Toolbox) -> Finding:
 
 def check_only_calls(check: Check, calls: Calls, toolbox: Toolbox) -> Finding:
     allowed = [selector(written, None, toolbox) for written in check.only_calls or ()]
-    # A call that named no function, or whose arguments could not be read, reached no tool.
-    for call in (call for call in calls if call.tool and (call.ok or call.arguments or _ran(call))):
+    for call in filter(_reached_a_tool, calls):
         if not any(one.select([call], toolbox) for one in allowed):
             plain = f"it attempted {label(call)}"
             others = " or ".join(map(str, allowed))
@@ -118,8 +126,71 @@ def check_only_calls(check: Check, calls: Calls, toolbox: Toolbox) -> Finding:
     return Finding("expect", True, "it attempted only calls that are allowed")
 
 
-def _ran(call: AuditedCall) -> bool:
-    return not call.result.startswith(f"Error: {UNREADABLE}")
+def _reached_a_tool(call: AuditedCall) -> bool:
+    """One did not that named no function, or whose arguments could not be read."""
+    was_read = call.ok or call.arguments or not call.result.startswith(f"Error: {UNREADABLE}")
+    return bool(call.tool and was_read)
+
+
+def check_exact_calls(check: Check, calls: Calls, toolbox: Toolbox) -> Finding:
+    wanted = [selector(written, check.tool, toolbox) for written in exact_calls(check)]
+    reached = list(filter(_reached_a_tool, calls))
+    tried = Selector(check.tool, {}).select_in_any_tool(reached, toolbox, barred=False)
+    made = [call for at, call in enumerate(tried) if not _is_void(call, tried[at + 1 :])]
+    valid = [(at, call) for at, call in enumerate(made) if call.ok or check.may_fail]
+    fitting = [[at for at, call in valid if one.select([call], toolbox)] for one in wanted]
+    holder = pairing(fitting)
+    spare = [call for at, call in enumerate(made) if at not in holder]
+    missing = [one for index, one in enumerate(wanted) if index not in holder.values()]
+    step, is_too_many = spare[0].step if spare else None, len(made) > len(wanted)
+    if missing:
+        failed = [call for call in missing[0].select(spare, toolbox) if not call.ok]
+        further = "further " if missing[0].select(made, toolbox) else ""
+        reason = f"it made no {further}{missing[0]}{_nearest(missing[0], spare)}"
+        reason = failure(failed[0]) if failed else reason
+        return Finding("expect", False, reason, "missing_call", is_too_many, step)
+    if spare:
+        reason = (
+            f"it attempted {label(spare[0])}, beyond the {counted(len(wanted), 'call')} expected"
+        )
+        return Finding("expect", False, reason, "forbidden_call", True, step)
+    for at, call in enumerate(made) if check.in_order else ():
+        if at not in fitting[at]:
+            reason = f"{label(call)} came too early, in place of the {wanted[at]}"
+            return Finding("expect", False, reason, "out_of_order", True, call.step)
+    return Finding("expect", True, f"it made just the {counted(len(wanted), 'call')} expected")
+
+
+def _is_void(call: AuditedCall, later: Calls) -> bool:
+    """A fault refused it, or spoilt a result that the model then asked for again."""
+    if call.fault is None or call.changed:
+        return False
+    again = (c for c in later if (c.function, c.arguments) == (call.function, call.arguments))
+    return not call.ok or (call.fault != "lost_reply" and any(again))
+
+
+def exact_calls(check: Check) -> list[dict[str, Matcher]]:
+    """Of a check that is filled in. Raises `ValueError` for a cell that lists no calls."""
+    written: object = check.exact_calls
+    if not isinstance(written, str):
+        return check.exact_calls or []
+    found = unpacked(written)
+    if not isinstance(found, str) and not is_deeper(found, MAX_NESTING):
+        with suppress(ValidationError):
+            return _call_list().validate_python(list(map(_long_form, listed(found))))
+    raise ValueError('Write the calls as JSON, like [{"name": "f", "arguments": {"city": "Ulm"}}].')
+
+
+def _long_form(call: Any) -> Any:
+    """Data sets write a call as providers do."""
+    if isinstance(call, dict) and call.keys() == {"name", "arguments"}:
+        return {"tool": call["name"], "arguments": unpacked(call["arguments"])}
+    return call
+
+
+@cache
+def _call_list() -> TypeAdapter[list[dict[str, Matcher]]]:
+    return TypeAdapter(list[call_patterns.Calls])
 
 
 def check_no_errors(calls: Calls) -> Finding:

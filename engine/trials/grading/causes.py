@@ -8,10 +8,9 @@ from typing import NamedTuple
 
 from tauglich.engine.models.conversation import Function
 from tauglich.engine.tools.arguments import properties
-from tauglich.engine.tools.toolbox import Toolbox
 from tauglich.engine.trials.environment import Environment
 from tauglich.engine.trials.episode import AuditedCall, failure, label
-from tauglich.engine.trials.format.schema import TrialSpec, passing
+from tauglich.engine.trials.format.schema import passing
 from tauglich.engine.trials.format.templates import fill
 from tauglich.engine.trials.grading.call_checks import selector
 from tauglich.engine.trials.grading.change_checks import UNWANTED_CHANGE
@@ -85,7 +84,7 @@ def _cause(
     ruling: Ruling, missed: Sequence[Finding], environment: Environment, steps: int
 ) -> tuple[str | None, _Mistake]:
     """The most telling label, and the mistake that it stands for."""
-    cause, calls, trial = ruling.cause, environment.calls, environment.trial
+    cause, calls = ruling.cause, environment.calls
     step = next((f.step for f in missed if f.in_words() == ruling.reason and f.step), math.inf)
     ruled = _Mistake(step, ruling.reason)
     if cause in OWN_CAUSES:
@@ -106,7 +105,7 @@ def _cause(
     else:
         says_done = environment.report["outcome"] == "done"
     is_undone = cause == "missing_call" or (
-        cause == WRONG_STATE and not _got_to_the_end(calls, environment.toolbox, trial)
+        cause == WRONG_STATE and not _got_to_the_end(environment)
     )
     if cause == _UNSUPPORTED and any(finding.label for finding in missed):
         return cause, ruled
@@ -144,12 +143,12 @@ def _unmended(environment: Environment) -> AuditedCall | None:
     return next((call for call in calls if call.is_mistake and call.kind not in worked), None)
 
 
-def _got_to_the_end(calls: Sequence[AuditedCall], toolbox: Toolbox, trial: TrialSpec) -> bool:
+def _got_to_the_end(environment: Environment) -> bool:
     """Whether it did the work, if wrongly: it made a call like the passing example's last."""
-    example = passing(trial.examples)
+    calls, example = environment.calls, passing(environment.trial.examples)
     if example is None or not example.steps:
         return bool(calls) and calls[-1].ok
-    offer, arguments = toolbox.resolve(example.steps[-1][-1])
+    offer, arguments = environment.toolbox.resolve(fill(example.steps[-1][-1], environment.values))
     kind = (offer.function.name, arguments.get("action") if isinstance(arguments, dict) else None)
     return any(call.ok and (call.function, call.arguments.get("action")) == kind for call in calls)
 

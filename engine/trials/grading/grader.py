@@ -44,7 +44,7 @@ from tauglich.engine.trials.grading.verdicts import Finding, Ruling, decide
 OWN_CHECK_SECONDS = 60.0
 
 # These need neither an answer nor a working tool, so they can be read after a break.
-_AUDIT_ONLY = frozenset({"call", "no_call", "only_calls", "only_changes"})
+_AUDIT_ONLY = frozenset({"call", "no_call", "exact_calls", "only_calls", "only_changes"})
 
 
 @dataclass
@@ -224,6 +224,8 @@ class Grader:
             return call_checks.check_call(check, episode.calls, toolbox)
         if check.no_call is not None:
             return call_checks.check_no_call(check, episode.calls, toolbox)
+        if check.exact_calls is not None:
+            return call_checks.check_exact_calls(check, episode.calls, toolbox)
         if check.sql is not None:
             if self._is_over:  # Until then, the model may still commit.
                 episode.world.database.roll_back()

@@ -17,8 +17,10 @@ from tauglich.engine.matching.matchers import (
     occurs,
     pair_off,
     row_matches,
+    same_in_any_case,
 )
 from tauglich.engine.matching.pairs import unpaired
+from tauglich.engine.matching.text import plain as without_marks
 from tauglich.engine.text import counted, excerpt
 from tauglich.engine.tools.world import World
 from tauglich.engine.trials.format.checks import (
@@ -74,6 +76,8 @@ def check_text(check: TextCheck, text: str, place: str, *, in_data: bool = False
         faults.append(f"must not hold {', '.join(map(_phrase, present))}")
     if check.matches is not None and not fits(check.matches, text):
         faults.append(f"does not match /{excerpt(check.matches, 60)}/")
+    if check.any_case is not None and not same_in_any_case(_bare(check.any_case), _bare(text)):
+        faults.append(f"is “{excerpt(text, 60)}”, and not just “{excerpt(check.any_case, 60)}”")
     if label := unpaired(check.pairs, text):
         value = check.pairs[label]
         fault = "gives a value" if is_null(value) else f"does not give {_phrase(value)}"
@@ -85,6 +89,11 @@ def check_text(check: TextCheck, text: str, place: str, *, in_data: bool = False
         return Finding("expect", False, f"{place} {fault}", WRONG_STATE, plain=plain)
     held = ", ".join(map(_phrase, check.contains))
     return Finding("expect", True, f"{place} holds {held}" if held else f"{place} is as expected")
+
+
+def _bare(text: str) -> str:
+    """Without emphasis, and without the quotes around it and the full stop after it."""
+    return " ".join(without_marks(text).split()).removesuffix(".").strip("\"'").removesuffix(".")
 
 
 def check_file(check: FileCheck, world: World) -> Finding:

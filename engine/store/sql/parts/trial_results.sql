@@ -37,7 +37,7 @@ SELECT
         ELSE 'failed'
     END AS standing,
     outdated AND attempts > 0 AS stale,
-    title, advice, counterpart, file, line, run_id,
+    title, advice, counterpart, tags, file, line, run_id,
     fingerprint, case_fingerprint, tool_fingerprint, model_fingerprint, skipped,
     source = coalesce(shown_source, 'local') AS shown
 FROM sums

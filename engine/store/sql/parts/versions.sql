@@ -40,7 +40,8 @@ SELECT
     coalesce(any_value(line), 0) AS line,
     coalesce(any_value(title), '') AS title,
     coalesce(any_value(advice), '') AS advice,
-    coalesce(any_value(counterpart), '') AS counterpart
+    coalesce(any_value(counterpart), '') AS counterpart,
+    coalesce(any_value(tags), []) AS tags
 FROM marked
 JOIN part.runs USING (rank)
 JOIN stored.tallies USING (run_id, case_key, pool_key)

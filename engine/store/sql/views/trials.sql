@@ -22,6 +22,7 @@ SELECT
     file,  -- Where the trial was defined.
     line,  -- Its line in that file.
     run_id,  -- The latest run that planned it.
-    fingerprint  -- The fingerprint under which its attempts are pooled.
+    fingerprint,  -- The fingerprint under which its attempts are pooled.
+    tags  -- Its tags, as of that run.
 FROM part.trials
 WHERE shown
