@@ -1,19 +1,18 @@
 """The files that `tauglich init` writes."""
 
 import json
-from collections.abc import Collection, Mapping, Sequence
-from typing import Any
+from collections.abc import Collection, Sequence
 
 from tauglich.engine.models.conversation import Function
 from tauglich.engine.paths import SHIPPED_DATA
+from tauglich.engine.project.samples import sample_arguments
 from tauglich.engine.text import excerpt
-from tauglich.engine.tools.arguments import properties, types_of
+from tauglich.engine.tools.arguments import properties
 from tauglich.engine.trials.format.schema import TO_FILL_IN
 
 SCHEMAS = SHIPPED_DATA / "schemas"
 
 _FUNCTIONS_LISTED = 40
-_SAMPLES = {"integer": 1, "number": 1, "boolean": False, "array": [], "object": {}}
 
 _CONFIGURATION = """\
 # Try it with: tauglich run -m small database
@@ -85,7 +84,7 @@ _ONLY_READS = """
 
 
 def starter_configuration() -> str:
-    return _schema_line("tauglich") + _CONFIGURATION
+    return schema_line("tauglich") + _CONFIGURATION
 
 
 def starter_trial(tool: str, functions: Sequence[Function], reading: Collection[str] = ()) -> str:
@@ -94,22 +93,20 @@ def starter_trial(tool: str, functions: Sequence[Function], reading: Collection[
     first = (reads or functions)[0]
     # A server's own state is beyond `only_changes`.
     only_reads = _ONLY_READS.format(_quoted([function.name for function in reads]))
-    known = properties(first.parameters)
-    required = first.parameters.get("required") or ()
     listed = [_signature(function) for function in functions[:_FUNCTIONS_LISTED]]
     if unlisted := functions[_FUNCTIONS_LISTED:]:
         listed.append(f"and {len(unlisted)} more")
-    return _schema_line("trials") + _TRIAL.format(
+    return schema_line("trials") + _TRIAL.format(
         fill=TO_FILL_IN,
         functions="\n".join(f"#   {line}" for line in listed),
         only_reads=only_reads if 0 < len(reads) < len(functions) else "",
         tool=_quoted(tool),
         function=_quoted(first.name),
-        arguments=_quoted({name: _sample(known.get(name, {})) for name in required}),
+        arguments=_quoted(sample_arguments(first.parameters, TO_FILL_IN)),
     )
 
 
-def _schema_line(name: str) -> str:
+def schema_line(name: str) -> str:
     return f"# yaml-language-server: $schema={(SCHEMAS / f'{name}.schema.json').as_uri()}\n"
 
 
@@ -117,12 +114,6 @@ def _signature(function: Function) -> str:
     required = function.parameters.get("required") or ()
     names = (name + ("" if name in required else "?") for name in properties(function.parameters))
     return excerpt(f"{function.name}({', '.join(names)})  {function.description}", 150)
-
-
-def _sample(schema: Mapping[str, Any]) -> object:
-    if schema.get("enum"):
-        return schema["enum"][0]
-    return next((_SAMPLES[kind] for kind in types_of(schema) if kind in _SAMPLES), TO_FILL_IN)
 
 
 def _quoted(value: object) -> str:

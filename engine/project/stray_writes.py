@@ -1,12 +1,13 @@
 """Finds a write that a trial's tools can make, where its passing example shows none."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
 from tauglich.engine.blame import Broken
 from tauglich.engine.project.rehearsal import Move, Rehearsal, hint, moves_of
-from tauglich.engine.tools.arguments import properties, types_of
+from tauglich.engine.project.samples import sample_arguments
+from tauglich.engine.tools.arguments import properties
 from tauglich.engine.tools.toolbox import Offer
 from tauglich.engine.trials.case import TrialCase
 from tauglich.engine.trials.format.schema import Example
@@ -82,20 +83,7 @@ def action_choices(offer: Offer) -> Sequence[dict[str, Any]]:
 
 
 def _made_up(offer: Offer, played: Rehearsal) -> Iterator[dict[str, Any]]:
-    schemas = properties(offer.function.parameters)
     tables = [name for kind, name in played.environment.changes.state() if kind == "table"]
     for text in [*(f'delete from "{name}"' for name in tables[:1]), _TEXT]:
-        sample = {name: _sample(schema, text) for name, schema in schemas.items()}
+        sample = sample_arguments(offer.function.parameters, text, _NUMBER, optional_too=True)
         yield from (sample | choice for choice in reversed(action_choices(offer)))
-
-
-def _sample(schema: Mapping[str, Any], text: str) -> Any:
-    kinds = types_of(schema)
-    if schema.get("default") is not None or schema.get("enum"):
-        return schema["default"] if schema.get("default") is not None else schema["enum"][0]
-    if "array" in kinds:
-        items = schema.get("items")
-        return [_sample(items if isinstance(items, dict) else {}, text)]
-    if "object" in kinds:
-        return {name: _sample(inner, text) for name, inner in properties(schema).items()}
-    return _NUMBER if {"integer", "number"} & set(kinds) else False if "boolean" in kinds else text

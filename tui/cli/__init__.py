@@ -42,14 +42,17 @@ COMMANDS = {
     "Set up": {
         "list": "List tools, trials and packs.",
         "models": "List the models that your endpoints offer.",
-        "init": "Write a configuration, or a starter trial for a tool.",
+        "init": "Write a configuration or a first trial, or take one from a file.",
+        "try": "Give a model one task with a tool. Needs no trial.",
+        "keep": "Make a trial of a try, or an example of an attempt.",
+        "draft": "Have a model propose trials for a tool.",
         "check": "Validate files and play every example. Calls no model.",
         "doctor": "Check that tools start and models answer.",
         "calibrate": "Measure a judge on labelled answers.",
         "reading": "Read a usage reply, and tell how many slots it allows.",
     },
 }
-_MODULES = {"import": "import_", "list": "list_"}
+_MODULES = {"import": "import_", "list": "list_", "try": "try_"}
 
 
 class LazyGroup(click.Group):

@@ -1,37 +1,68 @@
+import os
+import shlex
 from pathlib import Path
 
 import click
 
 from tauglich.engine.errors import InputError
-from tauglich.tui.cli.output import say, warn
+from tauglich.tui.cli.output import note, say, warn
 
 
 @click.command("init")
 @click.argument("tool", required=False)
-def command(tool: str | None) -> None:
+@click.option(
+    "--from",
+    "source",
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    help="An MCP client's configuration, whose servers are added to tauglich.yaml. TOOL picks one.",
+)
+def command(tool: str | None, source: Path | None) -> None:
     """Write a tauglich.yaml here or, for TOOL, a starter trial from its schema.
 
-    No file is ever overwritten.
+    No file is ever overwritten. With --from, a file that exists is added to.
     """
-    if tool is None:
+    if source is not None:
+        _take_over(source, tool)
+    elif tool is None:
         _write_configuration()
     else:
         _write_trial(tool)
 
 
+def _take_over(source: Path, tool: str | None) -> None:
+    from tauglich.engine.authoring.client_files import read_servers
+    from tauglich.engine.authoring.servers import import_servers
+    from tauglich.engine.config.load import load_config
+
+    config = load_config()
+    servers = read_servers(source)
+    if servers is None:
+        raise InputError(f"{source}: It has no `mcpServers`, `servers` or `mcp_servers`.")
+    done = import_servers(servers, config, tool)
+    if done.tools:
+        say(f"Added {', '.join(done.tools)} to {os.path.relpath(done.path)}.")
+    for text in done.notes:
+        note(text)
+    for text in (*map(str, config.warnings), *done.warnings):
+        warn(text)
+    for name in list(done.tools)[:1]:
+        say(f'Give a model a task: tauglich try {shlex.quote(name)} -m MODEL "TASK"')
+
+
 def _write_configuration() -> None:
+    from tauglich.engine.authoring.files import create
     from tauglich.engine.config.settings import CONFIG_NAME
     from tauglich.engine.project.starter import starter_configuration
 
-    _create(Path(CONFIG_NAME), starter_configuration())
+    create(Path(CONFIG_NAME), starter_configuration())
     say(f"Wrote {CONFIG_NAME}. Name your models and tools in it, then run: tauglich doctor")
 
 
 def _write_trial(tool: str) -> None:
     import asyncio
-    import os
-    import shlex
 
+    from tauglich.engine.authoring.files import create
     from tauglich.engine.config.load import load_config
     from tauglich.engine.project.starter import starter_trial
     from tauglich.engine.tools.catalog import ToolCatalog
@@ -48,21 +79,10 @@ def _write_trial(tool: str) -> None:
     named = [config.folder / file for file in entry.trial_files] if entry else []
     missing = next((file for file in named if not file.exists()), None)
     path = Path(os.path.relpath(missing or usual))
-    _create(path, starter_trial(tool, ready.functions, reading))
+    create(path, starter_trial(tool, ready.functions, reading))
     say(f"Wrote {path}. Replace each {TO_FILL_IN} in it, then run:")
     say(f"  tauglich check --strict {shlex.quote(str(path))}")
     if entry is None or (named and missing is None):
         say(
             f"To run it with the tool's other trials, name it in tauglich.yaml: tools.{tool}.trials"
         )
-
-
-def _create(path: Path, text: str) -> None:
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with path.open("x", encoding="utf-8") as file:
-            file.write(text)
-    except FileExistsError:
-        raise InputError(f"{path} exists already. Edit it, or move it away first.") from None
-    except OSError as error:
-        raise InputError(f"{path} cannot be written: {error.strerror}.") from None

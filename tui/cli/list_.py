@@ -1,6 +1,8 @@
 import click
 
 from tauglich.engine.config.load import load_config
+from tauglich.engine.config.settings import Config
+from tauglich.engine.errors import InputError
 from tauglich.engine.project.inventory import Suite, inventory
 from tauglich.engine.project.selection import complete_id
 from tauglich.engine.records import PLAIN_VARIANT
@@ -12,10 +14,14 @@ from tauglich.tui.cli.output import print_json, say, warn
 
 @click.command("list")
 @click.argument("name", required=False, metavar="[TOOL|PACK]", shell_complete=completion.selectors)
+@click.option("--schema", is_flag=True, help="Show the tool's functions in full. It is started.")
 @json_option
-def command(name: str | None, as_json: bool) -> None:
+def command(name: str | None, schema: bool, as_json: bool) -> None:
     """List tools with their trials, and packs. Name a pack to see its prompts."""
     config = load_config()
+    if schema:
+        _show_functions(config, name, as_json)
+        return
     suites = inventory(config).suites
     for problem in config.warnings:
         warn(str(problem))
@@ -35,6 +41,44 @@ def command(name: str | None, as_json: bool) -> None:
         for case in suite.cases if suite in shown else ():
             about = f"[{', '.join(case.tags)}] " * bool(case.tags) + excerpt(case.title)
             say(f"  {f'{suite.name}:{case.id}':<{width}}  {about}".rstrip())
+
+
+def _show_functions(config: Config, name: str | None, as_json: bool) -> None:
+    import asyncio
+    import json
+    from textwrap import indent
+
+    from tauglich.engine.config.secrets import known_secrets
+    from tauglich.engine.tools.catalog import ToolCatalog
+
+    if name is None:
+        raise InputError("--schema needs a tool, as in: tauglich list database --schema")
+    catalog, secrets = ToolCatalog(config), known_secrets(config)
+    ready = asyncio.run(catalog.ready(complete_id(name, catalog.names(), "tool")))
+    definitions = [
+        {
+            "name": function.name,
+            "description": function.description,
+            "inputSchema": dict(function.parameters),
+            "annotations": {
+                hint: value
+                for hint, value in ready.tool.annotations.get(function.name, {}).items()
+                if value is not None
+            },
+        }
+        for function in ready.functions
+    ]
+    shown = json.loads(secrets.encode(definitions))
+    if as_json:
+        print_json(shown)
+        return
+    for each in shown:
+        hints = [key for key, value in each["annotations"].items() if value is True]
+        say(f"{each['name']}  {', '.join(hints)}".rstrip())
+        schema = json.dumps(each["inputSchema"], indent=2, ensure_ascii=False)
+        say(indent(f"{each['description']}\n{schema}".strip(), "  ") + "\n")
+    if ready.tool.server_instructions:
+        say(f"Instructions\n{indent(secrets.redact(ready.tool.server_instructions), '  ')}")
 
 
 def _headline(suite: Suite) -> str:

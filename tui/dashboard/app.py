@@ -49,6 +49,7 @@ class Dashboard(DashboardNode, App[None]):
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (WIDE_COLUMNS, "-wide")]
     BINDINGS = [
         Binding("n", "new_run", "New run", id="new_run"),
+        Binding("ctrl+t", "try", "Try a task", show=False, id="try"),
         Binding("z", "zoom", "Zoom", id="zoom", tooltip="Enlarge the pane, or shrink it again"),
         Binding("tab", "focus_next", "Next pane", show=False, id="next_pane"),
         *(
@@ -210,7 +211,8 @@ class Dashboard(DashboardNode, App[None]):
         yield SystemCommand("Theme", "Choose other colours", self.action_change_theme)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        return action != "new_run" or top_screen(self).name != "new-run"
+        page = {"new_run": "new-run", "try": "try"}.get(action)
+        return page is None or top_screen(self).name != page
 
     def action_command_palette(self) -> None:
         if not isinstance(self.screen, Palette):
@@ -249,6 +251,11 @@ class Dashboard(DashboardNode, App[None]):
         from tauglich.tui.dashboard.new_run.page import NewRunPage
 
         self.push_screen(NewRunPage())
+
+    def action_try(self) -> None:
+        from tauglich.tui.dashboard.authoring.try_page import TryPage
+
+        self.push_screen(TryPage())
 
     async def action_quit(self) -> None:
         known = {self.watched_run, *self.run_control.started}

@@ -8,6 +8,7 @@ from textual.binding import Binding
 from textual.containers import Vertical
 
 from tauglich.engine.store.rows import AttemptDetail, TrialRow
+from tauglich.tui.dashboard.authoring.keeping import ask_to_keep
 from tauglich.tui.dashboard.screens import Page, SideBySide
 from tauglich.tui.dashboard.trials.attempt_pane import LONGEST_TEXT, AttemptFollower
 from tauglich.tui.dashboard.widgets.text_pane import TextPane
@@ -40,6 +41,7 @@ class AttemptPage(Page):
         Binding(
             "p,left,h", "step(-1)", "Previous", id="previous_attempt", tooltip="Previous attempt"
         ),
+        Binding("K", "keep", "Keep as a trial or an example", show=False, id="keep"),
         Binding("Y", "copy_id", "Copy the attempt's id", show=False, id="copy_id"),
     ]
 
@@ -129,6 +131,10 @@ class AttemptPage(Page):
         if detail := self.follower.detail:
             case = detail.case
             self.dashboard.edit(case.file, case.line, case.case_id)
+
+    def action_keep(self) -> None:
+        if detail := self.follower.detail:
+            ask_to_keep(self, detail.attempt.attempt_id)
 
     def action_copy_id(self) -> None:
         self.dashboard.copy(self._among[self._position], "the attempt's id")

@@ -1,0 +1,1 @@
+"""Writes configurations and trials from what users have: servers, episodes and transcripts."""

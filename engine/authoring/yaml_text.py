@@ -1,0 +1,157 @@
+"""Writes YAML as a person would, and adds it to a file whose every line stays as it is."""
+
+import json
+import re
+import sys
+from dataclasses import dataclass, field
+from textwrap import indent
+from typing import Any
+
+import yaml
+
+from tauglich.engine.files.nodes import Location
+from tauglich.engine.text import excerpt, whole_characters
+
+_LONGEST_FLOW = 76
+# What YAML's own rules would leave bare, but tauglich would read as something else or warn of.
+# A path is quoted too, so that `{world}` can be typed into it.
+_NEEDS_QUOTES = re.compile(r"\\|^[“„‘‚”«»]|^[-\d.eE+]+$|^(?i:true|false)$|[{}]|(?:^|=)[/~.]")
+
+
+class _Dumper(yaml.SafeDumper):
+    def increase_indent(self, flow: bool = False, indentless: bool = False) -> None:
+        super().increase_indent(flow, False)
+
+    def choose_scalar_style(self) -> Any:
+        style = super().choose_scalar_style()
+        return '"' if style == "'" else style
+
+
+def dumped(value: object, *, flow: bool = False, open_levels: int = 1) -> str:
+    """What is short stands on one line, from below `open_levels` on."""
+    node = _node(value, -1 if flow else open_levels)
+    text = yaml.serialize(node, Dumper=_Dumper, allow_unicode=True, width=sys.maxsize)
+    return str(text).removesuffix("...\n") if str(text).endswith("\n...\n") else str(text)
+
+
+def _node(value: object, open_levels: int) -> yaml.Node:
+    """Below zero, all is on one line."""
+    if isinstance(value, str):
+        text = whole_characters(value)
+        is_block = "\n" in text.strip() and not text.endswith("\n\n") and text[0] not in " \n"
+        style = '"' if _NEEDS_QUOTES.search(text) or not text.isprintable() else None
+        style = "|" if is_block and text.replace("\n", "").isprintable() else style
+        return yaml.ScalarNode("tag:yaml.org,2002:str", text, style=style)
+    if not isinstance(value, dict | list):
+        node: yaml.Node = yaml.representer.SafeRepresenter().represent_data(
+            float(value) if isinstance(value, float) else value
+        )
+        return node
+    is_short = len(json.dumps(value, ensure_ascii=False).replace('"', "")) <= _LONGEST_FLOW
+    is_flow = open_levels < 0 or (not open_levels and is_short)
+    inner = -1 if is_flow else max(open_levels - 1, 0)
+    if isinstance(value, list):
+        items = [_node(item, inner) for item in value]
+        return yaml.SequenceNode("tag:yaml.org,2002:seq", items, flow_style=is_flow)
+    pairs = [(_node(str(key), -1), _node(item, inner)) for key, item in value.items()]
+    return yaml.MappingNode("tag:yaml.org,2002:map", pairs, flow_style=is_flow)
+
+
+@dataclass
+class _Extent:
+    opening: Any  # The event with which it starts.
+    end: Any = None  # The mark after its last character.
+    children: list["_Extent"] = field(default_factory=list)
+
+    @property
+    def is_blank(self) -> bool:
+        event = self.opening
+        is_plain = isinstance(event, yaml.ScalarEvent) and not event.style
+        return is_plain and event.value.lower() in ("", "~", "null")
+
+    def child(self, step: str | int) -> "_Extent | None":
+        if isinstance(step, int):
+            return self.children[step] if step < len(self.children) else None
+        pairs = zip(self.children[::2], self.children[1::2], strict=False)
+        return next((v for key, v in pairs if getattr(key.opening, "value", None) == step), None)
+
+
+def added(
+    text: str, at: Location, more: list[Any] | dict[str, Any], comment: str = "", levels: int = 2
+) -> str:
+    """The text with further items or keys in the list or mapping at that place.
+
+    The text must be valid. Raises `ValueError` where more would change than that.
+    """
+    text += "\n" * (bool(text) and not text.endswith("\n"))
+    remark = "".join(f"# {excerpt(line, 200)}\n" for line in comment.splitlines())
+    try:
+        result = _spliced(text, at, more, remark, levels)
+        if _plain(result) == _joined(_plain(text), at, _plain(dumped(more))):
+            return result
+    except (yaml.YAMLError, TypeError, LookupError):
+        pass
+    raise ValueError("its layout leaves no place to add to")
+
+
+def _spliced(text: str, at: Location, more: Any, remark: str, levels: int) -> str:
+    parent, found, depth = None, _outline(text), 0
+    while found and depth < len(at) and (child := found.child(at[depth])):
+        parent, found, depth = found, child, depth + 1
+    for key in reversed(at[depth:]):
+        more, levels = {key: more}, levels + 1
+    block = remark + dumped(more, open_levels=levels)
+    if found is None or (found.is_blank and parent is None):
+        return text + block
+    start, end = found.opening.start_mark.index, found.end.index
+    if found.is_blank or (getattr(found.opening, "flow_style", False) and not found.children):
+        if parent is None:
+            return text[:start] + text[end:].lstrip("\n") + block
+        if parent.opening.flow_style:
+            return f"{text[:start].rstrip()} {dumped(more, flow=True).strip()}{text[end:]}"
+        margin, line_end = parent.children[0].opening.start_mark.column + 2, _line_end(text, end)
+        head = text[:start].rstrip(" ") + text[end:line_end]
+        return head + indent(block, " " * margin) + text[line_end:]
+    if getattr(found.opening, "flow_style", False):
+        last = found.children[-1].end.index
+        return f"{text[:last]}, {dumped(more, flow=True).strip()[1:-1]}{text[last:]}"
+    first = found.children[0].opening.start_mark
+    margin = first.column
+    if isinstance(more, list):
+        dash = text.rindex("-", 0, first.index)
+        margin = dash - text.rfind("\n", 0, dash) - 1
+    place = end if found.end.column == 0 else _line_end(text, end)
+    gap = "\n" * (bool(remark) and not text[:place].endswith("\n\n"))
+    return text[:place] + gap + indent(block, " " * margin) + text[place:]
+
+
+def _outline(text: str) -> _Extent | None:
+    open_ones = [_Extent(None)]
+    for event in yaml.parse(text, yaml.BaseLoader):
+        if isinstance(event, yaml.CollectionEndEvent):
+            ended = open_ones.pop()
+            ended.end = event.end_mark if ended.opening.flow_style else ended.children[-1].end
+        elif isinstance(event, yaml.NodeEvent):
+            open_ones[-1].children.append(extent := _Extent(event, event.end_mark))
+            open_ones += [extent] if isinstance(event, yaml.CollectionStartEvent) else []
+    return next(iter(open_ones[0].children), None)
+
+
+def _line_end(text: str, index: int) -> int:
+    return text.index("\n", index) + 1
+
+
+def _plain(text: str) -> Any:
+    return yaml.load(text, yaml.BaseLoader)
+
+
+def _joined(whole: Any, at: Location, more: Any) -> Any:
+    """A copy, since an alias may share the part that grows."""
+    if not isinstance(whole, list | dict):
+        whole = {} if at else type(more)()
+    if not at:
+        return whole + more if isinstance(more, list) else whole | more
+    changed = whole.copy()
+    part = whole[at[0]] if isinstance(whole, list) else whole.get(at[0])
+    changed[at[0]] = _joined(part, at[1:], more)
+    return changed

@@ -1,0 +1,1 @@
+"""Trying a task, and keeping an attempt as a trial."""
