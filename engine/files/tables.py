@@ -53,7 +53,8 @@ def read_table(path: Path, columns: Collection[str]) -> Table:
     }
     if (read := readers.get(path.suffix.lower())) is None:
         raise _refusal(path, None, "This is no table. Save it as .csv, .tsv or .jsonl.")
-    table = read(read_text(path, MAX_TABLE_BYTES), path, columns)
+    # A Mac may save an accent apart from its letter, which no model's answer would equal.
+    table = read(unicodedata.normalize("NFC", read_text(path, MAX_TABLE_BYTES)), path, columns)
     if not table.header or not (table.rows or table.missing):
         raise _refusal(path, None, "The table has no rows. Add one for each trial.")
     if len(table.rows) > MAX_TABLE_ROWS:

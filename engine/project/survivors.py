@@ -12,6 +12,7 @@ from tauglich.engine.project.stray_writes import find_write
 from tauglich.engine.project.wrong_values import holds
 from tauglich.engine.records import PASSING
 from tauglich.engine.text import counted
+from tauglich.engine.tools.canned import is_canned
 from tauglich.engine.trials.case import TrialCase
 from tauglich.engine.trials.format.schema import Example
 from tauglich.engine.trials.format.templates import fill
@@ -64,7 +65,7 @@ async def attack(case: TrialCase) -> Attack:
         for mutant in passed:
             name = f"{mutant.kind} in {mutant.place}"
             reason = spec.accept.get(name) or spec.accept.get(mutant.kind, "")
-            trial, fix = f"{case.info.suite}:{case.info.case_id}", _fix(mutant)
+            trial, fix = f"{case.info.suite}:{case.info.case_id}", _fix(mutant, case)
             where = (trial, place.file, place.line, index + 1)
             found.survivors.append(Survivor(*where, mutant.kind, name, mutant.what, fix, reason))
     return found
@@ -162,7 +163,7 @@ def _top(key: tuple[str, str]) -> tuple[str, str]:
     return (key[0], "/".join(key[1].split("/")[:2])) if key[0] == "file" else key
 
 
-def _fix(mutant: Mutant) -> str:
+def _fix(mutant: Mutant, case: TrialCase) -> str:
     kind = mutant.kind
     if mutant.moves is None:
         if kind == "figure_invented":
@@ -175,6 +176,8 @@ def _fix(mutant: Mutant) -> str:
         return f"Add `answer: {{{key}: ...}}`, or ask for a `report` and add `reported`."
     if kind == "stray_write":
         return "Add `only_changes`, `only_calls` or `unchanged`, or narrow the one it has."
+    if all(map(is_canned, case.toolbox.tools)):  # No probe could show what was written.
+        return "Add `exact_calls`, or a `call` check with its arguments and `times`."
     reader = next((_READERS[c.kind] for c in mutant.changes if c.kind in _READERS), "probe")
     if kind == "write_doubled":
         return f"Add `times: 1` to a `call` check, or count in a `{reader}` check."

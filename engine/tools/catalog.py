@@ -39,9 +39,6 @@ class ToolCatalog:
         """Make it the name of trials that offer no tool. False if a tool has it."""
         return self._sources.setdefault(name, suite_source()).is_suite
 
-    def is_suite(self, name: str) -> bool:
-        return self._source(name).is_suite
-
     def variants(self, name: str) -> dict[str, Variant]:
         """Beside the plain one."""
         own = {key: Variant(options) for key, options in self.tool(name).variants.items()}

@@ -31,6 +31,7 @@ from tests.support.histories import attempt, planned, transcript
 
 MB = 1_000_000
 SCALES = (1, 10)
+TABLE_ROWS = 10_000
 # A child starts with its parent's peak memory, so a small process stands in between.
 # It adopts the worker, which outlives its command.
 MEASURE = f"""
@@ -136,6 +137,31 @@ def abandoned_worlds(folder, scale):
     assert len(list(folder.glob("tmp/*/private"))) == 256 * scale
 
 
+def questions(folder, scale):
+    rows = (
+        f'{n:06},topic-{n % 40},"What is {n} plus 1, please?",{n + 1}'
+        for n in range(TABLE_ROWS * scale)
+    )
+    (folder / "t.csv").write_text("\n".join(["id,topic,question,expected", *rows]))
+    trial = {"id": "q-{{id}}", "cases": "t.csv", "tags": ["{{topic}}"], "task": "{{question}}"}
+    trial["expect"] = [{"answer": {"contains": "{{expected}}"}}]
+    trial["examples"] = [{"verdict": "pass", "answer": "{{expected}}"}, {"verdict": "fail"}]
+    (folder / "t.trials.yaml").write_text(json.dumps({"suite": "sums", "trials": [trial]}))
+
+
+def orders(folder, scale):
+    """Rows without ids, for a canned function."""
+    rows = ({"order": f"A-{n}", "status": f"at depot {n}"} for n in range(TABLE_ROWS * scale))
+    (folder / "t.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    call = {"id": "{{order}}"}
+    trial = {"id": "order", "cases": "t.jsonl", "task": "Where is the order {{order}}?"}
+    trial["functions"] = [{"name": "get", "parameters": {"properties": {"id": {"type": "string"}}}}]
+    trial["setup"] = {"results": [{"call": call, "result": "{{status}}"}]}
+    trial["expect"] = [{"exact_calls": [call]}, {"answer": {"contains": "{{status}}"}}]
+    trial["examples"] = [{"verdict": "pass", "calls": [call], "answer": "{{status}}"}]
+    (folder / "t.trials.yaml").write_text(json.dumps({"suite": "orders", "trials": [trial]}))
+
+
 def environment(folder):
     (folder / "tmp").mkdir(exist_ok=True)
     return {**os.environ, "TAUGLICH_HOME": str(folder / "home"), "TMPDIR": str(folder / "tmp")}
@@ -151,6 +177,7 @@ def numbers(form, rows):
 
 HTML = always("export", "-o", "report.html")
 RUN = always("run", "-m", "reference/careful", "t.yaml")
+PLAN = always("run", "-m", "reference/careful", "t.trials.yaml", "--dry-run")
 ROWS = [
     Row("240 MB of results: `matrix`, building the index", long_results, always("matrix"), "home"),
     Row("240 MB of results: the HTML export", long_results, HTML, "report.html"),
@@ -175,6 +202,9 @@ ROWS = [
         "A run with `generate`, 1,000 pages of 1 MB: refused", generated_pages(1000, MB), RUN, "", 2
     ),
     Row("A run after `kill -9` left 256 worlds of ten files", abandoned_worlds, RUN, "tmp"),
+    Row("A table of 10,000 rows, CSV: `run --dry-run`", questions, PLAN),
+    Row("A table of 10,000 rows, CSV: `check`", questions, always("check", "sums")),
+    Row("A table of 10,000 rows, JSON Lines with a canned tool: `run --dry-run`", orders, PLAN),
 ]
 
 

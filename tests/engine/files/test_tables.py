@@ -60,6 +60,10 @@ def test_a_single_column_keeps_its_commas_and_a_final_separator_is_harmless():
     assert cells("q,a\n1,2,\n3,4,\n", columns=["a"]) == [{"a": "2"}, {"a": "4"}]
 
 
+def test_an_accent_is_joined_to_its_letter():
+    assert cells("U\u0308bung\nGro\u0308ße\n", columns=["ubung"]) == [{"ubung": "Gr\xf6ße"}]
+
+
 def test_json_values_become_text_as_they_are_spelt():
     line = '{"A": 1.10, "b": null, "c": true, "d": [1, "ü"], "e": NaN, "f": "x\u2028\\ud800"}'
     [row] = read(f"\ufeff\r\n{line}\r\n\r\n", "t.jsonl", "abcdef").rows

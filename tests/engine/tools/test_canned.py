@@ -56,6 +56,14 @@ async def test_the_manuals_trial_passes_the_self_check_under_every_condition(sho
     assert (await play(lost, LOOK, CANCEL, LOOK, report())).verdict == "pass"
 
 
+async def test_the_self_check_finds_a_write_that_no_check_counts(shop):
+    path = Path("shop.trials.yaml")
+    path.write_text(path.read_text().replace(", times: 1", ""))
+    [result] = [each async for each in check_files(["shop"])]
+    [survivor] = result.survivors
+    assert survivor.kind == "write_doubled" and "`exact_calls`" in survivor.fix
+
+
 async def test_only_a_changed_definition_changes_the_fingerprint(shop):
     [before] = await select("shop")
     functions = json.loads(Path("shop.tools.json").read_text())

@@ -12,9 +12,9 @@ from tauglich.engine.errors import InputError
 from tauglich.engine.project.check import check_files
 from tauglich.engine.project.selection import Library
 from tauglich.engine.trials.format.loading import load_trials
-from tests.support.cli import tauglich
+from tests.support.cli import sql, tauglich
 from tests.support.projects import run_json, write
-from tests.support.server import Server
+from tests.support.server import Fail, Server
 from tests.support.trials import Moves
 from tests.test_docs import CHECKOUT, blocks
 
@@ -193,3 +193,20 @@ def test_the_manuals_table_is_sampled_and_shown_by_tag():
     write("questions.csv", blocks(PAGE, "csv")[0].replace("twice", "thrice"))
     rows = json.loads(tauglich("matrix", "--by-tag", "--local", "--json").stdout)
     assert {(row["tag"], row["stale"]) for row in rows} == {("billing", True), ("delivery", False)}
+
+
+def test_a_sample_is_resumed_and_regraded_after_its_table_has_changed():
+    rows = [f"Row {n}?,old" for n in range(30)]
+    table("\n".join(["q,a", *rows]))
+    answers = [Fail(400, "no")]
+    with Server(lambda seen: answers[-1]) as server:
+        env = {"OLLAMA_BASE_URL": server.url}
+        first = run_json("run", "-m", "ollama/a", "s", "--sample", "3", env=env)
+        table("\n".join(["q,a", *(f"More {n}?,old" for n in range(300)), *reversed(rows)]))
+        answers.append("new")
+        resumed = run_json("resume", env=env)
+    assert first["unmeasured"] == 3 and resumed["unmeasured"] == 0
+    assert [(cell["passed"], cell["total"]) for cell in resumed["matrix"]] == [(0, 3)]
+    table("\n".join(["q,a", *rows]).replace("old", "new"))
+    assert "pass" in tauglich("regrade").stdout
+    assert sql("SELECT passed, total FROM matrix WHERE suite = 's'") == [{"passed": 3, "total": 3}]
