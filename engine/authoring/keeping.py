@@ -39,6 +39,9 @@ async def keep(
     trials = {trial.id: trial for trial in load_trials(source).trials}
     if (trial := trials.get(trial_of(attempt.case_id))) is None:
         raise InputError(f"{attempt.case_id} is no longer in {source}. Run a trial of today's.")
+    if trial.row is not None:
+        place = f"{source}:{trial.line}"
+        raise InputError(f"All rows of a table share their examples. Write this one in {place}.")
     exchanges = _exchanges(detail.transcript, trial.spec.report is not None)
     if not is_try(paths.home(), source):
         file = TrialFile(library, attempt.suite, source)
@@ -79,7 +82,7 @@ async def _example(
     is_wrong: bool,
     verdict: str | None = None,
 ) -> Checked:
-    tool = trial.document.value.tool
+    tool = trial.document.value.tool or trial.document.value.suite
     (case,) = await library.trials.cases(tool, file=trial.document.path, only=[trial.id])
     # An attempt at this very trial has ended as it has. A try knew of no report.
     reports = trial.spec.report is not None and verdict is None

@@ -73,6 +73,8 @@ def _write_trial(tool: str) -> None:
     for warning in config.warnings:
         warn(str(warning))
     ready = asyncio.run(ToolCatalog(config).ready(tool))
+    if not ready.functions:
+        raise InputError(f"{tool} is a suite, which offers no function. Add trials to its file.")
     reading = [name for name, hints in ready.tool.annotations.items() if hints.get("readOnlyHint")]
     entry = config.tools.get(tool)
     usual = usual_trial_file(tool, config.folder)

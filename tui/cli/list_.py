@@ -1,3 +1,6 @@
+from collections.abc import Iterator
+from itertools import groupby
+
 import click
 
 from tauglich.engine.config.load import load_config
@@ -34,13 +37,26 @@ def command(name: str | None, schema: bool, as_json: bool) -> None:
     if as_json:
         print_json(suites)
         return
-    shown = [suite for suite in suites if suite.kind == "tool" or name is not None]
-    width = max((len(f"{s.name}:{case.id}") for s in shown for case in s.cases), default=0)
-    for suite in suites:
+    lines = [
+        list(_lines(suite, name is not None)) if suite.kind == "tool" or name is not None else []
+        for suite in suites
+    ]
+    width = max((len(selector) for own in lines for selector, _ in own), default=0)
+    for suite, own in zip(suites, lines, strict=True):
         say(_headline(suite))
-        for case in suite.cases if suite in shown else ():
+        for selector, about in own:
+            say(f"  {selector:<{width}}  {about}".rstrip())
+
+
+def _lines(suite: Suite, with_rows: bool) -> Iterator[tuple[str, str]]:
+    for (table, *_), group in groupby(suite.cases, lambda case: (case.table, case.file, case.line)):
+        cases = list(group)
+        if table and not with_rows:
+            yield f"{suite.name}:{cases[0].id} …", f"{counted(len(cases), 'row')} of {table}"
+            continue
+        for case in cases:
             about = f"[{', '.join(case.tags)}] " * bool(case.tags) + excerpt(case.title)
-            say(f"  {f'{suite.name}:{case.id}':<{width}}  {about}".rstrip())
+            yield f"{suite.name}:{case.id}", about
 
 
 def _show_functions(config: Config, name: str | None, as_json: bool) -> None:

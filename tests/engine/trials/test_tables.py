@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 
 from tauglich.engine.agents.model_loop import ModelLoop
 from tauglich.engine.cases import Recorder
@@ -12,6 +13,7 @@ from tauglich.engine.errors import InputError
 from tauglich.engine.project.check import check_files
 from tauglich.engine.project.selection import Library
 from tauglich.engine.trials.format.loading import load_trials
+from tauglich.tui.cli import init, list_
 from tests.support.cli import sql, tauglich
 from tests.support.projects import run_json, write
 from tests.support.server import Fail, Server
@@ -193,6 +195,13 @@ def test_the_manuals_table_is_sampled_and_shown_by_tag():
     write("questions.csv", blocks(PAGE, "csv")[0].replace("twice", "thrice"))
     rows = json.loads(tauglich("matrix", "--by-tag", "--local", "--json").stdout)
     assert {(row["tag"], row["stale"]) for row in rows} == {("billing", True), ("delivery", False)}
+
+
+def test_list_gives_a_table_one_line_and_init_leaves_a_suite_alone():
+    table("q,a\nOne?,1\nTwo?,2", id_="t{{a}}")
+    whole, named = (CliRunner().invoke(list_.command, words).output for words in ([], ["s"]))
+    assert "2 rows of t.csv" in whole and "s:t2" not in whole and "s:t2" in named
+    assert "s is a suite" in str(CliRunner().invoke(init.command, ["s"]).exception)
 
 
 def test_a_sample_is_resumed_and_regraded_after_its_table_has_changed():
