@@ -94,13 +94,13 @@ class Recorder:
 
 
 class Agent(Protocol):
-    """What acts in one attempt: our loop around a model, or a script."""
+    """What acts in one attempt: our loop around a model, a script, or a user's program."""
 
     async def run(self, environment: "Environment", recorder: Recorder) -> "Ending":
         """Do a trial's task. What is not the agent's doing is raised, for `blame` to place."""
 
     async def reply(self, request: Request, recorder: Recorder) -> Reply:
-        """Answer a pack's prompt, or raise `ModelError`."""
+        """Answer a pack's prompt, or raise `ModelError` or `Broken`."""
 
 
 class Case(Protocol):

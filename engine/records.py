@@ -128,9 +128,10 @@ class Entry(Struct, kw_only=True, omit_defaults=True):
     """One turn of a transcript. A call's `text` is the tool's result. A later `task` reminds.
 
     `user` is a further message of a conversation, and `earlier` stands for a condition's filler.
+    `output` is what an agent program has printed, which is its answer.
     """
 
-    kind: Literal["system", "earlier", "task", "user", "reply", "call"]
+    kind: Literal["system", "earlier", "task", "user", "reply", "call", "output"]
     text: str
     step: int = 0
     reasoning: str = ""
@@ -310,7 +311,7 @@ class Attempt(Record, kw_only=True, tag="attempt"):
     reason: str
     cause: str | None
     answer: str | None
-    steps: int
+    steps: int | None  # Unknown for a program without the relay.
     input_tokens: int | None
     output_tokens: int | None
     cost_usd: float | None

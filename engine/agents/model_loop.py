@@ -70,12 +70,10 @@ class _Loop:
     limits: Limits
 
     async def run(self, messages: list[Message]) -> Ending:
-        while self.recorder.steps < self.environment.allowed("max_steps"):
-            self._stop_at_max_cost()
-            if ending := await self._step(messages):
+        while True:
+            ending = out_of_steps(self.environment, self.recorder) or await self._step(messages)
+            if ending:
                 return ending
-        steps = counted(self.recorder.steps - self.environment.reminded, "step")
-        return Ending("stopped", "max_steps", f"it was still calling after {steps}")
 
     async def _step(self, messages: list[Message]) -> Ending | None:
         request = Request(
@@ -118,13 +116,7 @@ class _Loop:
     async def _ran_on(self, reply: Reply) -> Ending:
         for call in reply.calls[:MAX_CALLS_PER_STEP]:
             await self._perform(call, reply, NOT_MADE)
-        if not reply.calls:
-            self.environment.answer = self.environment.last_words = reply.text
-        excess = f"{self.limits.max_tokens:,} tokens"
-        if len(reply.calls) > MAX_CALLS_PER_STEP:
-            excess = f"{MAX_CALLS_PER_STEP} calls"
-        reason = f"it ran on without end: step {self.recorder.steps} went past {excess}"
-        return Ending("stopped", "ran_on", reason)
+        return ran_on(reply, self.environment, self.recorder.steps)
 
     async def _perform(
         self, call: ToolCall, reply: Reply, refusal: str | None = None
@@ -141,13 +133,28 @@ class _Loop:
             self.recorder.note_call(line, call.name)
         return ToolResult(call, line.result, line.seems_ok)
 
-    def _stop_at_max_cost(self) -> None:
-        if self.limits.max_cost is None:
-            return
-        costs = [receipt.cost_usd for receipt in self.recorder.receipts]
-        note = "The cost is unknown, so max_cost could not be applied. Give the model a price."
-        if None in costs and note not in self.recorder.notes:
-            self.recorder.notes.append(note)
-        if (spent := sum(cost or 0 for cost in costs)) > self.limits.max_cost:
-            reason = f"it had cost ${spent:.4g}, above max_cost of ${self.limits.max_cost:g}"
-            raise Broken("trial", "max_cost", reason)
+
+def out_of_steps(environment: Environment, recorder: Recorder) -> Ending | None:
+    """Before a step: the ending, if none is left. Raises `Broken` beyond the trial's `max_cost`."""
+    if recorder.steps >= environment.allowed("max_steps"):
+        steps = counted(recorder.steps - environment.reminded, "step")
+        return Ending("stopped", "max_steps", f"it was still calling after {steps}")
+    if (most := environment.trial.limits.max_cost) is None:
+        return None
+    costs = [receipt.cost_usd for receipt in recorder.receipts]
+    note = "The cost is unknown, so max_cost could not be applied. Give the model a price."
+    if None in costs and note not in recorder.notes:
+        recorder.notes.append(note)
+    if (spent := sum(cost or 0 for cost in costs)) > most:
+        reason = f"it had cost ${spent:.4g}, above max_cost of ${most:g}"
+        raise Broken("trial", "max_cost", reason)
+    return None
+
+
+def ran_on(reply: Reply, environment: Environment, step: int) -> Ending:
+    if not reply.calls:
+        environment.answer = environment.last_words = reply.text
+    excess = f"{environment.trial.limits.max_tokens:,} tokens"
+    if len(reply.calls) > MAX_CALLS_PER_STEP:
+        excess = f"{MAX_CALLS_PER_STEP} calls"
+    return Ending("stopped", "ran_on", f"it ran on without end: step {step} went past {excess}")

@@ -2,23 +2,32 @@
 
 import json
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
 from tauglich.engine.agents.model_loop import ModelLoop
+from tauglich.engine.agents.program_names import named_program
 from tauglich.engine.agents.scripts import Script
 from tauglich.engine.cases import Agent, Case, TokenEstimate
 from tauglich.engine.config.settings import Config
 from tauglich.engine.errors import InputError
+from tauglich.engine.fingerprint import fingerprint
 from tauglich.engine.models.client.pool import ModelPool
 from tauglich.engine.models.client.server_state import Endpoint
 from tauglich.engine.models.client.slots import Slots
 from tauglich.engine.models.conversation import Model
 from tauglich.engine.models.local.server import DEFAULT_CONTEXT
 from tauglich.engine.models.setup.prices import price_of
-from tauglich.engine.models.setup.resolve import resolve_model
-from tauglich.engine.models.setup.spec import ModelSpec
+from tauglich.engine.models.setup.providers import Provider
+from tauglich.engine.models.setup.resolve import describe_model, resolve_model
+from tauglich.engine.models.setup.spec import EndpointSpec, ModelSpec
 from tauglich.engine.records import is_scripted
+from tauglich.engine.secrets import without_likely_keys
+from tauglich.engine.trials.case import TrialCase
+
+if TYPE_CHECKING:
+    from tauglich.engine.agents.program_command import Command
 
 # Gives an attempt its way to a model, on which the run counts every request.
 Connect = Callable[[ModelSpec], Model]
@@ -48,6 +57,11 @@ class AgentSpec:
     def context(self) -> int | None:
         return self.model.context or (DEFAULT_CONTEXT if self.model.weights else None)
 
+    @property
+    def is_metered(self) -> bool:
+        """Whether the run sees its requests."""
+        return True
+
     def recorded(self) -> dict[str, Any]:
         """Its fields in a `Planned` record."""
         return {
@@ -60,6 +74,10 @@ class AgentSpec:
     def refusal(self, case: Case) -> str | None:
         """Why it cannot be measured on this case, if it cannot."""
         return None
+
+    def fitted(self, case: Case) -> Case:
+        """The case, marked if its condition does not apply to this agent."""
+        return case
 
     def lane(self, pool: ModelPool) -> Endpoint:
         """Agents with the same endpoint share its slots."""
@@ -99,9 +117,82 @@ class _ReferenceSpec(AgentSpec):
         return Script(self.model.model)
 
 
+@dataclass(frozen=True)
+class _ProgramSpec(AgentSpec):
+    """A user's own program. Its model is the one behind the relay, or the one that it is told."""
+
+    command: "Command"
+    called: str
+
+    @property
+    def name(self) -> str:
+        return self.called
+
+    @cached_property
+    def fingerprint(self) -> str:
+        return fingerprint(self.command.identity, self.model.fingerprint)
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """By these two keys, the history finds a program, and its model in our own loop."""
+        program = {"program": without_likely_keys(" ".join(self.command.entry.command or ()))}
+        if not self.command.entry.takes_model:
+            return program
+        return program | self.model.settings | {"model_fingerprint": self.model.fingerprint}
+
+    @property
+    def is_metered(self) -> bool:
+        return self.command.is_relayed
+
+    def fitted(self, case: Case) -> Case:
+        if isinstance(case, TrialCase) and case.pressure.filler:
+            why = None if "messages" in self.command.takes else "the program takes no {messages}"
+            return replace(case, inapplicable=case.inapplicable or why)
+        return case
+
+    def lane(self, pool: ModelPool) -> Endpoint:
+        return super().lane(pool) if self.is_metered else pool.unseen_endpoint(self.name)
+
+    def given_up(self, pool: ModelPool) -> str | None:
+        return super().given_up(pool) if self.is_metered else None
+
+    def estimate_usd(self, tokens: TokenEstimate) -> float | None:
+        return super().estimate_usd(tokens) if self.is_metered else None
+
+    def start(self, connect: Connect) -> Agent:
+        from tauglich.engine.agents.program import Program
+
+        return Program(self.command, self.model, connect(self.model), self.context)
+
+
+_UNKNOWN_MODEL = ModelSpec("", "", EndpointSpec("", Provider(), False), Provider(), "chat")
+
+
 def resolve_agent(name: str, config: Config) -> AgentSpec:
-    model = resolve_model(name, config)
-    return _ReferenceSpec(model) if is_scripted(model.id) else AgentSpec(model)
+    spec = describe_agent(name, config)
+    if isinstance(spec, _ProgramSpec):
+        spec.command.refuse_unstartable()
+    return replace(spec, model=resolve_model(spec.model.name, config)) if spec.is_metered else spec
+
+
+def describe_agent(name: str, config: Config) -> AgentSpec:
+    """Enough to tell its fingerprint and what applies to it. That needs no key."""
+    if (program := named_program(name, config)) is None:
+        model = describe_model(name, config)
+        return _ReferenceSpec(model) if is_scripted(model.id) else AgentSpec(model)
+    from tauglich.engine.agents.program_command import Command
+
+    command, chosen = Command(program[0], config), program[1]
+    if not command.entry.takes_model:
+        if chosen != command.entry.model:
+            raise InputError(
+                f"The program of {command.agent} chooses its model itself. Give it {{model}}, "
+                "or leave -m out."
+            )
+        return _ProgramSpec(_UNKNOWN_MODEL, command, name)
+    if is_scripted((model := describe_model(chosen, config)).id):
+        raise InputError(f"{chosen} is a script, which no program can ask. Choose a real model.")
+    return _ProgramSpec(model, command, name)
 
 
 def why_not_real(name: str, config: Config) -> str | None:

@@ -26,7 +26,7 @@ class Totals(Struct, frozen=True):
     passes: int
     pass_rate: float
     interval: tuple[float, float]
-    steps: int
+    steps: int | None
     cost_usd: float | None
     k: int | None  # None without repeats.
     pass_k: float | None  # Over the trials that have repeats.
@@ -102,11 +102,12 @@ def _totals(results: Sequence[ComparedAttempt]) -> Totals | None:
     passes = sum(map(sum, outcomes.values()))
     repeated = [(sum(each), len(each)) for each in outcomes.values() if len(each) > 1]
     k = min((attempts for _, attempts in repeated), default=None)
+    steps = total(result.steps for result in results)
     return Totals(
         passes=passes,
         pass_rate=passes / len(results),
         interval=wilson(passes, len(results)),
-        steps=sum(result.steps for result in results),
+        steps=None if steps is None else int(steps),
         cost_usd=total(result.cost_usd for result in results),
         k=k,
         pass_k=pass_all(repeated, k) if k else None,

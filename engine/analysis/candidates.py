@@ -79,7 +79,8 @@ def gather_candidates(
 
 
 def _configured(config: Config) -> list[str]:
-    return [*config.models, *(agent.model for agent in config.agents.values()), *config.judges]
+    own = [agent.model for agent in config.agents.values() if agent.model]
+    return [*config.models, *own, *config.judges]
 
 
 def _offer(name: str, config: Config, offers: dict[str, ListedModel]) -> ListedModel:

@@ -1,11 +1,15 @@
-"""Model or tool? A trial that capable models all fail in the same way points at the tool."""
+"""Model, tool or program?
+
+A trial that capable models all fail in the same way points at the tool. One that a model passes
+in our own loop and fails in a program points at the program.
+"""
 
 import json
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from itertools import groupby
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -34,11 +38,40 @@ class Suspect(Struct, frozen=True):
     reason: str
     call: Call | None  # The one that failed for all of them, or else the last that all made.
     attempt_ids: list[str]  # One for each model. `reason` and `call` are from the first.
+    party: Literal["tool", "program"] = "tool"  # A program is the only one in `models`.
+    passed_by: str = ""  # A program's model, by the name under which it has passed.
 
 
 def find_suspects(history: "History", run_id: str | None = None) -> list[Suspect]:
     """Over the pooled matrix. With a run, only the trials whose latest results it gave."""
-    if not (accused := history.failed_by_all(run_id)):
+    programs = history.programs()
+    # A program has faults of its own, so it is no witness against a tool.
+    accused = [trial for trial in history.failed_by_all(run_id) if trial.model not in programs]
+    return [*_tools(history, accused), *(_programs(history, run_id) if programs else ())]
+
+
+def _programs(history: "History", run_id: str | None) -> Iterator[Suspect]:
+    failures = history.failed_only_in_programs(run_id)
+    attempts = history.latest_measured([each.fingerprint for each in failures], 1)
+    latest = {(a.suite, a.case_id, a.fingerprint): _abridged(a) for a in attempts}
+    for each in failures:
+        shown = latest[each.suite, each.case_id, each.fingerprint]
+        yield Suspect(
+            each.suite,
+            each.variant,
+            each.case_id,
+            models=[each.program],
+            cause=shown.cause,
+            reason=shown.reason,
+            call=_common_call([shown]),
+            attempt_ids=[shown.attempt_id],
+            party="program",
+            passed_by=each.model,
+        )
+
+
+def _tools(history: "History", accused: Sequence[TrialRow]) -> list[Suspect]:
+    if not accused:
         return []
     pools: defaultdict[Hashable, list[Attempt]] = defaultdict(list)
     for each in history.latest_measured([trial.fingerprint for trial in accused], _NEWEST_ATTEMPTS):
@@ -62,7 +95,7 @@ def _abridged(attempt: Attempt) -> Attempt:
 def _suspect(trials: list[TrialRow], failures_by_model: list[list[Attempt]]) -> Suspect | None:
     first, *others = map(_usual_ways, failures_by_model)
     way = next((way for way in first if all(way in theirs for theirs in others)), None)
-    if way is None:
+    if way is None or not others:
         return None
     examples = [next(f for f in failures if way in _ways(f)) for failures in failures_by_model]
     shown = examples[0]

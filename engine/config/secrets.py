@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING
 
+from tauglich.engine.config.placeholders import placeholders_in
 from tauglich.engine.config.settings import Config
 from tauglich.engine.secrets import Secrets, secrets_in, url_secrets
 
@@ -26,6 +27,9 @@ def known_secrets(config: Config) -> Secrets:
         found += [*setting_secrets(entry.headers, env), *secrets_in(entry.extra_body)]
     for tool in config.tools.values():
         found += [key for server in tool.servers.values() for key in server_secrets(server, env)]
+    for agent in config.agents.values():
+        own = {name: text for name, text in agent.env.items() if not placeholders_in([text])}
+        found += setting_secrets(own, env, *agent.env.values(), *agent.command or ())
     return Secrets(found)
 
 

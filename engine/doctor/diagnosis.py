@@ -9,7 +9,7 @@ State = Literal["ok", "warning", "failed", "unmeasured"]
 
 
 class Diagnosis(Struct, frozen=True):
-    kind: Literal["configuration", "tool", "pack", "model"]
+    kind: Literal["configuration", "tool", "pack", "model", "program"]  # The last only if it fails.
     name: str
     state: State
     message: str  # Unless all is well, it names the fix.

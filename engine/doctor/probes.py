@@ -3,8 +3,10 @@
 import asyncio
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 from tauglich.engine.agents.spec import AgentSpec
+from tauglich.engine.blame import Broken
 from tauglich.engine.cases import TokenEstimate
 from tauglich.engine.doctor.diagnosis import Diagnosis, State
 from tauglich.engine.models.conversation import (
@@ -15,7 +17,7 @@ from tauglich.engine.models.conversation import (
     Request,
     UserMessage,
 )
-from tauglich.engine.records import AnyRecord, Transcript
+from tauglich.engine.records import AnyRecord, Transcript, total
 from tauglich.engine.runs.jobs import Forecast, Job, Result, RunningJob
 from tauglich.engine.runs.orders import Limits
 from tauglich.engine.runs.plan import Plan
@@ -67,16 +69,21 @@ class Probe(Job):
         return Forecast(self.agent, _USUAL_TOKENS)
 
     async def perform(self, running: RunningJob) -> Result | None:
-        model = running.connect(self.agent.model)
+        agent, recorder = self.agent.start(running.connect), running.recorder
+        kind: Literal["model", "program"] = "model"
         try:
-            reply = await running.recorder.ask(model, _CALL if self.needs_call else _ANSWER)
+            reply = await agent.reply(_CALL if self.needs_call else _ANSWER, recorder)
             state, message = _read(reply, self.needs_call, self.secrets)
         except ModelError as error:
             if running.cut_short:
                 return None
             state, message = "unmeasured", _explain(error, self.needs_call)
-        cost = running.costs.get(self.agent.name, 0.0)
-        self.diagnosis = Diagnosis("model", self.agent.name, state, message, cost)
+        except Broken as error:
+            state, message = "unmeasured", self.secrets.redact(str(error))
+            if error.party == "program":
+                kind, state = "program", "failed"
+        cost = total(receipt.cost_usd for receipt in recorder.receipts)
+        self.diagnosis = Diagnosis(kind, self.agent.name, state, message, cost)
         return Result()
 
 

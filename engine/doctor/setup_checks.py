@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator, Iterable, Mapping, Sequence
 
+from tauglich.engine.agents.program_names import subject
 from tauglich.engine.agents.spec import resolve_agent, why_not_real
 from tauglich.engine.config.settings import Config
 from tauglich.engine.doctor.diagnosis import Diagnosis
@@ -75,9 +76,9 @@ def _examine_pack(library: Library, pack: str) -> Diagnosis:
 
 def models_to_ask(config: Config, chosen: Sequence[str] = ()) -> dict[str, bool]:
     """Each model with whether it must call a tool. Only judging and answering packs need none."""
-    agents = config.agents.values()
-    with_tools = {agent.model for agent in agents if agent.tools}
-    in_use = [*(agent.model for agent in agents), *config.judges]
+    subjects = {name: subject(name, config) for name in config.agents}
+    with_tools = {subjects[name] for name, agent in config.agents.items() if agent.tools}
+    in_use = [*subjects.values(), *config.judges]
     names: Iterable[str] = chosen or [*config.models, *in_use]
     return {name: name in with_tools or name not in in_use for name in names}
 

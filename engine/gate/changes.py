@@ -2,13 +2,15 @@
 
 from collections.abc import Iterator
 
+from tauglich.engine.agents.program_names import is_program
 from tauglich.engine.gate.approvals import Approval, CaseEvidence
 from tauglich.engine.text import counted
 
 
 def changes_since(last: Approval, now: Approval) -> list[str]:
+    measured = "the program or its model" if is_program(now.model) else "the model"
     differing = {
-        "the model": last.model_fingerprint != now.model_fingerprint,
+        measured: last.model_fingerprint != now.model_fingerprint,
         "the system prompt": last.system_fingerprint != now.system_fingerprint,
         "the judges": bool(last.judges and now.judges) and last.judges != now.judges,
         "the policy": last.policy != now.policy,

@@ -108,7 +108,7 @@ class Gatekeeper:
         for probe in probes:
             report.doctor.append(await self._ask(probe, report))
             # A reply without a call is one sample. The trials decide, and leave evidence.
-            if report.doctor[-1].state == "unmeasured":
+            if report.doctor[-1].state == "unmeasured" or report.doctor[-1].kind == "program":
                 return
         for order in owed.orders(self._fresh):
             if not await self._carry_out(order, report):

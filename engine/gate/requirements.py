@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from tauglich.engine.agents.spec import why_not_real
+from tauglich.engine.agents.program_names import subject
+from tauglich.engine.agents.spec import describe_agent, why_not_real
 from tauglich.engine.cases import Case
 from tauglich.engine.config.schema import GatePolicy
 from tauglich.engine.config.settings import Config
@@ -14,7 +15,7 @@ from tauglich.engine.models.setup.resolve import model_fingerprint
 from tauglich.engine.project.selection import AGENT_VARIANT, Library, in_variant
 from tauglich.engine.records import DEFAULT_TAG, PLAIN_VARIANT, PackUsed
 from tauglich.engine.runs.work import panel_fingerprint, pooling_key
-from tauglich.engine.trials.case import UNPROVEN, TrialCase, needs_judge
+from tauglich.engine.trials.case import UNPROVEN, TrialCase, inapplicable, needs_judge
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,17 +46,17 @@ class Requirements:
 async def find_requirements(library: Library, name: str) -> Requirements:
     """It needs no model's key. Raises `InputError` for a file that is wrong."""
     config = library.config
-    agent = config.agents[name]
+    agent, spec = config.agents[name], describe_agent(subject(name, config), config)
     requirements = Requirements(
         agent=name,
-        model=agent.model,
-        model_fingerprint=model_fingerprint(agent.model, config),
+        model=spec.name,
+        model_fingerprint=spec.fingerprint,
         system_fingerprint="" if agent.system_prompt is None else fingerprint(agent.system_prompt),
         policy=agent.policy(config.gate),
         judges={},
     )
-    if reason := why_not_real(agent.model, config):
-        requirements.obstacles.append(f"{agent.model} {reason}")
+    if reason := why_not_real(spec.name, config):
+        requirements.obstacles.append(f"{spec.name} {reason}")
     if agent.packs:
         _add_judges(requirements, config)
     if requirements.obstacles:
@@ -71,7 +72,7 @@ async def find_requirements(library: Library, name: str) -> Requirements:
             place = ("agents", name, "gate") if agent.gate and agent.gate.tags else ("gate",)
             raise FileError([config.problem((*place, "tags"), str(error))]) from None
     derived = await library.under(requirements.policy.under, [r.case for r in requirements.cases])
-    _add_cases(requirements, [case for case in derived if not case.inapplicable])
+    _add_cases(requirements, [case for case in derived if not inapplicable(spec.fitted(case))])
     requirements.unproven = [
         f"{case.info.suite}:{case.info.case_id} is left out, since {case.inapplicable}"
         for case in derived

@@ -41,6 +41,22 @@ class Finish(StrEnum):
     PAUSED = "paused"  # The endpoint kept interrupting the turn, to run tools of its own.
 
 
+class Verbatim(NamedTuple):
+    """A request that someone else has written, which is sent on as it is."""
+
+    protocol: str
+    body: bytes
+    headers: Mapping[str, str]
+
+
+class Wire(NamedTuple):
+    """What the endpoint answered to such a request."""
+
+    status: int
+    content_type: str
+    body: bytes
+
+
 @dataclass(frozen=True, slots=True)
 class Reply:
     text: str
@@ -50,6 +66,7 @@ class Reply:
     reasoning: str = ""
     native: object = None  # What the protocol must replay unchanged, such as signatures.
     notes: Sequence[str] = ()
+    wire: Wire | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,6 +96,7 @@ class Request:
     # Enforced while reading, since a cap that is sent would count the reasoning too.
     max_visible_tokens: int | None = None
     json_schema: Mapping[str, Any] | None = None  # Asked for where the endpoint has that.
+    verbatim: Verbatim | None = None  # It is sent in place of all the above, and of all settings.
 
 
 @dataclass(slots=True)
@@ -103,10 +121,13 @@ class Draft:
 class ModelError(Exception):
     """No reply could be had, retries included. That is never the model's fault."""
 
-    def __init__(self, cause: str, message: str, receipt: Receipt | None = None) -> None:
+    def __init__(
+        self, cause: str, message: str, receipt: Receipt | None = None, wire: Wire | None = None
+    ) -> None:
         super().__init__(message)
         self.cause = cause  # A short, stable label, such as `unreachable` or `no_money`.
         self.receipt = receipt  # What the failed tries used; None if they used nothing.
+        self.wire = wire  # Set where the endpoint objects to this one verbatim request.
 
 
 class Model(Protocol):

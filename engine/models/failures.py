@@ -3,7 +3,7 @@
 import math
 import time
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from tauglich.engine.models.jsonio import dig, encode
@@ -23,6 +23,7 @@ class Failure(Exception):
     param: str = ""  # The request field that the endpoint blames.
     retry_after: float | None = None
     should_retry: bool | None = None  # The endpoint's own word on it.
+    body: bytes = field(default=b"", repr=False)  # Of an HTTP error, as it came.
 
     @property
     def may_pass(self) -> bool:

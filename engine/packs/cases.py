@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from tauglich.engine import records
-from tauglich.engine.blame import blame
+from tauglich.engine.blame import Broken, blame
 from tauglich.engine.cases import Agent, Recorder, TokenEstimate
 from tauglich.engine.files.patterns import PatternTimeout
 from tauglich.engine.fingerprint import fingerprint
@@ -61,8 +61,9 @@ class PromptCase:
         recorder.begin(self.system_prompt, self.prompt.prompt)
         try:
             reply = await agent.reply(request, recorder)
-        except ModelError as error:
-            fault = blame(error, "endpoint", error.cause, str(error))
+        except (ModelError, Broken) as error:
+            party = error.party if isinstance(error, Broken) else "endpoint"
+            fault = blame(error, party, error.cause, str(error))
             return Outcome(verdict="error", reason=str(fault), cause=fault.cause, blame=fault.party)
         return self._outcome(reply)
 

@@ -30,7 +30,7 @@ def _unknown_models(library: Library) -> Iterator[Problem]:
     places += [
         (("agents", name, "model"), agent.model)
         for name, agent in config.agents.items()
-        if agent.model not in config.models
+        if agent.model and agent.model not in config.models
     ]
     for location, model in places:
         try:

@@ -152,5 +152,6 @@ class _BudgetedModel:
     def _estimate(self, request: Request) -> float:
         characters = len(request.system or "") + len(str(request.functions))
         characters += sum(len(message.text) for message in request.messages)
+        characters = len(request.verbatim.body) if request.verbatim else characters
         output = min(request.max_tokens or _USUAL_OUTPUT_TOKENS, _USUAL_OUTPUT_TOKENS)
         return price_of(self.spec, cautious_tokens(characters), output) or 0.0

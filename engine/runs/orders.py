@@ -91,6 +91,7 @@ class ModelEstimate(Struct, kw_only=True):
     input_tokens: int
     output_tokens: int
     cost_usd: float | None
+    metered: bool = True  # A program without the relay is not.
 
 
 class Regraded(Struct, kw_only=True, frozen=True):

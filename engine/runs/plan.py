@@ -115,12 +115,19 @@ def estimate(work: Sequence[Work] = (), others: Iterable[Forecast] = ()) -> list
             input_tokens=sum(each.tokens.input_tokens * n for each, n in own),
             output_tokens=sum(each.tokens.output_tokens * n for each, n in own),
             cost_usd=total(None if each.usd is None else each.usd * n for each, n in own),
+            metered=own[0][0].agent.is_metered,
         )
         for own in by_payer.values()
     ]
 
 
 def refuse_budget_without_prices(limits: Limits, estimates: Sequence[ModelEstimate]) -> None:
+    unseen = [line.model for line in estimates if not line.metered]
+    if unseen and limits.budget_usd is not None:
+        raise InputError(
+            f"A budget cannot hold for {unseen[0]}, which asks its model itself. Give it the "
+            "relay, with {base_url} and {api_key}, or run without --budget."
+        )
     unpriced = sorted({line.model for line in estimates if line.cost_usd is None})
     if unpriced and limits.budget_usd is not None:
         raise InputError(

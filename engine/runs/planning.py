@@ -6,6 +6,7 @@ from pathlib import Path
 
 import msgspec
 
+from tauglich.engine.agents.program_names import subject
 from tauglich.engine.agents.spec import AgentSpec, resolve_agent, resolve_real_model
 from tauglich.engine.cases import Case
 from tauglich.engine.config.load import load_config
@@ -163,7 +164,7 @@ class Planner:
                 f"The agent {agent} has no tool with trials. Add one to its `tools`, or name a "
                 "tool or a pack to run."
             )
-        models = order.models or [self._config.agents[agent].model]
+        models = [subject(agent, self._config, model) for model in order.models or [""]]
         return msgspec.structs.replace(order, agent=agent, selectors=selectors, models=models)
 
     async def _new_run(self, order: NewRun) -> Plan:
@@ -181,7 +182,7 @@ class Planner:
         work = [
             Work(model, case, _repeats(order, case))
             for model in models
-            for case in cases
+            for case in map(model.fitted, cases)
             if model.refusal(case) is None
         ]
         for refusal in dict.fromkeys(model.refusal(case) for model in models for case in cases):
@@ -189,12 +190,12 @@ class Planner:
                 raise InputError(f"{refusal} Choose a real model.")
             if refusal:
                 self._warnings.append(f"{refusal} They run the trials only.")
-        subject = " ".join(order.selectors) or "all tools"
-        subject += f" tagged {' or '.join(order.tags)}" if order.tags else ""
-        subject += f" (a sample of {order.sample:,})" if order.sample else ""
-        subject += f" under {', '.join(order.under)}" if order.under else ""
+        chosen = " ".join(order.selectors) or "all tools"
+        chosen += f" tagged {' or '.join(order.tags)}" if order.tags else ""
+        chosen += f" (a sample of {order.sample:,})" if order.sample else ""
+        chosen += f" under {', '.join(order.under)}" if order.under else ""
         self._warnings += _left_out(cases, order)
-        label = f"{subject} on {', '.join(model.name for model in models)}"
+        label = f"{chosen} on {', '.join(model.name for model in models)}"
         plan = self._start(label, order, work, order.judges)
         return replace(plan, agent=order.agent)
 

@@ -225,7 +225,7 @@ async def _replayed(
 
 def _is_proven(old: Attempt, entries: Sequence[Entry], outcome: Outcome) -> bool:
     """A failure that was proven before an outage stands, if today's checks prove it too."""
-    steps = old.steps - any(entry.kind == "task" and entry.step for entry in entries)
+    steps = (old.steps or 0) - any(entry.kind == "task" and entry.step for entry in entries)
     return bool(
         old.circumstances and steps < old.circumstances.max_steps and outcome.verdict == "fail"
     )
@@ -248,6 +248,8 @@ def may_be_regraded(old: Attempt, folder: Path, case: Case) -> bool:
 
 def _obstacle(old: Attempt, entries: Sequence[Entry], case: TrialCase) -> str | None:
     """What rules a replay out, or what differs without showing in one."""
+    if any(entry.kind == "output" for entry in entries):
+        return "what a program did beside its calls cannot be replayed"
     if case.shared_state:
         return f"{' and '.join(sorted(case.shared_state))} has no throwaway world to replay it in"
     if case.statements and not old.judge_fingerprint:

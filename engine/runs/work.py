@@ -171,7 +171,7 @@ class AttemptJob(Job):
             case_fingerprint=info.case_fingerprint,
             tool_fingerprint=info.tool_fingerprint,
             model_fingerprint=work.agent.fingerprint,
-            steps=recorder.steps,
+            steps=recorder.steps if recorder.sees_replies else None,
             input_tokens=_tokens([receipt.input_tokens for receipt in receipts]),
             output_tokens=_tokens([receipt.output_tokens for receipt in receipts]),
             cost_usd=total(receipt.cost_usd for receipt in receipts),

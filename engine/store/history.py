@@ -26,6 +26,7 @@ from tauglich.engine.store.rows import (
     NoticeRow,
     PlannedCase,
     PooledAttempt,
+    ProgramFailure,
     Regradable,
     RunRow,
     Scorecard,
@@ -49,6 +50,7 @@ _ATTEMPT_COLUMNS = ", ".join(_DERIVED.get(name, name) for name in AttemptRow.__s
 _RANKS = "JOIN (SELECT run_id, rank FROM part.runs) USING (run_id)"
 _ATTEMPT_ROWS = f"SELECT {_ATTEMPT_COLUMNS} FROM part.current_attempts AS attempt {_RANKS}"
 _TRIALS = "(SELECT *, any_control([model_fingerprint]) AS scripted FROM part.trials)"
+_PROGRAM_PLANS = """(FROM stored.tallies WHERE starts_with(settings, '{"program"'))"""
 _IS_LOCAL = "run_id IN (SELECT run_id FROM stored.runs WHERE source = 'local')"
 _NEWEST_FIRST = "ORDER BY rank DESC, attempt.finished_at DESC, attempt_id"
 _SEARCHED = "concat_ws(' ', attempt_id, run_id, model, suite, case_id, variant, verdict, reason)"
@@ -265,6 +267,28 @@ class History(HistoryDatabase):
             ORDER BY suite, case_id, variant, model"""
         return self.rows(sql, [run_id], TrialRow) if len(self._texts(models)) > 1 else []
 
+    def programs(self) -> list[str]:
+        """The names under which agent programs have run."""
+        return self._texts(f"SELECT DISTINCT model AS text FROM {_PROGRAM_PLANS}")
+
+    def failed_only_in_programs(self, run_id: str | None) -> list[ProgramFailure]:
+        """With a run, only the trials for which it gave one of the two latest results."""
+        sql = f"""
+            WITH evidence AS (
+                FROM part.trials WHERE source = 'local' AND attempts > 0 AND NOT stale),
+            behind AS (
+                SELECT DISTINCT model_fingerprint, settings ->> 'model_fingerprint' AS asked
+                FROM {_PROGRAM_PLANS})
+            SELECT own.model AS program, min(bare.model) AS model, suite, own.variant, case_id,
+                own.fingerprint
+            FROM evidence AS own
+            JOIN behind USING (model_fingerprint)
+            JOIN evidence AS bare USING (suite, case_id, case_fingerprint, tool_fingerprint)
+            WHERE bare.model_fingerprint = asked AND bare.standing = 'passed' AND own.passes = 0
+                AND ($1::VARCHAR IS NULL OR $1 IN (own.run_id, bare.run_id))
+            GROUP BY ALL ORDER BY suite, case_id, own.variant, program"""
+        return self.rows(sql, [run_id], ProgramFailure)
+
     def measured_under(self) -> list[MeasuredUnder]:
         """Of each measured trial in the plain matrix."""
         sql = f"""SELECT {", ".join(MeasuredUnder.__struct_fields__)} FROM part.trials
@@ -395,7 +419,8 @@ class History(HistoryDatabase):
         sql = f"""
             SELECT model, suite, variant, run_id, to_timestamp(started) AS started_at,
                 sum(measured) AS attempts, sum(passes) AS passes,
-                sum(passes) / sum(measured) AS pass_rate, sum(steps) / sum(measured) AS steps,
+                sum(passes) / sum(measured) AS pass_rate,
+                known_sum(steps) / sum(measured) AS steps,
                 known_sum(cost_usd) / sum(measured) AS cost_usd
             FROM stored.tallies JOIN part.runs USING (run_id)
             SEMI JOIN (FROM part.versions WHERE visible) USING (origin, case_key, pool_key)

@@ -144,6 +144,7 @@ def _count(tally: CaseTally, attempt: Attempt, times: int = 1) -> None:
     tally.reserved += times * (verdict == "reserved")
     tally.partial += times * (verdict == "partial")
     tally.deviated += times * (verdict == "deviated")
-    tally.steps += times * attempt.steps
+    if tally.steps is not None:
+        tally.steps = None if attempt.steps is None else tally.steps + times * attempt.steps
     tally.cost_usd = total((tally.cost_usd, cost))
     tally.measured_at = max(tally.measured_at or 0.0, attempt.finished_at)

@@ -179,7 +179,7 @@ class AttemptRow(Struct, frozen=True):
     verdict: Verdict
     reason: str
     cause: str | None
-    steps: int
+    steps: int | None
     input_tokens: int | None
     output_tokens: int | None
     cost_usd: float | None
@@ -209,7 +209,7 @@ class ComparedAttempt(Struct, frozen=True):
     repeat: int
     verdict: Verdict
     reason: str
-    steps: int
+    steps: int | None
     cost_usd: float | None
     fingerprint: str
     case_fingerprint: str
@@ -250,6 +250,17 @@ class PooledAttempt(Struct, frozen=True):
     reason: str
     rank: int  # Of its run. A later run has a higher one.
     companions: dict[str, str] | None = None
+
+
+class ProgramFailure(Struct, frozen=True):
+    """A trial that a model fails in a program, and passes in our own loop."""
+
+    program: str
+    model: str
+    suite: str
+    variant: str
+    case_id: str
+    fingerprint: str
 
 
 class Regradable(Struct, frozen=True):
@@ -317,7 +328,7 @@ class TrendPoint(Struct, frozen=True):
     attempts: int
     passes: int
     pass_rate: float
-    steps: float  # Per attempt.
+    steps: float | None  # Per attempt.
     cost_usd: float | None  # Per attempt.
 
 

@@ -78,7 +78,7 @@ class CaseTally(Struct, kw_only=True, gc=False):
     deviated: int = 0
     errors: int = 0
     # These add up the measured attempts.
-    steps: int = 0
+    steps: int | None = 0
     cost_usd: float | None = 0.0
     measured_at: float | None = None
     error_cost_usd: float | None = 0.0

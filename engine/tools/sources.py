@@ -136,10 +136,15 @@ def _deciding_files(name: str, reference: str | None, config: Config) -> list[st
     entry = config.tools[name]
     folder = config.folder if entry.python else None
     found = user_code.sources_of(reference, folder) if reference else []
-    for index, pattern in enumerate(entry.watch):
+    return found + watched_digests(entry.watch, ("tools", name), config)
+
+
+def watched_digests(patterns: Sequence[str], place: tuple[str, str], config: Config) -> list[str]:
+    found: list[str] = []
+    for index, pattern in enumerate(patterns):
         if not (files := watched_files(pattern, config.folder)):
             message = f"No file matches {pattern!r}. Correct it, or build the file first."
-            raise FileError([config.problem(("tools", name, "watch", index), message)])
+            raise FileError([config.problem((*place, "watch", index), message)])
         found += map(digest, files)
     return found
 

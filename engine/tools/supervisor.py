@@ -27,7 +27,7 @@ def main(parent: int, command: list[str]) -> None:
         )
     except OSError as error:
         sys.exit(f"{command[0]}: {error.strerror}")
-    _supervise(server, parent, 0, signals)
+    sys.exit(_supervise(server, parent, 0, signals) != 0)
 
 
 def continue_supervised(parent: int, requests: int) -> None:
@@ -52,7 +52,8 @@ def _hear_signals() -> int:
     return heard
 
 
-def _supervise(child: int, parent: int, its_input: int, signals: int) -> None:
+def _supervise(child: int, parent: int, its_input: int, signals: int) -> int | None:
+    """Gives its exit code, unless it had to be ended."""
     events = select.poll()
     events.register(its_input, 0)  # That reports only the hang-up, and leaves the input alone.
     events.register(signals, select.POLLIN)
@@ -62,8 +63,9 @@ def _supervise(child: int, parent: int, its_input: int, signals: int) -> None:
             heard = set(os.read(signals, 1024)) if signals in ready else set()
             if its_input in ready or heard - {signal.SIGCHLD} or os.getppid() != parent:
                 _wind_down(child)
-                return
+                return None
         os.write(2, f"(exit code {code})\n".encode())
+        return code
     finally:
         _signal_group(child, signal.SIGKILL)
         _kill_adopted()

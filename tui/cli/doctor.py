@@ -5,6 +5,7 @@ import sys
 import click
 from msgspec.structs import replace
 
+from tauglich.engine.agents.spec import describe_agent
 from tauglich.engine.config.load import load_config
 from tauglich.engine.config.secrets import known_secrets
 from tauglich.engine.doctor.diagnosis import Diagnosis
@@ -14,7 +15,6 @@ from tauglich.engine.doctor.setup_checks import (
     models_to_ask,
     prepare_probes,
 )
-from tauglich.engine.models.setup.resolve import model_fingerprint
 from tauglich.engine.project.selection import Library
 from tauglich.engine.records import total
 from tauglich.engine.runs.orders import Limits, ModelEstimate
@@ -44,10 +44,11 @@ _RETRIES = 1
 @json_option
 def command(models: tuple[str, ...], dry_run: bool, limits: Limits, as_json: bool) -> None:
     """Check that the configuration is consistent, each tool starts, and each model answers and
-    calls a tool. Each model gets one short request, whose cost is said first.
+    calls a tool. Each model gets one short request, whose cost is said first, and each agent
+    program is started once.
 
-    Exit code 2: the configuration is wrong. 1: a tool or model failed. 3: a model could not be
-    asked.
+    Exit code 2: the configuration is wrong. 1: a tool, model or program failed. 3: a model could
+    not be asked.
     """
     if limits.retries is None:
         limits = replace(limits, retries=_RETRIES)
@@ -89,7 +90,7 @@ class _Visit:
 
     async def examine(self, chosen: tuple[str, ...], dry_run: bool, limits: Limits) -> None:
         for name in chosen:
-            model_fingerprint(name, self._config)  # A misspelt argument is no finding.
+            describe_agent(name, self._config)  # A misspelt argument is no finding.
         models = models_to_ask(self._config, chosen)
         probes, unaskable = prepare_probes(models, self._config, self._secrets)
         self.estimates = estimate(others=[probe.forecast for probe in probes])

@@ -110,7 +110,8 @@ def _subject(attempt: Attempt) -> str:
 
 
 def _attempt_line(attempt: Attempt) -> str:
-    figures = f"{counted(attempt.steps, 'step')}, {money(attempt.cost_usd, 'cost unknown')}"
+    steps = "steps unknown" if attempt.steps is None else counted(attempt.steps, "step")
+    figures = f"{steps}, {money(attempt.cost_usd, 'cost unknown')}"
     line = f"{attempt.verdict:<9}{attempt.attempt_id}  {_subject(attempt)}  {figures}"
     is_plain_pass = attempt.verdict == "pass" and attempt.cause is None
     return line if is_plain_pass else f"{line}  {excerpt(attempt.reason, 240)}".rstrip()

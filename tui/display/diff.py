@@ -12,7 +12,7 @@ from tauglich.engine.analysis.pairs import Change, Pair
 from tauglich.engine.store.rows import ComparedAttempt, Named, RunRow
 from tauglich.engine.text import counted
 from tauglich.tui.display.attempt import paragraphs, section
-from tauglich.tui.display.figures import moment, money, percent
+from tauglich.tui.display.figures import count, moment, money, percent
 from tauglich.tui.display.marks import BAD, DOUBT, GOOD, QUIET, joined, model_text, verdict_text
 from tauglich.tui.display.safe import indented, safe_line
 from tauglich.tui.display.text_table import aligned
@@ -172,7 +172,7 @@ def _figure_lines(balance: Balance) -> list[Text]:
             [f"pass^{before.k}", percent(100 * before.pass_k), percent(100 * after.pass_k), ""],
         ]
     rows += [
-        ["steps", f"{before.steps:,}", f"{after.steps:,}", f"{after.steps - before.steps:+,}"],
+        ["steps", count(before.steps), count(after.steps), _step_change(before, after)],
         ["cost", money(before.cost_usd), money(after.cost_usd), _cost_change(before, after)],
     ]
     flaky = [
@@ -197,6 +197,12 @@ def _interval(side: Totals) -> str:
     return "–".join(f"{100 * bound:.0f}" for bound in side.interval) + "%"
 
 
+def _step_change(before: Totals, after: Totals) -> str:
+    if before.steps is None or after.steps is None:
+        return "unknown"
+    return f"{after.steps - before.steps:+,}"
+
+
 def _cost_change(before: Totals, after: Totals) -> str:
     if before.cost_usd is None or after.cost_usd is None:
         return "unknown"
@@ -212,7 +218,7 @@ def _comparison_lines(comparison: Comparison) -> list[Text]:
     else:
         changes = joined(
             f"passed {before.passes:,} → {after.passes:,} of {balance.paired:,}",
-            f"steps {after.steps - before.steps:+,}",
+            f"steps {_step_change(before, after)}",
             f"cost {_cost_change(before, after)}",
         )
         figures = [changes, _conclusion(balance, briefly=True)]

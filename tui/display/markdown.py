@@ -37,8 +37,10 @@ def markdown(report: Overview, runs: Sequence[RunOutcomes]) -> str:
         *_section("Knocked out", [line for card in cards for line in _knock_outs(card)]),
         *_section("Tools", _matrix(report.cells)),
         *_section("Under conditions", _profiles(report.profiles)),
-        *_section("The tool is the suspect", [_suspect_line(one) for one in report.suspects]),
     ]
+    for party in ("tool", "program"):
+        accused = [_suspect_line(one) for one in report.suspects if one.party == party]
+        lines += _section(f"The {party} is the suspect", accused)
     for status, title in _LISTS.items():
         lines += _section(title, [_trial_line(one) for one in trials if one.status == status])
     return "".join(_within_limit(lines))
@@ -138,6 +140,8 @@ def _knock_outs(card: Scorecard) -> list[str]:
 def _suspect_line(suspect: Suspect) -> str:
     trial = code(model_text(f"{suspect.suite}:{suspect.case_id}", suspect.variant).plain)
     who = f"{counted(len(suspect.models), 'model')} that pass other trials fail it in the same way"
+    if suspect.party == "program":
+        who = f"{code(suspect.passed_by)} passes on its own, and fails in {code(suspect.models[0])}"
     call = suspect.call
     shown = f"; {code(f'{call.tool} {call.arguments}')} gave {code(call.result)}" if call else ""
     return f"- {trial}: {who}: {code(suspect.reason)}{shown}"

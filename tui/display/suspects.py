@@ -1,4 +1,4 @@
-"""Where the tool, and not the model, is the likelier cause of a failure."""
+"""Where the tool or the program, and not the model, is the likelier cause of a failure."""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
@@ -15,6 +15,10 @@ if TYPE_CHECKING:
     from tauglich.engine.store.history import History
 
 _NAMED_MODELS = 4
+_ADVICE = {
+    "tool": "Check the tool's description and results, and the trial",
+    "program": "Check its prompt, its settings, its other tools and its loop",
+}
 
 
 def suspect_lines(history: "History", run_id: str | None = None) -> list[Text]:
@@ -25,19 +29,22 @@ def suspect_lines(history: "History", run_id: str | None = None) -> list[Text]:
 
 def accusation(suspect: Suspect) -> list[Text]:
     variant = "" if suspect.variant == PLAIN_VARIANT else f" [{suspect.variant}]"
-    head = f"The tool is the suspect in {suspect.suite}:{suspect.case_id}{variant}"
-    who = f"{_names(suspect.models)} pass other trials, and fail this one in the same way:"
+    head = f"The {suspect.party} is the suspect in {suspect.suite}:{suspect.case_id}{variant}"
     details = [
-        safe_line(who),
+        safe_line(f"{_grounds(suspect)}:"),
         safe_line(suspect.reason, limit=300),
         *(audit_lines([suspect.call]) if suspect.call else []),
-        safe_line(
-            "Check the tool's description and results, and the trial: "
-            f"tauglich show {suspect.attempt_ids[0]}",
-            QUIET,
-        ),
+        safe_line(f"{_ADVICE[suspect.party]}: tauglich show {suspect.attempt_ids[0]}", QUIET),
     ]
     return [safe_line(head, f"bold {DOUBT}"), *(line for d in details for line in indented(d))]
+
+
+def _grounds(suspect: Suspect) -> str:
+    if suspect.party == "program":
+        return (
+            f"{suspect.passed_by} passes in tauglich's own loop, and fails in {suspect.models[0]}"
+        )
+    return f"{_names(suspect.models)} pass other trials, and fail this one in the same way"
 
 
 def _names(models: Sequence[str]) -> str:

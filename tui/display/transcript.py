@@ -10,7 +10,7 @@ from tauglich.tui.display.figures import count, duration, money
 from tauglich.tui.display.marks import ACCENT, BAD, DOUBT, GOOD, QUIET, joined
 from tauglich.tui.display.safe import heading, indented, safe_line
 
-_TITLES = {"earlier": "Earlier conversation"}
+_TITLES = {"earlier": "Earlier conversation", "output": "The program's output"}
 _FAULTS = {
     "refused": "the call was not made",
     "lost_reply": "the call was made, and its reply was lost",

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from tauglich.engine.models.conversation import Request
 from tauglich.engine.models.failures import Failure
-from tauglich.engine.models.jsonio import merged
+from tauglich.engine.models.jsonio import decode, merged
 from tauglich.engine.models.local.cap import default_cap
 from tauglich.engine.models.protocols import anthropic, chat, responses
 from tauglich.engine.models.protocols.protocol import Json, Options
@@ -59,6 +59,8 @@ class Body:
 
 
 def body_for(request: Request, spec: ModelSpec, refused: Set[str], stream: bool = True) -> Body:
+    if request.verbatim:
+        return Body(decode(request.verbatim.body), frozenset(), [], None, False)
     protocol, row = PROTOCOLS[spec.protocol], spec.provider
     wishes = {"temperature": request.temperature, "seed": request.seed, **spec.sampling}
     wanted = {name: value for name, value in wishes.items() if value is not None}

@@ -20,7 +20,7 @@ from tauglich.engine.models.client.replies import (
 from tauglich.engine.models.client.retries import pause_after, retries_for
 from tauglich.engine.models.client.route import Route
 from tauglich.engine.models.client.server_state import Endpoint
-from tauglich.engine.models.conversation import Draft, Finish, ModelError, Reply, Request
+from tauglich.engine.models.conversation import Draft, Finish, ModelError, Reply, Request, Wire
 from tauglich.engine.models.failures import Failure
 from tauglich.engine.models.protocols.reader import Reader
 from tauglich.engine.models.protocols.visible_output import Leash
@@ -63,7 +63,7 @@ class Client:
         except ModelError as error:
             draft.clear()
             receipt = None if bill.empty else bill.receipt("error")
-            raise ModelError(error.cause, str(error), receipt) from None
+            raise ModelError(error.cause, str(error), receipt, error.wire) from None
         finally:
             draft.traffic = bill.traffic
 
@@ -71,7 +71,7 @@ class Client:
         """A paused turn goes on when it is sent back as it stands."""
         reply = await self._retry(request, draft, bill)
         for _ in range(_MOST_CONTINUATIONS):
-            if reply.finish is not Finish.PAUSED:
+            if reply.finish is not Finish.PAUSED or request.verbatim:
                 break
             onward = replace(request, messages=[*request.messages, reply])
             reply = continued(reply, await self._retry(onward, draft, bill))
@@ -90,6 +90,10 @@ class Client:
                     suspects.add(suspect)
                 elif failure.cause == UNEXPLAINED.cause and not unexplained:
                     unexplained = True
+                elif request.verbatim and failure.cause == "rejected":
+                    error = self.health.request_failed(failure)
+                    error.wire = _refusal(failure)  # Its author may know what to do about it.
+                    raise error from None
                 else:
                     failures += 1
                     await self._back_off(failure, failures, draft)
@@ -136,22 +140,25 @@ class Client:
     async def _try(self, request: Request, body: Body, draft: Draft, bill: Bill) -> Reply:
         await self.route.prepare(draft)
         draft.clear()
-        reader = PROTOCOLS[self._spec.protocol].reader(draft, len(request.messages))
+        verbatim, refusal = request.verbatim, None
+        protocol = verbatim.protocol if verbatim else self._spec.protocol
+        reader = PROTOCOLS[protocol].reader(draft, len(request.messages))
         leash = Leash(
             reader, request.max_visible_tokens, self._spec.provider.reasoning == "untagged"
         )
-        exchange = Exchange(reader, leash, self._terms.timeout)
-        payload = jsonio.encode(body.fields)
+        exchange = Exchange(reader, leash, self._terms.timeout, keeps=verbatim is not None)
+        payload = verbatim.body if verbatim else jsonio.encode(body.fields)
         notes = [f"{name} was dropped: the endpoint does not take it" for name in body.dropped]
         try:
-            await exchange.run(self.route.post(payload), self.endpoint.saw_headers)
+            opening = self.route.pass_on(verbatim) if verbatim else self.route.post(payload)
+            await exchange.run(opening, self.endpoint.saw_headers)
             finish = Finish.RAN_ON if exchange.overrun else reader.finish or Finish.STOP
             notes += filter(None, [exchange.overrun])
         except Failure as raised:
             failure = self._hidden.explain(raised, request, reader)
             if failure.cause not in _FINISHES:
                 raise failure from None
-            finish = _FINISHES[failure.cause]
+            finish, refusal = _FINISHES[failure.cause], _refusal(failure)
             notes.append(describe(failure, self._terms.secrets))
         finally:
             bill.add(exchange, len(payload))
@@ -169,7 +176,11 @@ class Client:
         notes += [ESTIMATED] if bill.estimated else []
         calls = () if finish is Finish.MALFORMED else content.calls
         receipt = bill.receipt(finish.value)
-        return Reply(content.text, finish, receipt, calls, content.reasoning, content.native, notes)
+        wire = None
+        if exchange.chunks is not None:
+            wire = refusal or Wire(200, exchange.content_type, b"".join(exchange.chunks))
+        reasoning, native = content.reasoning, content.native
+        return Reply(content.text, finish, receipt, calls, reasoning, native, notes, wire)
 
     def _compare_ending(self, reader: Reader) -> None:
         """Some servers never say why a reply ended. If one that does is silent, it broke off."""
@@ -182,3 +193,7 @@ class Client:
             if name not in self._announced:
                 self._announced.add(name)
                 self._terms.notify(f"{self._spec.name} does not take {name}, so it is left out.")
+
+
+def _refusal(failure: Failure) -> Wire | None:
+    return Wire(failure.status or 400, "application/json", failure.body) if failure.body else None

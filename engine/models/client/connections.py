@@ -130,7 +130,9 @@ async def _failure_of(response: httpx2.Response) -> Failure:
     with contextlib.suppress(httpx2.RequestError):  # The status alone says enough.
         body = await _read(response, _MAX_ERROR_BYTES)
     error = jsonio.decode(body) or body.decode(errors="replace")
-    return failure_from(error, response.status_code, response.headers)
+    failure = failure_from(error, response.status_code, response.headers)
+    failure.body = body
+    return failure
 
 
 async def _read(response: httpx2.Response, most: int) -> bytes:

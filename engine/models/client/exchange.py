@@ -17,8 +17,10 @@ WAIT_FOR_END_OF_BODY = 0.5
 
 
 class Exchange:
-    def __init__(self, reader: Reader, leash: Leash, timeout: float) -> None:
+    def __init__(self, reader: Reader, leash: Leash, timeout: float, keeps: bool = False) -> None:
         self.reader = reader
+        self.content_type = ""
+        self.chunks: list[bytes] | None = [] if keeps else None  # The reply as it came.
         self.overrun: str | None = None  # Why we stopped reading, if we did.
         self.abandoned = False  # We hung up, so the endpoint may bill for work that we never saw.
         self.first_token_after: float | None = None
@@ -38,6 +40,7 @@ class Exchange:
         try:
             async with asyncio.timeout_at(self._deadline()) as deadline, opening as response:
                 on_headers(response.headers)
+                self.content_type = response.headers.get("content-type", "")
                 await self._read(response, deadline)
         except asyncio.CancelledError:
             self.abandoned = True
@@ -57,6 +60,8 @@ class Exchange:
         reader = self.reader
         progress = (0, False, False)
         async for chunk in response.aiter_bytes():
+            if self.chunks is not None:
+                self.chunks.append(chunk)
             reader.feed(chunk)
             if self._has_overrun():
                 return

@@ -47,6 +47,11 @@ class ModelPool:
     def endpoint(self, spec: ModelSpec) -> Endpoint:
         return self._client(spec).endpoint
 
+    def unseen_endpoint(self, name: str) -> Endpoint:
+        """For a program that asks its model itself, so that no reply is evidence for more slots."""
+        slots = Slots(fixed=self._concurrency)
+        return self.endpoints.setdefault(name, Endpoint(name, False, slots))
+
     def given_up(self, spec: ModelSpec) -> str | None:
         """Why this model gets no more requests, if it does not."""
         error = self._client(spec).health.given_up()

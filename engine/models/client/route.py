@@ -9,7 +9,7 @@ from typing import Any
 import httpx2
 
 from tauglich.engine.models.client.connections import Connections
-from tauglich.engine.models.conversation import Draft, ModelError
+from tauglich.engine.models.conversation import Draft, ModelError, Verbatim
 from tauglich.engine.models.failures import Failure
 from tauglich.engine.models.jsonio import count, dig
 from tauglich.engine.models.local.names import LocalModel
@@ -31,6 +31,11 @@ class Route:
 
     def post(self, body: bytes) -> AbstractAsyncContextManager[httpx2.Response]:
         return self._connections.open(self._url, self._headers, body)
+
+    def pass_on(self, request: Verbatim) -> AbstractAsyncContextManager[httpx2.Response]:
+        url = self._endpoint.completion_url(request.protocol, self._spec.model)
+        headers = {**self._endpoint.request_headers(request.protocol), **request.headers}
+        return self._connections.open(httpx2.URL(url), httpx2.Headers(headers), request.body)
 
     async def learn(self, on_slots: Callable[[int], None]) -> None:
         """Ask a local server for its slots and context, once, when it has the model loaded."""
@@ -54,6 +59,7 @@ class Route:
 
     def _aim(self, endpoint: EndpointSpec) -> None:
         protocol = self._spec.protocol
+        self._endpoint = endpoint
         self._connections = Connections(endpoint)
         self._url = httpx2.URL(endpoint.completion_url(protocol, self._spec.model))
         self._headers = httpx2.Headers(endpoint.request_headers(protocol))

@@ -15,7 +15,7 @@ SCRIPTED_AGENTS = ("careful", "sloppy", "liar")
 
 
 def resolve_model(name: str, config: Config) -> ModelSpec:
-    spec = _describe(name, config)
+    spec = describe_model(name, config)
     if spec.weights:
         check_local(spec.model, config.folder)
     return replace(spec, endpoint=with_access(spec.endpoint, spec.written_headers, config))
@@ -23,10 +23,11 @@ def resolve_model(name: str, config: Config) -> ModelSpec:
 
 def model_fingerprint(name: str, config: Config) -> str:
     """The same as `resolve_model(...).fingerprint`, but it needs no key."""
-    return _describe(name, config).fingerprint
+    return describe_model(name, config).fingerprint
 
 
-def _describe(name: str, config: Config) -> ModelSpec:
+def describe_model(name: str, config: Config) -> ModelSpec:
+    """Without its key, so no request can be made with it."""
     own = config.models.get(name) or ModelConfig.model_construct(id=name)
     provider, model = _split(own.id, config)
     endpoint, shared = locate(provider, config), entry_of(provider, config)

@@ -14,7 +14,7 @@ from tauglich.engine.models.setup.addresses import canonical_host
 from tauglich.engine.models.setup.providers import Provider
 from tauglich.engine.secrets import MASK, secrets_in
 
-_PATHS = {"chat": "/chat/completions", "responses": "/responses", "anthropic": "/messages"}
+PATHS = {"chat": "/chat/completions", "responses": "/responses", "anthropic": "/messages"}
 _ANTHROPIC_VERSION = "2023-06-01"
 # Frozen, since a change would part a model from its results. `secrets.py` says what is secret.
 _UNHASHED = re.compile(
@@ -60,7 +60,7 @@ class EndpointSpec:
         if self.api_version and (path := self.provider.versioned_paths.get(protocol)):
             resource = self.base_url.partition("/openai/")[0].removesuffix("/openai")
             return self._with_query(resource + path.format(model=quote(model, safe="")))
-        return self.url(protocol, _PATHS[protocol])
+        return self.url(protocol, PATHS[protocol])
 
     def request_headers(self, protocol: str) -> dict[str, str]:
         anthropic = protocol == "anthropic"

@@ -32,16 +32,16 @@ class Transport:
     is_pipe: bool = False
 
 
+def supervised(launch: Launch) -> list[str]:
+    return [sys.executable, "-I", "-S", str(_SUPERVISOR), str(os.getpid()), *launch.command]
+
+
 @asynccontextmanager
 async def over_stdio(launch: Launch) -> AsyncIterator[Transport]:
-    parameters = StdioServerParameters(
-        command=sys.executable,
-        args=["-I", "-S", str(_SUPERVISOR), str(os.getpid()), *launch.command],
-        env=launch.env,
-        cwd=launch.cwd,
-    )
+    command, *args = supervised(launch)
+    parameters = StdioServerParameters(command=command, args=args, env=launch.env, cwd=launch.cwd)
     with tempfile.TemporaryFile("w+") as log:
-        yield Transport(stdio_client(parameters, log), lambda: _tail(log), is_pipe=True)
+        yield Transport(stdio_client(parameters, log), lambda: last_output(log), is_pipe=True)
 
 
 @asynccontextmanager
@@ -81,7 +81,7 @@ async def _spare_old_server(request: httpx2.Request) -> None:
         raise httpx2.RequestError("the session is left open", request=request)
 
 
-def _tail(log: TextIO) -> str:
+def last_output(log: TextIO) -> str:
     size = os.fstat(log.fileno()).st_size
     logged = os.pread(log.fileno(), _LOG_BYTES, max(0, size - _LOG_BYTES)).decode(errors="replace")
     text = " ".join(logged.split())

@@ -86,6 +86,7 @@ class Grader:
             ending = Ending.of(self.broken)
         missed = [f for f in findings if not f.holds and f.cause != state_checks.NO_REPORT]
         if ending.cause == UNREMINDED:
+            findings = [f for f in findings if f.holds or f in missed]
             ending = _unreminded(ending, missed)
         ruling, first = self._ruling(ending, findings, missed)
         culprit = "program" if ruling.cause == BYPASS else "model"

@@ -144,7 +144,7 @@ def _conversation(transcript: Sequence[Entry]) -> Iterator[tuple[str, str]]:
             if entry.real_result is not None:
                 yield "unseen", entry.real_result
         elif entry.text.strip() and entry.kind != "earlier":
-            yield entry.kind, entry.text
+            yield "reply" if entry.kind == "output" else entry.kind, entry.text
 
 
 def _readable(arguments: str) -> str:

@@ -37,6 +37,7 @@ class AgentRow:
 
 def read_agent_rows(home: Path) -> list[AgentRow]:
     # These are heavy, and this runs off the UI's thread.
+    from tauglich.engine.agents.program_names import subject
     from tauglich.engine.config.load import load_config
     from tauglich.engine.tools.sources import built_in_names
 
@@ -45,6 +46,8 @@ def read_agent_rows(home: Path) -> list[AgentRow]:
     harmless = built_in if built_in.isdisjoint(config.tools) else set()
     stored = Approvals(home).latest(config.folder, list(config.agents))
     return [
-        AgentRow(name, agent.model, not harmless.issuperset(agent.tools), stored.get(name))
+        AgentRow(
+            name, subject(name, config), not harmless.issuperset(agent.tools), stored.get(name)
+        )
         for name, agent in config.agents.items()
     ]

@@ -14,7 +14,7 @@ from tauglich.engine.store.rows import AttemptFilter, AttemptRow
 from tauglich.tui.dashboard.screens import Page, View
 from tauglich.tui.dashboard.widgets.columns import Column
 from tauglich.tui.dashboard.widgets.table import RowTable
-from tauglich.tui.display.figures import duration, moment, money
+from tauglich.tui.display.figures import count, duration, moment, money
 from tauglich.tui.display.marks import QUIET, joined, model_text, verdict_text
 from tauglich.tui.display.safe import safe_line
 
@@ -31,7 +31,7 @@ _COLUMNS: list[Column[AttemptRow]] = [
     Column("verdict", lambda row: verdict_text(row.verdict), width=11),
     Column("model", lambda row: model_text(row.model, row.variant), flex=2, middle=True),
     Column("case", lambda row: f"{row.suite}:{row.case_id}", flex=2),
-    Column("steps", lambda row: str(row.steps), width=5, right=True, needs=140),
+    Column("steps", lambda row: count(row.steps), width=5, right=True, needs=140),
     Column("time", lambda row: duration(row.duration_ms), width=6, right=True, needs=140),
     Column("cost", lambda row: money(row.cost_usd), width=8, right=True, needs=100),
     Column("reason", lambda row: row.reason, width=60, flex=2, needs=120),

@@ -10,7 +10,7 @@ SELECT
     count(*) FILTER (standing = 'passed' AND trial.reserved) AS reserved,
     count(*) FILTER (trial.deviated) AS deviated,
     sum(trial.attempts)::BIGINT AS attempts,
-    sum(trial.steps) AS steps,
+    CASE WHEN count(trial.steps) = total THEN sum(trial.steps) END AS steps,
     CASE WHEN count(trial.cost_usd) = total THEN sum(trial.cost_usd) END AS cost_usd,
     coalesce(list_sort(list(case_id) FILTER (standing NOT IN ('passed', 'unmeasured'))), [])
         AS failed_cases,

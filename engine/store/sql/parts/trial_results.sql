@@ -8,7 +8,7 @@ WITH sums AS (
         sum(partial) AS partials,
         sum(reserved) > 0 AS reserved,
         sum(deviated) > 0 AS deviated,
-        sum(steps) / nullif(sum(measured), 0) AS steps,
+        known_sum(steps) / nullif(sum(measured), 0) AS steps,
         known_sum(cost_usd) / nullif(sum(measured), 0) AS cost_usd,
         to_timestamp(max(measured_at)) AS measured_at
     FROM (FROM part.folded_sums UNION ALL BY NAME FROM part.pooled_tallies WHERE NOT folded)

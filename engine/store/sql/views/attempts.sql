@@ -11,7 +11,7 @@ SELECT
     verdict,  -- `pass`, `reserved`, `partial`, `fail`, `deviated`, `answered` or `error`.
     reason,  -- The verdict's reason in words.
     answer,  -- The model's last reply.
-    steps,  -- How many replies it took.
+    steps,  -- How many replies it took. NULL for a program without the relay.
     input_tokens,  -- Over all steps, cached ones included.
     output_tokens,  -- Over all steps, reasoning included.
     cost_usd,  -- Without the judges.
