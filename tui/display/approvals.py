@@ -24,6 +24,7 @@ _KNOCK_OUTS = {
     "knocked_out": ("knocked out", BAD),
     "incomplete": ("incomplete", DOUBT),
 }
+_LISTED = 50  # A table can make thousands.
 _REMARK_LENGTH = 1000
 
 
@@ -34,8 +35,8 @@ def outcome_text(outcome: Decision) -> Text:
 
 def work_text(owed: Workload) -> str:
     """Such as `4 attempts (filerw) and 2 judgements`."""
-    more = f" and {len(rest):,} more" if (rest := owed.selectors[20:]) else ""
-    attempts = f"{counted(owed.attempts, 'attempt')} ({', '.join(owed.selectors[:20])}{more})"
+    more = f" and {len(rest):,} more" if (rest := owed.selectors[_LISTED:]) else ""
+    attempts = f"{counted(owed.attempts, 'attempt')} ({', '.join(owed.selectors[:_LISTED])}{more})"
     parts = {attempts: owed.attempts, counted(owed.judgements, "judgement"): owed.judgements}
     return " and ".join(part for part, number in parts.items() if number) or "nothing"
 
@@ -90,6 +91,11 @@ def approval_lines(approval: Approval) -> list[Text]:
     for outcome, texts in remarks.items():
         symbol, style = _OUTCOMES[outcome]
         mark = symbol[-1], style
+        if rest := texts[_LISTED:]:
+            texts = [
+                *texts[:_LISTED],
+                f"and {len(rest):,} more. `tauglich gate --json` lists them.",
+            ]
         lines += [Text.assemble("  ", mark, " ", safe_line(t, limit=_REMARK_LENGTH)) for t in texts]
     for remark in approval.remarks:
         lines += indented(safe_line(remark, QUIET, limit=_REMARK_LENGTH))

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from tauglich.engine.store.history import History
 
 _NAMED_MODELS = 4
+_SHOWN = 10  # A table can make thousands.
 _ADVICE = {
     "tool": "Check the tool's description and results, and the trial",
     "program": "Check its prompt, its settings, its other tools and its loop",
@@ -24,7 +25,10 @@ _ADVICE = {
 def suspect_lines(history: "History", run_id: str | None = None) -> list[Text]:
     """To print below the matrix: each suspect after a blank line."""
     suspects = find_suspects(history, run_id)
-    return [line for suspect in suspects for line in (Text(), *accusation(suspect))]
+    lines = [line for suspect in suspects[:_SHOWN] for line in (Text(), *accusation(suspect))]
+    if rest := suspects[_SHOWN:]:
+        lines += [Text(), Text(f"All fail in the same way in {len(rest):,} more.", QUIET)]
+    return lines
 
 
 def accusation(suspect: Suspect) -> list[Text]:

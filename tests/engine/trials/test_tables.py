@@ -10,10 +10,12 @@ from tauglich.engine.agents.model_loop import ModelLoop
 from tauglich.engine.cases import Recorder
 from tauglich.engine.config.load import load_config
 from tauglich.engine.errors import InputError
+from tauglich.engine.gate.reports import Workload
 from tauglich.engine.project.check import check_files
 from tauglich.engine.project.selection import Library
 from tauglich.engine.trials.format.loading import load_trials
 from tauglich.tui.cli import init, list_
+from tauglich.tui.display.approvals import work_text
 from tests.support.cli import sql, tauglich
 from tests.support.projects import run_json, write
 from tests.support.server import Fail, Server
@@ -219,3 +221,8 @@ def test_a_sample_is_resumed_and_regraded_after_its_table_has_changed():
     table("\n".join(["q,a", *rows]).replace("old", "new"))
     assert "pass" in tauglich("regrade").stdout
     assert sql("SELECT passed, total FROM matrix WHERE suite = 's'") == [{"passed": 3, "total": 3}]
+
+
+def test_thousands_of_owed_rows_are_not_all_named():
+    owed = Workload([f"s:r{n}" for n in range(10_000)], attempts=10_000, judgements=0)
+    assert work_text(owed).endswith("s:r49 and 9,950 more)")
