@@ -12,22 +12,18 @@ PEERS is a folder with these two installs:
 It all runs in a network namespace with loopback alone, an empty home and none of your variables.
 """
 
-import fcntl
 import json
 import os
 import re
-import shutil
-import socket
-import struct
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
+from tests.support.isolation import CHECKOUT, is_isolated, run_isolated
 from tests.support.server import Raw, Say, Server
 from tests.support.streams import typed
 
-CHECKOUT = Path(__file__).parents[2]
 FIXTURES = CHECKOUT / "tests/fixtures/transcripts"
 SYSTEM = "You look after the stock of a shop."
 TASK = "How many of A-17 and B-20 are in stock?"
@@ -277,22 +273,10 @@ RECORDERS = {
 }
 
 
-def raise_loopback():
-    set_flags, up = 0x8914, 0x1
-    with socket.socket() as handle:
-        fcntl.ioctl(handle, set_flags, struct.pack("16sH14x", b"lo", up))
-
-
 def main(peers, *names):
-    if [name for _, name in socket.if_nameindex()] != ["lo"] or "ISOLATED" not in os.environ:
-        assert "ISOLATED" not in os.environ, "the namespace has more than loopback"
-        with tempfile.TemporaryDirectory() as home:
-            path = f"{Path(shutil.which('node')).parent}:/usr/bin:/bin"
-            env = {"ISOLATED": "1", "HOME": home, "PATH": path, "DO_NOT_TRACK": "1"}
-            again = [sys.executable, "-m", __spec__.name, Path(peers).absolute(), *names]
-            subprocess.run(["unshare", "-rn", *again], env=env, cwd=CHECKOUT, check=True)
+    if not is_isolated():
+        run_isolated(__spec__.name, Path(peers).absolute(), *names, check=True)
         return
-    raise_loopback()
     FIXTURES.mkdir(exist_ok=True)
     for name in names or RECORDERS:
         home = Path(tempfile.mkdtemp(dir=Path.home()))

@@ -1,4 +1,4 @@
-"""Installs the MCP SDKs into a cache folder, and gives the command of our server on each."""
+"""Installs MCP SDKs and other people's agents into a cache folder, each on its own."""
 
 import fcntl
 import os
@@ -18,8 +18,10 @@ _PYTHON = {
     "python-1.6": ["mcp==1.6.0", "pydantic<2.12"],
     "python-1.9": ["mcp==1.9.2", "pydantic<2.12"],
     "python-1": ["mcp>=1.30,<2"],
+    "pydantic-ai": ["pydantic-ai-slim[mcp,openai]>=2.85,<3"],
+    "openai-agents": ["openai-agents>=0.30,<0.31"],
 }
-_TYPESCRIPT = ["@modelcontextprotocol/sdk@1", "zod@4"]
+_NODE = {"typescript": ["@modelcontextprotocol/sdk@1", "zod@4"], "codex": ["@openai/codex@0.177"]}
 
 
 def command(name):
@@ -28,15 +30,15 @@ def command(name):
     if sdk == "typescript":
         # Node looks for packages beside the script.
         Path("node_modules").unlink(missing_ok=True)
-        Path("node_modules").symlink_to(_node_modules())
+        Path("node_modules").symlink_to(node_modules("typescript"))
         shutil.copy(SERVERS / "tickets.mjs", ".")
         return [need_program("node"), "tickets.mjs", *(["low"] if sdk != name else [])]
     # tauglich itself runs on the SDK 2.
-    python = sys.executable if sdk == "python-2" else _python(sdk)
+    python = sys.executable if sdk == "python-2" else python_with(sdk)
     return [python, str(SERVERS / ("tickets.py" if sdk == name else "tickets_low.py"))]
 
 
-def _python(sdk):
+def python_with(sdk):
     uv, python = need_program("uv", "it is on PyPI"), str(CACHE / sdk / "bin" / "python")
     _install(
         sdk,
@@ -46,10 +48,10 @@ def _python(sdk):
     return python
 
 
-def _node_modules():
-    npm, folder = need_program("npm", "it comes with nodejs"), CACHE / "typescript"
+def node_modules(name):
+    npm, folder = need_program("npm", "it comes with nodejs"), CACHE / name
     quietly = ["--no-audit", "--no-fund", "--no-update-notifier", "--ignore-scripts"]
-    _install("typescript", [npm, "install", "--prefix", folder, *quietly, *_TYPESCRIPT])
+    _install(name, [npm, "install", "--prefix", folder, *quietly, *_NODE[name]])
     return folder / "node_modules"
 
 
@@ -67,5 +69,5 @@ def _install(name, *steps):
         for words in steps:
             done = subprocess.run(words, capture_output=True, text=True, env=env, timeout=150)
             if done.returncode:
-                lacking(f"an MCP SDK cannot be installed here: {done.stderr[-500:]}")
+                lacking(f"{name} cannot be installed here: {done.stderr[-500:]}")
         stamp.write_text(wanted)
