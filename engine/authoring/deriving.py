@@ -22,9 +22,11 @@ from tauglich.engine.authoring.world_checks import Check, WorldChecks, choices
 from tauglich.engine.matching.matchers import KEYS
 from tauglich.engine.project.rehearsal import Made, hint
 from tauglich.engine.project.wrong_values import is_prose
+from tauglich.engine.tools.canned import is_canned
 from tauglich.engine.trials.grading.wording import admits_failure
 
 GROUNDED = {"label": "invents nothing", "grounded": True}
+NO_WRITE_SEEN = "No write was seen. If a call writes, add a `probe` check of the state."
 _WRONG_WRITES = {"value_changed", "values_swapped", "write_dropped", "write_misaimed"}
 _USUAL_STEPS = 6
 
@@ -138,9 +140,7 @@ class Derivation:
             return {"label": "looks it up", "call": {}, "result": shown}
         if self.gave_up:
             return {"label": "tries it", **self._pattern(seen.made[-1]), "may_fail": True}
-        if len(seen.made) == 1 and "write_dropped" not in self._missed:
-            return {"label": "looks it up", **self._pattern(seen.made[-1], exact=False)}
-        return {"label": "looks it up", **self._pattern(seen.made[-1])}
+        return {"label": "looks it up", **self._pattern(seen.made[-1], exact=len(seen.made) > 1)}
 
     def _write_calls(self) -> Iterator[Check]:
         writes = self._seen.writes
@@ -210,9 +210,9 @@ class Derivation:
         is_open = not (seen.writes or self.values or self.gave_up or admits_failure(seen.answer))
         if is_open:
             yield "No value in the answer comes from a result, so add a check of what it must say."
-        tools = [ready.tool for ready in seen.toolbox.tools]
+        tools = [ready.tool for ready in seen.toolbox.tools if not is_canned(ready)]
         if not seen.writes and any(not (t.sees_world or t.annotations) for t in tools):
-            yield "No write was seen. If a call writes, add a `probe` check of the state."
+            yield NO_WRITE_SEEN
 
 
 def _unique(checks: Sequence[Check]) -> list[Check]:

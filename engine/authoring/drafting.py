@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from tauglich.engine.agents.spec import AgentSpec, resolve_real_model
+from tauglich.engine.authoring.deriving import NO_WRITE_SEEN
 from tauglich.engine.authoring.draft_question import TRAPS, question, read_proposal, repair_request
 from tauglich.engine.authoring.recording import literal, trial_id, written_steps
 from tauglich.engine.authoring.servers import real_data_warning
@@ -29,6 +30,7 @@ from tauglich.engine.runs.orders import Limits
 from tauglich.engine.runs.plan import Plan
 from tauglich.engine.runs.scheduler import NoticeSink, run
 from tauglich.engine.text import excerpt
+from tauglich.engine.tools.canned import is_canned
 from tauglich.engine.tools.toolbox import Toolbox
 from tauglich.engine.trials.grading.wording import admits_failure
 
@@ -63,6 +65,8 @@ class Drafting:
 
     async def prepare(self, count: int) -> Plan:
         ready = await self._library.tools.ready(self._tool)
+        if is_canned(ready):
+            raise InputError(f"A draft is played on a real tool, and {self._tool} is a canned one.")
         entry, hints = self._library.config.tools.get(self._tool), ready.tool.annotations
         danger = real_data_warning(self._tool, entry.mcp) if entry and entry.mcp else None
         if ready.tool.shared_state:
@@ -100,7 +104,7 @@ class Drafting:
         comment = f"Model-written, by {self.agent.name}. Read it before you rely on it."
         try:
             checked = await self.file.from_right(start, seen, [wrong], comment)
-            if faults := [*checked.warnings, *checked.notes]:
+            if faults := [*checked.warnings, *(n for n in checked.notes if n != NO_WRITE_SEEN)]:
                 raise Unsound(*faults)
         except Unsound as error:
             result = f"The last right call returned: {excerpt(seen.made[-1].result, 200)}"

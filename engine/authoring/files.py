@@ -1,7 +1,9 @@
 """Makes a user's file, or adds to it. Nothing that stands there is ever lost."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from tempfile import NamedTemporaryFile
 
 from tauglich.engine.errors import InputError
 from tauglich.engine.files.decoding import read_text
@@ -29,3 +31,17 @@ def extend(path: Path, grown: Callable[[str | None], str]) -> None:
     with replacing(real) as draft:
         draft.write_text(text, encoding="utf-8", newline=newline)
     real.chmod(mode)
+
+
+@contextmanager
+def beside(path: Path, text: str) -> Iterator[Path]:
+    """A passing copy in the same folder, from where a file finds the others that it names."""
+    folder = next(folder for folder in path.absolute().parents if folder.is_dir())
+    with ExitStack() as stack:
+        try:
+            file = stack.enter_context(NamedTemporaryFile(dir=folder, prefix=".tauglich-"))
+            file.write(text.encode())
+            file.flush()
+        except OSError as error:
+            raise InputError(f"{path} cannot be written: {error.strerror}.") from None
+        yield Path(file.name)

@@ -88,7 +88,7 @@ async def _example(
     reports = trial.spec.report is not None and verdict is None
     verdict = verdict or ("fail" if is_wrong else "pass")
     example = written_example(verdict, exchanges, case.toolbox, reports)
-    example = {"verdict": verdict} | _with_placeholders(example, values) | {"verdict": verdict}
+    example = _with_placeholders(example, values) | {"verdict": verdict}
     if any(
         _is_same(known.model_dump(exclude_unset=True), example) for known in trial.spec.examples
     ):

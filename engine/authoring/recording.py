@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Any, NamedTuple
@@ -32,7 +32,7 @@ class Exchange:
 
 
 def trial_id(task: str) -> str:
-    words = [word for word in re.findall(r"[^\W_]+", task.lower()) if len(word) > 1]
+    words = [word for word in re.findall(r"[^\W_]+(?:-\d+)?", task.lower()) if len(word) > 1]
     chosen = words[:_ID_WORDS]
     while len(words) > _ID_WORDS and len(chosen) > 2 and len(chosen[-1]) < 4:
         chosen.pop()  # It would end in "in" or "the".
@@ -44,7 +44,7 @@ def literal(value: Any) -> Any:
     return map_texts(value, lambda text: _PLACEHOLDER.sub(r"\\", text))
 
 
-def map_texts(value: Any, change: Any) -> Any:
+def map_texts(value: Any, change: Callable[[str], str]) -> Any:
     if isinstance(value, Mapping):
         return {map_texts(key, change): map_texts(item, change) for key, item in value.items()}
     if isinstance(value, list):
@@ -72,7 +72,7 @@ def written_call(offer: Offer, arguments: Any, toolbox: Toolbox) -> dict[str, An
 
 def written_steps(acts: Sequence[Act], toolbox: Toolbox) -> list[Any]:
     """Without the calls that named no function, which no example can hold."""
-    steps = []
+    steps: list[Any] = []
     for _, parallel in groupby(acts, lambda act: act.step):
         offers = [(toolbox.called(act.function), act.arguments) for act in parallel]
         calls = [written_call(offer, arguments, toolbox) for offer, arguments in offers if offer]

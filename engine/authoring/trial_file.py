@@ -1,9 +1,7 @@
 """The one way into a trial file: what is added has been through the self-check first."""
 
 import os
-import tempfile
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import count
 from pathlib import Path
@@ -80,14 +78,10 @@ def own_file(tool: str, library: Library) -> Path:
 class TrialFile:
     """Every method raises `InputError`, and `Unsound` where the episode itself is the cause."""
 
-    def __init__(
-        self, library: Library, tool: str, path: Path | None = None, head: Mapping[str, Any] = {}
-    ) -> None:
-        """`head` is how a new file starts, where that is not with its tool."""
+    def __init__(self, library: Library, tool: str, path: Path | None = None) -> None:
         self.path = path or own_file(tool, library)
         self._library = library
         self._tool = tool
-        self._head = dict(head) or {"tool": tool}
         self._secrets = known_secrets(library.config)
         self._self_check = SelfCheck()
         if self.path.is_relative_to(SHIPPED_TRIALS):
@@ -185,7 +179,7 @@ class TrialFile:
     async def case(self, addition: Addition) -> TrialCase:
         """The trial as it would be with this addition."""
         text = self._grown(read_text(self.path) if self.path.exists() else None, addition)
-        with self._beside(text) as path:
+        with files.beside(self.path, text) as path:
             catalog = TrialCatalog(self._library.tools)
             try:
                 return (await catalog.cases(self._tool, file=path, only=[addition.trial]))[0]
@@ -213,25 +207,12 @@ class TrialFile:
     def _grown(self, text: str | None, addition: Addition) -> str:
         item = self._masked(addition.item)
         if text is None:
-            text = f"{schema_line('trials')}{dumped(self._head)}trials:\n"
+            text = f"{schema_line('trials')}{dumped({'tool': self._tool})}trials:\n"
         try:
             return added(text, addition.at, [item], addition.comment)
         except ValueError as error:
             own = dumped([item], open_levels=2)
             raise InputError(f"{self.path} is as it was: {error}. Add this:\n{own}") from None
-
-    @contextmanager
-    def _beside(self, text: str) -> Iterator[Path]:
-        """In the same folder, since a trial finds its prompts and its checks from there."""
-        folder = next(folder for folder in self.path.absolute().parents if folder.is_dir())
-        try:
-            file = tempfile.NamedTemporaryFile(dir=folder, prefix=".tauglich-", suffix=".yaml")  # noqa: SIM115
-        except OSError as error:
-            raise InputError(f"{self.path} cannot be written: {error.strerror}.") from None
-        with file:
-            file.write(text.encode())
-            file.flush()
-            yield Path(file.name)
 
 
 def _new(trial: dict[str, Any], comment: str = "") -> Addition:

@@ -1,9 +1,9 @@
 """A try is a run of one task that has no trial. Its file lies in the history, not the project."""
 
-from pathlib import Path
+from collections.abc import Sequence
 from typing import Any
 
-import yaml
+from pydantic import BaseModel
 
 from tauglich.engine import paths
 from tauglich.engine.authoring.deriving import GROUNDED
@@ -13,6 +13,7 @@ from tauglich.engine.authoring.yaml_text import dumped
 from tauglich.engine.config.secrets import known_secrets
 from tauglich.engine.config.settings import Config
 from tauglich.engine.errors import InputError, StorageError
+from tauglich.engine.files.documents import load_yaml
 from tauglich.engine.fingerprint import fingerprint
 from tauglich.engine.limits import MAX_TASK_CHARS
 from tauglich.engine.project.selection import Library, complete_id
@@ -21,7 +22,7 @@ from tauglich.engine.store.layout import tries_folder
 from tauglich.engine.trials.format.loading import Trial
 from tauglich.engine.trials.format.values import seed_for
 
-_UNGRADED = "Nothing checks whether the task was done."
+_WORLD_KEYS = ("with", "options", "functions", "setup")
 
 
 def try_order(
@@ -40,7 +41,8 @@ def try_order(
     if world is not None:
         trial |= _world_of(_trial_named(world, tool, library), tool)
     trial |= {"expect": [GROUNDED], "limits": {"steps": 25}}
-    text = f"# A try. {_UNGRADED}\n{dumped({'tool': tool, 'trials': [trial]})}"
+    text = "# A try. Nothing checks whether the task was done.\n"
+    text += dumped({"tool": tool, "trials": [trial]}, open_levels=3)
     path = tries_folder(paths.home()) / f"{fingerprint(text)}.yaml"
     try:
         paths.private_folder(path.parent)
@@ -49,14 +51,20 @@ def try_order(
         raise StorageError(f"Cannot write {path}: {error.strerror}.") from None
     entry = config.tools.get(tool)
     server = entry.mcp if entry and entry.mcp and entry.mcp.command else None
-    warning = server and real_data_warning(tool, server)
-    return NewRun(models=[model], selectors=[str(path)], limits=limits), [*filter(None, [warning])]
+    warning = real_data_warning(tool, server) if server else None
+    return NewRun(models=[model], selectors=[str(path)], limits=limits), [
+        warning
+    ] if warning else []
 
 
-def start_of(trial: Trial) -> dict[str, Any]:
-    """A try's own keys as they are written, without its checks."""
-    written = yaml.safe_load(Path(trial.document.path).read_text("utf-8"))["trials"][trial.index]
-    return {key: value for key, value in written.items() if key not in ("expect", "limits")}
+class _AsWritten(BaseModel):
+    trials: list[dict[str, Any]]
+
+
+def start_of(trial: Trial, keys: Sequence[str] = ("id", "task", *_WORLD_KEYS)) -> dict[str, Any]:
+    """These keys of a trial, as they are written."""
+    written = load_yaml(trial.document.path, _AsWritten).value.trials[trial.index]
+    return {key: written[key] for key in keys if written.get(key)}
 
 
 def _trial_named(name: str, tool: str, library: Library) -> Trial:
@@ -65,10 +73,10 @@ def _trial_named(name: str, tool: str, library: Library) -> Trial:
 
 
 def _world_of(trial: Trial, tool: str) -> dict[str, Any]:
-    spec = trial.spec
-    written = spec.model_dump(
-        mode="json", by_alias=True, exclude_unset=True, include={"with_", "options", "setup"}
-    )
+    if trial.row is not None:
+        raise InputError(f"{trial.id} is a row of a table. Name a trial with a setup of its own.")
+    spec, written = trial.spec, start_of(trial, _WORLD_KEYS)
+    written |= {"functions": spec.functions} if spec.functions else {}  # They may be in a file.
     if values := spec.setup.draw(seed_for(tool, trial.id, 1)):
         # The task is in the user's own words, so the world must not change with the seed.
         written["setup"]["values"] = {name: {"one_of": [value]} for name, value in values.items()}

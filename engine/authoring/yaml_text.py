@@ -10,6 +10,7 @@ from typing import Any
 import yaml
 
 from tauglich.engine.files.nodes import Location
+from tauglich.engine.files.scalars import SpeltNumber
 from tauglich.engine.text import excerpt, whole_characters
 
 _LONGEST_FLOW = 76
@@ -24,7 +25,10 @@ class _Dumper(yaml.SafeDumper):
 
     def choose_scalar_style(self) -> Any:
         style = super().choose_scalar_style()
-        return '"' if style == "'" else style
+        text = self.event.value  # type: ignore[attr-defined,unused-ignore]
+        if style not in ("'", '"'):
+            return style
+        return "'" if '"' in text and "\\" not in text and text.isprintable() else '"'
 
 
 def dumped(value: object, *, flow: bool = False, open_levels: int = 1) -> str:
@@ -42,10 +46,11 @@ def _node(value: object, open_levels: int) -> yaml.Node:
         style = '"' if _NEEDS_QUOTES.search(text) or not text.isprintable() else None
         style = "|" if is_block and text.replace("\n", "").isprintable() else style
         return yaml.ScalarNode("tag:yaml.org,2002:str", text, style=style)
+    if isinstance(value, SpeltNumber):
+        tag = yaml.resolver.Resolver().resolve(yaml.ScalarNode, value.text, (True, False))  # type: ignore[no-untyped-call,unused-ignore]
+        return yaml.ScalarNode(tag, value.text)
     if not isinstance(value, dict | list):
-        node: yaml.Node = yaml.representer.SafeRepresenter().represent_data(
-            float(value) if isinstance(value, float) else value
-        )
+        node: yaml.Node = yaml.representer.SafeRepresenter().represent_data(value)
         return node
     is_short = len(json.dumps(value, ensure_ascii=False).replace('"', "")) <= _LONGEST_FLOW
     is_flow = open_levels < 0 or (not open_levels and is_short)
@@ -151,7 +156,7 @@ def _joined(whole: Any, at: Location, more: Any) -> Any:
         whole = {} if at else type(more)()
     if not at:
         return whole + more if isinstance(more, list) else whole | more
-    changed = whole.copy()
-    part = whole[at[0]] if isinstance(whole, list) else whole.get(at[0])
+    changed: Any = whole.copy()
+    part = whole[int(at[0])] if isinstance(whole, list) else whole.get(at[0])
     changed[at[0]] = _joined(part, at[1:], more)
     return changed

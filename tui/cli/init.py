@@ -4,8 +4,9 @@ from pathlib import Path
 
 import click
 
-from tauglich.engine.errors import InputError
-from tauglich.tui.cli.output import note, say, warn
+from tauglich.engine.config.settings import Config
+from tauglich.engine.errors import FileError, InputError
+from tauglich.tui.cli.output import note, say, show, warn
 
 
 @click.command("init")
@@ -15,22 +16,31 @@ from tauglich.tui.cli.output import note, say, warn
     "source",
     type=click.Path(path_type=Path),
     metavar="FILE",
-    help="An MCP client's configuration, whose servers are added to tauglich.yaml. TOOL picks one.",
+    help="An MCP client's configuration, whose servers are added, or a transcript, which becomes "
+    "a trial. TOOL picks a server, or names the transcript's tool.",
 )
-def command(tool: str | None, source: Path | None) -> None:
+@click.option(
+    "--conversation",
+    type=click.IntRange(min=1),
+    metavar="N",
+    help="Which of a transcript's conversations. Default: the first with a finding.",
+)
+def command(tool: str | None, source: Path | None, conversation: int | None) -> None:
     """Write a tauglich.yaml here or, for TOOL, a starter trial from its schema.
 
     No file is ever overwritten. With --from, a file that exists is added to.
     """
     if source is not None:
-        _take_over(source, tool)
+        _take_over(source, tool, conversation)
+    elif conversation is not None:
+        raise InputError("--conversation is for a transcript. Name it with --from FILE.")
     elif tool is None:
         _write_configuration()
     else:
         _write_trial(tool)
 
 
-def _take_over(source: Path, tool: str | None) -> None:
+def _take_over(source: Path, tool: str | None, conversation: int | None) -> None:
     from tauglich.engine.authoring.client_files import read_servers
     from tauglich.engine.authoring.servers import import_servers
     from tauglich.engine.config.load import load_config
@@ -38,7 +48,8 @@ def _take_over(source: Path, tool: str | None) -> None:
     config = load_config()
     servers = read_servers(source)
     if servers is None:
-        raise InputError(f"{source}: It has no `mcpServers`, `servers` or `mcp_servers`.")
+        _keep_transcript(source, config, tool, conversation)
+        return
     done = import_servers(servers, config, tool)
     if done.tools:
         say(f"Added {', '.join(done.tools)} to {os.path.relpath(done.path)}.")
@@ -48,6 +59,22 @@ def _take_over(source: Path, tool: str | None) -> None:
         warn(text)
     for name in list(done.tools)[:1]:
         say(f'Give a model a task: tauglich try {shlex.quote(name)} -m MODEL "TASK"')
+
+
+def _keep_transcript(source: Path, config: Config, tool: str | None, number: int | None) -> None:
+    import asyncio
+
+    from tauglich.engine.authoring.from_transcript import from_transcript
+    from tauglich.tui.display.kept import kept_lines
+
+    try:
+        written = asyncio.run(from_transcript(source, config, tool, number))
+    except FileError as error:
+        if "known transcript" not in str(error):
+            raise
+        other = "A client's configuration has its servers under `mcpServers` or `servers`."
+        raise InputError(f"{error} {other}") from None
+    show(*kept_lines(written))
 
 
 def _write_configuration() -> None:

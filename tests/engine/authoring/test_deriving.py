@@ -34,7 +34,6 @@ async def kept(tool, task, setup, calls, answer):
         example = Example(verdict="pass", calls=list(calls), **(ending or {"report": DONE}))
         return (await case.attempt(Script(example), 1, Recorder())).verdict == "pass"
 
-    print(written.text)
     return passes
 
 
