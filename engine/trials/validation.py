@@ -83,6 +83,7 @@ def _result_faults(
 ) -> Iterator[Fault]:
     canned = {(o.owner.name, o.function.name) for o in toolbox.offers if is_canned(o.owner)}
     answered: set[tuple[str, str]] = set()
+    at: Location
     for index, entry in enumerate(results):
         for key, calls in (("call", entry.call), ("after", entry.after)):
             at = ("setup", "results", index, key)

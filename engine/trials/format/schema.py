@@ -132,8 +132,6 @@ class Turn(Strict):
     @model_validator(mode="before")
     @classmethod
     def _has_a_message(cls, written: object) -> object:
-        if isinstance(written, str):
-            return {"user": written}
         is_plain = isinstance(written, dict) and written.keys() <= {"expect", "when", "user"}
         if isinstance(written, dict) and is_plain and not str(written.get("user") or "").strip():
             fix = "Add `user: TEXT`. Checks on the last reply go under the trial's `expect`."
@@ -145,6 +143,13 @@ class Turn(Strict):
         if any(check.judge for check in self.when):
             raise ValueError("`judge` cannot stand under `when`. Move it to `expect`.")
         return self
+
+
+def _as_turn(value: object) -> object:
+    return {"user": value} if isinstance(value, str) else value
+
+
+WrittenTurn = Annotated[Turn, BeforeValidator(_as_turn, json_schema_input_type=str | Turn)]
 
 
 class PromptFile(Strict):
@@ -174,7 +179,7 @@ class TrialSpec(Strict):
     system_prompt: SystemPrompt = Field(None, description="It follows an agent's own.")
     frame: str = Field("", description="What a harness puts in front of the task.")
     task: str = Field(pattern=r"\S", description="Sent word for word.")
-    turns: list[Turn] = Field(
+    turns: list[WrittenTurn] = Field(
         default=[], max_length=MAX_TURNS, description="The user's further messages."
     )
     faults: Faults = Field(default=[], description="What goes wrong with calls, on purpose.")
