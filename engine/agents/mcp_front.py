@@ -12,8 +12,9 @@ from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 
 from tauglich.engine.agents.loopback import mounted
 from tauglich.engine.agents.model_loop import TOO_EARLY
+from tauglich.engine.blame import Broken
 from tauglich.engine.cases import Recorder
-from tauglich.engine.limits import MAX_REPLY_BYTES
+from tauglich.engine.limits import MAX_CALLS_PER_STEP, MAX_REPLY_BYTES
 from tauglich.engine.models.conversation import Function, ToolCall
 from tauglich.engine.records import Call
 from tauglich.engine.trials.environment import Environment
@@ -32,7 +33,7 @@ class Front:
     def __init__(self, environment: Environment, recorder: Recorder) -> None:
         self.url = ""
         self.was_listed = False
-        # Done, with the error as its result, once a tool has broken.
+        # Done, with the error as its result, once a tool has broken or the calls have no end.
         self.trouble: asyncio.Future[Exception] = asyncio.get_running_loop().create_future()
         self._environment, self._recorder = environment, recorder
         self._open: list[asyncio.Task[Call | None]] = []
@@ -82,6 +83,9 @@ class Front:
             return None
         audited = len(environment.audit)
         try:
+            if audited >= environment.allowed("max_steps") * MAX_CALLS_PER_STEP:
+                reason = f"the program was still calling after {audited:,} calls"
+                raise Broken("program", "program_flooded", reason)
             environment.look_for_bypass(step)
             if environment.is_report(call):
                 return environment.perform_report(call, step, "", None if is_alone else TOO_EARLY)

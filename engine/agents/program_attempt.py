@@ -58,6 +58,10 @@ class ProgramAttempt:
         """
         task, began = messages[-1]["content"], time.monotonic()
         self._latest, self._has_closed_turn = None, False
+        # Any start may begin before its tools are connected.
+        audited, self.front.was_listed = len(self.environment.audit), False
+        if self.relay is not None:
+            self.relay.saw_tools, self.relay.refusal = False, None
         launch = self._launch(system, messages)
         async with started(launch, "" if "task" in self.command.takes else task) as process:
             try:
@@ -74,7 +78,7 @@ class ProgramAttempt:
             self._note_strays()
             self.environment.look_for_bypass(self.recorder.steps)
             self._refuse_failure(process)
-            self._refuse_unserved(process)
+            self._refuse_unserved(process, has_called=len(self.environment.audit) > audited)
         return process.output
 
     def _launch(self, system: str | None, messages: Messages) -> Launch:
@@ -161,6 +165,8 @@ class ProgramAttempt:
         recorder.entries.append(Entry(kind="output", step=recorder.steps, text=process.output))
         if self.relay is None:
             recorder.receipts.append(Receipt(duration_ms=seconds * 1000))
+        elif self.relay.refusal is not None:
+            recorder.notes.append(f"The relay refused, since {self.relay.refusal}.")
 
     def _refuse_failure(self, process: Process) -> None:
         """A program may get over an endpoint's refusal, so only the last one counts."""
@@ -176,9 +182,9 @@ class ProgramAttempt:
             reason = f"the program crashed{self._refusal}{process.remarks}"
             raise machine_fault_in(reason) or Broken("program", "program_crashed", reason)
 
-    def _refuse_unserved(self, process: Process) -> None:
+    def _refuse_unserved(self, process: Process, has_called: bool) -> None:
         environment, relay, latest = self.environment, self.relay, self._latest
-        may_lack_tools = bool(environment.functions) and not environment.audit
+        may_lack_tools = bool(environment.functions) and not has_called
         if may_lack_tools and not self.front.was_listed:
             cause, reason = "tools_unlisted", "never listed the tools. Have it wait for its server"
         elif relay is not None and latest is None:

@@ -177,10 +177,12 @@ async def test_the_budget_holds_for_a_program_that_asks_many_times_at_once(serve
         ("env['MODEL'] = 'other'; loop()", "program_crashed", "asked for the model 'other'"),
         ("print = id; loop()", "answer_unprinted", "printed nothing"),
         ("print('x' * 4_000_001)", "program_flooded", "more than 4 MB"),
+        (f"while True: {LOOK}", "program_flooded", "after 256 calls"),
     ],
 )
 async def test_a_program_at_fault_is_not_measured(server, play, cause, words):
-    found = await attempt(play=play, timeout=0.05 if cause == "program_hung" else 100)
+    trial, timeout = {"limits": {"max_steps": 2}}, 0.05 if cause == "program_hung" else 100
+    found = await attempt(trial=trial, play=play, timeout=timeout)
     assert (found.verdict, found.blame, found.cause) == ("error", "program", cause)
     assert words in found.reason
 
@@ -257,6 +259,9 @@ async def test_a_conversation_needs_messages_and_a_system_prompt_its_placeholder
         "Which table?",
         "The table is t.",
     ]
+    play = "loop() if task.startswith('How') else print(ask([])['content'])"
+    found = await attempt(server, LOOKS, Say("417."), trial=trial, env=WITH_MESSAGES, play=play)
+    assert (found.verdict, found.cause, found.steps) == ("error", "tools_unlisted", 3)
     for key, cause in (("turns", "needs_messages"), ("system_prompt", "needs_system_prompt")):
         found = await attempt(server, LOOKS, trial={key: trial[key]})
         assert (found.verdict, found.cause, server.requests) == ("error", cause, [])
