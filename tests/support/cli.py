@@ -6,18 +6,29 @@ import subprocess
 import sys
 import time
 
+from tests.support import warm_start
+
 COMMAND = [sys.executable, "-P", "-m", "tauglich.tui.cli"]
+_READ_AT_START = ("PYTHON", "TZ", "LC_", "LANG")
 
 
 def tauglich(*args, env=None, input="", timeout=150):
-    done = subprocess.run(
-        [*COMMAND, *map(str, args)],
-        env={**os.environ, **(env or {})},
-        input=input,
-        capture_output=True,
-        text=True,
-        timeout=timeout,
-    )
+    args, whole = [*map(str, args)], {**os.environ, **(env or {})}
+    needs_a_start = any(name.startswith(_READ_AT_START) for name in env or ())
+    if needs_a_start or not warm_start.in_use.acquire(blocking=False):
+        done = subprocess.run(
+            [*COMMAND, *args],
+            env=whole,
+            input=input,
+            capture_output=True,
+            text=True,
+            timeout=timeout,
+        )
+    else:
+        try:
+            done = warm_start.run(args, whole, input, timeout)
+        finally:
+            warm_start.in_use.release()
     assert "Traceback" not in done.stderr, done.stderr
     return done
 

@@ -7,7 +7,7 @@ from tests.support.projects import ECHO, write
 @pytest.mark.parametrize(
     ("typed", "offered"),
     [
-        ("re", ["rerun", "resume", "reading"]),
+        ("re", ["rerun", "regrade", "resume", "reading"]),
         ("run -m reference/c", ["reference/careful"]),
         ("run -m fa", ["fast"]),
         ("run -m oll", ["ollama/"]),
