@@ -185,6 +185,18 @@ class History(HistoryDatabase):
         pool = [trial.suite, trial.case_id, trial.fingerprint, trial.source]
         return self.rows(sql, [*pool, limit], AttemptRow)
 
+    def latest_pooled(self, trials: Sequence[TrialRow], most: int = 200) -> list[list[AttemptRow]]:
+        """`pooled_attempts` for each trial of one cell, in one query: it may have thousands."""
+        sql = f"""SELECT {_ATTEMPT_COLUMNS} FROM part.pooled_attempts AS attempt
+            WHERE suite = ? AND source || fingerprint || case_id IN (
+                SELECT unnest(string_split(?, ' ')))
+            QUALIFY row_number() OVER (PARTITION BY case_id {_NEWEST_FIRST}) <= ? {_NEWEST_FIRST}"""
+        pools = " ".join(trial.source + trial.fingerprint + trial.case_id for trial in trials)
+        found: dict[str, list[AttemptRow]] = {trial.case_id: [] for trial in trials}
+        for row in self.rows(sql, [trials[0].suite, pools, most], AttemptRow) if trials else ():
+            found[row.case_id].append(row)
+        return [found[trial.case_id] for trial in trials]
+
     def attempts_under(self, fingerprints: Sequence[str], since: float) -> list[PooledAttempt]:
         """The local pools with these fingerprints, from the place `since` on, the oldest first."""
         sql = f"""SELECT {", ".join(PooledAttempt.__struct_fields__)} FROM part.pooled_attempts

@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from tauglich.engine.store.history import History
 
 _STALE = "The trial or its tool has changed since this was measured. r runs it again."
+_LISTED = 200  # Trials in the pane of a cell. Its page has them all.
 
 
 class TrialDetails(NamedTuple):
@@ -59,11 +60,16 @@ def gather(history: "History", key: CellKey, run_id: str | None) -> list[TrialDe
         if (suspect.suite, suspect.variant) == (key.suite, key.variant)
         and key.model in suspect.models
     }
+    named = {one.counterpart for one in trials}
+    paired = [one for one in trials if one.counterpart or one.case_id in named]
     return [
         TrialDetails(
-            one, _pooled(history, one), pair_of(trials, one.case_id), suspects.get(one.case_id)
+            one,
+            _pooled(history, one, latest),
+            pair_of(paired, one.case_id),
+            suspects.get(one.case_id),
         )
-        for one in trials
+        for one, latest in zip(trials, history.latest_pooled(trials), strict=True)
     ]
 
 
@@ -73,9 +79,8 @@ def profile_of(history: "History", key: CellKey, run_id: str | None) -> Profile 
     )
 
 
-def _pooled(history: "History", trial: TrialRow) -> list[AttemptRow]:
+def _pooled(history: "History", trial: TrialRow, latest: list[AttemptRow]) -> list[AttemptRow]:
     """The latest ones, or all if the failure that decides the standing is older than those."""
-    latest = history.pooled_attempts(trial)
     explained = trial.passes == trial.attempts or any(row.verdict in FAILING for row in latest)
     return latest if explained else history.pooled_attempts(trial, limit=None)
 
@@ -99,7 +104,7 @@ def cell_lines(cell: Cell, trials: Sequence[TrialDetails], profile: Profile | No
     lines = [summary, *(line for pair in pairs.values() for line in counterpart_lines(pair))]
     lines += [Text.assemble(sentence_text(profile), (" p shows more.", QUIET))] if profile else []
     later = {"unmeasured": 1, "passed": 2}
-    for found in sorted(trials, key=lambda found: later.get(found.trial.standing, 0)):
+    for found in sorted(trials, key=lambda found: later.get(found.trial.standing, 0))[:_LISTED]:
         trial, verdict = found.trial, trial_verdict(found.trial)
         plain = verdict in ("pass", "fail", "unmeasured")
         note = "" if plain else trial_result(trial)[len(verdict_mark(verdict)) + 1 :]
@@ -109,6 +114,8 @@ def cell_lines(cell: Cell, trials: Sequence[TrialDetails], profile: Profile | No
             lines += [line for text in accusation(found.suspect) for line in indented(text)]
         elif found.telling and verdict != "pass":
             lines += indented(safe_line(found.telling.reason, QUIET, limit=300))
+    if rest := trials[_LISTED:]:
+        lines.append(Text(f"and {len(rest):,} more. Enter shows all.", QUIET))
     return lines
 
 
