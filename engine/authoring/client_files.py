@@ -69,7 +69,7 @@ def _toml(text: str, path: Path) -> object:
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         cause, _, place = str(error).partition(" (at ")
         line = re.match(r"line (\d+)", place)
-        message = f"This is not valid TOML ({excerpt(cause)}). Mend it."
+        message = f"This is not valid TOML ({excerpt(cause)}). {_fix(text)}"
         raise _refusal(path, int(line[1]) if line else None, message) from None
 
 
@@ -96,7 +96,7 @@ def _json(text: str, path: Path) -> object:
         is_log = error.msg == "Extra data" and error.doc[error.pos] == "{" and error.pos > 0
         if section is None or (is_log and path.suffix.lower() == ".jsonl"):
             return None
-        fix = "Write each \\ in a path as \\\\." if "escape" in error.msg else "Mend it."
+        fix = "Write each \\ in a path as \\\\." if "escape" in error.msg else _fix(text)
         message = f"This is not valid JSON ({error.msg.removesuffix(' at')}). {fix}"
         raise _refusal(path, _line_at(error, whole), message) from None
     except ValueError:  # A number of thousands of digits.
@@ -105,6 +105,14 @@ def _json(text: str, path: Path) -> object:
         line = text.count("\n", 0, max(text.rfind(f'"{twice[0]}"'), 0)) + 1
         raise _refusal(path, line, f"The key {excerpt(twice[0], 60)!r} stands twice. Remove one.")
     return document
+
+
+def _fix(text: str) -> str:
+    """For what comes along when a configuration is copied from a page."""
+    if text.lstrip().startswith("```"):
+        return "Remove the lines with ``` around it."
+    odd = re.search("[\u00a0\u200b“”]", text)
+    return f"Replace each {odd[0]!a} with a plain space or quote." if odd else "Mend it."
 
 
 def _line_at(error: json.JSONDecodeError, text: str) -> int:

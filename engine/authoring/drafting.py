@@ -9,7 +9,7 @@ from tauglich.engine.agents.spec import AgentSpec, resolve_real_model
 from tauglich.engine.authoring.deriving import NO_WRITE_SEEN
 from tauglich.engine.authoring.draft_question import TRAPS, question, read_proposal, repair_request
 from tauglich.engine.authoring.recording import literal, trial_id, written_steps
-from tauglich.engine.authoring.servers import real_data_warning
+from tauglich.engine.authoring.servers import harm_of_calls
 from tauglich.engine.authoring.trial_file import TrialFile, Unsound
 from tauglich.engine.authoring.written import Written
 from tauglich.engine.cases import TokenEstimate
@@ -67,11 +67,8 @@ class Drafting:
         ready = await self._library.tools.ready(self._tool)
         if is_canned(ready):
             raise InputError(f"A draft is played on a real tool, and {self._tool} is a canned one.")
-        entry, hints = self._library.config.tools.get(self._tool), ready.tool.annotations
-        danger = real_data_warning(self._tool, entry.mcp) if entry and entry.mcp else None
-        if ready.tool.shared_state:
-            danger = f"{self._tool} has no throwaway world. Use `tauglich try` and `tauglich keep`."
-        if danger and not all(hints.get(f.name, {}).get("readOnlyHint") for f in ready.functions):
+        names = [function.name for function in ready.functions]
+        if danger := harm_of_calls(ready, names, self._library.config):
             raise InputError(f"A draft's calls are made unread. {danger}")
         self.toolbox, first = Toolbox([ready]), len(self.file.trials())
         self.drafts = [Draft(TRAPS[(first + number) % len(TRAPS)]) for number in range(count)]

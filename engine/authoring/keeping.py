@@ -8,6 +8,7 @@ from typing import Any
 from tauglich.engine import paths
 from tauglich.engine.agents.replay import WORLD_PATH
 from tauglich.engine.authoring.recording import Act, Exchange, map_texts, written_example
+from tauglich.engine.authoring.servers import harm_of_calls
 from tauglich.engine.authoring.trial_file import Checked, TrialFile, Unsound
 from tauglich.engine.authoring.tries import start_of
 from tauglich.engine.authoring.written import Written
@@ -25,7 +26,11 @@ from tauglich.engine.trials.format.templates import Values
 
 
 async def keep(
-    detail: AttemptDetail, library: Library, is_wrong: bool, name: str | None = None
+    detail: AttemptDetail,
+    library: Library,
+    is_wrong: bool,
+    name: str | None = None,
+    on_real_data: bool = False,
 ) -> Written:
     """Raises `InputError`."""
     attempt, source = detail.attempt, Path(detail.case.file)
@@ -43,6 +48,13 @@ async def keep(
         place = f"{source}:{trial.line}"
         raise InputError(f"All rows of a table share their examples. Write this one in {place}.")
     exchanges = _exchanges(detail.transcript, trial.spec.report is not None)
+    called = [act.function for exchange in exchanges for act in exchange.acts]
+    harm = harm_of_calls(await library.tools.ready(attempt.suite), called, library.config)
+    if harm and not on_real_data:
+        raise InputError(
+            f"Keeping it makes its calls again, several times. {harm} "
+            f"If that does no harm, run: tauglich keep {attempt.attempt_id} --on-real-data"
+        )
     if not is_try(paths.home(), source):
         file = TrialFile(library, attempt.suite, source)
         values = trial.spec.setup.draw(attempt.seed or 0)

@@ -3,7 +3,7 @@
 import json
 import re
 import shlex
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -26,6 +26,7 @@ from tauglich.engine.project.starter import schema_line
 from tauglich.engine.text import excerpt
 from tauglich.engine.tools.catalog import ToolCatalog
 from tauglich.engine.tools.mcp.launch import WORLD
+from tauglich.engine.tools.toolbox import ReadyTool
 
 # Each of our keys, with the clients' names for it.
 _KEYS = {
@@ -57,6 +58,7 @@ class Import:
 def real_data_warning(name: str, server: McpConfig) -> str | None:
     if server.url is not None:
         return f"{name} is a running server, so it works on real data. Use one with test data."
+    server = server.joined()
     if any(
         WORLD in text for text in [*(server.command or ()), *server.env.values(), server.cwd or ""]
     ):
@@ -65,6 +67,16 @@ def real_data_warning(name: str, server: McpConfig) -> str | None:
         f"{name} has no {WORLD}, so it works on real data. In {CONFIG_NAME}, put {WORLD} in place "
         f'of the folder in which it keeps them. If it keeps none elsewhere, add `cwd: "{WORLD}"`.'
     )
+
+
+def harm_of_calls(ready: ReadyTool, called: Collection[str], config: Config) -> str | None:
+    """Why calls of these functions might change real data, if they might."""
+    hints, entry = ready.tool.annotations, config.tools.get(ready.name)
+    if all(hints.get(name, {}).get("readOnlyHint") for name in called):
+        return None
+    if entry and entry.mcp:
+        return real_data_warning(ready.name, entry.mcp)
+    return f"{ready.name} has no throwaway world." if ready.tool.shared_state else None
 
 
 def import_servers(servers: Sequence[ClientServer], config: Config, only: str | None) -> Import:

@@ -25,7 +25,7 @@ class _Dumper(yaml.SafeDumper):
 
     def choose_scalar_style(self) -> Any:
         style = super().choose_scalar_style()
-        text = self.event.value  # type: ignore[attr-defined,unused-ignore]
+        text = getattr(self.event, "value", "")
         if style not in ("'", '"'):
             return style
         return "'" if '"' in text and "\\" not in text and text.isprintable() else '"'
@@ -47,7 +47,7 @@ def _node(value: object, open_levels: int) -> yaml.Node:
         style = "|" if is_block and text.replace("\n", "").isprintable() else style
         return yaml.ScalarNode("tag:yaml.org,2002:str", text, style=style)
     if isinstance(value, SpeltNumber):
-        tag = yaml.resolver.Resolver().resolve(yaml.ScalarNode, value.text, (True, False))  # type: ignore[no-untyped-call,unused-ignore]
+        tag = yaml.resolver.Resolver().resolve(yaml.ScalarNode, value.text, (True, False))  # type: ignore[no-untyped-call]
         return yaml.ScalarNode(tag, value.text)
     if not isinstance(value, dict | list):
         node: yaml.Node = yaml.representer.SafeRepresenter().represent_data(value)

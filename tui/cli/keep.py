@@ -17,8 +17,11 @@ from tauglich.tui.display.kept import kept_lines
 @click.argument("attempt")
 @click.option("--wrong", is_flag=True, help="Keep it as an example that must fail.")
 @click.option("--id", "name", metavar="ID", help="The new trial's id. Default: from its task.")
+@click.option(
+    "--on-real-data", is_flag=True, help="Repeat its writes on a tool without a throwaway world."
+)
 @json_option
-def command(attempt: str, wrong: bool, name: str | None, as_json: bool) -> None:
+def command(attempt: str, wrong: bool, name: str | None, on_real_data: bool, as_json: bool) -> None:
     """Make a trial of a try, or add an attempt to its trial as an example.
 
     It plays the calls again, derives the checks, and writes the trial once the self-check has
@@ -28,7 +31,7 @@ def command(attempt: str, wrong: bool, name: str | None, as_json: bool) -> None:
         detail = history.attempt(attempt)
     library = Library(load_config())
     with closing(library.tools.host):
-        written = asyncio.run(keep(detail, library, wrong, name))
+        written = asyncio.run(keep(detail, library, wrong, name, on_real_data))
     if as_json:
         print_json(written)
     else:

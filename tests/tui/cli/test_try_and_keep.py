@@ -83,6 +83,19 @@ def test_an_attempt_at_a_trial_becomes_its_example_on_every_seed():
     assert [example.answer for example in trial.spec.examples] == ["There are {{bolts}} bolts."]
 
 
+def test_a_write_is_not_repeated_on_a_server_without_a_world():
+    notes, store = Path(__file__).parents[2] / "support/notes_server.py", Path("s.json").absolute()
+    write("tauglich.yaml", f"tools: {{notes: {{mcp: {{command: [python, {notes}, {store}]}}}}}}")
+    add = Say(calls=[("add", {"name": "a", "text": "b"})])
+    with Server(lambda seen: "Added." if seen.step else add) as server:
+        done = tauglich("try", "notes", "Add a.", "-m", "openai/any", "--json", server=server)
+    assert "notes has no {world}" in done.stderr
+    assert (
+        "--on-real-data" in tauglich("keep", json.loads(done.stdout)["attempt_id"], code=2).stderr
+    )
+    assert Path("s.log").read_text() == "add\n"
+
+
 def remembers(seen):
     if seen.step == 0:
         ines = {"name": "Ines", "entityType": "person", "observations": ["Works in Graz"]}

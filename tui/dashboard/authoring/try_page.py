@@ -37,7 +37,7 @@ class TryPage(Page):
     ]
 
     def __init__(self) -> None:
-        super().__init__("Try", name="try")
+        super().__init__("Try", "no check grades its task", name="try")
         self._tool = Input(compact=True, id="try-tool")
         self._model = Input(placeholder="PROVIDER/NAME", compact=True, id="try-model")
         self._world = Input(placeholder="empty", compact=True, id="try-world")
