@@ -134,11 +134,11 @@ class _ProgramSpec(AgentSpec):
 
     @property
     def settings(self) -> dict[str, Any]:
-        """By these two keys, the history finds a program, and its model in our own loop."""
+        """The history knows a program by the first key, and finds its model by the last."""
         program = {"program": without_likely_keys(" ".join(self.command.entry.command or ()))}
         if not self.command.entry.takes_model:
             return program
-        return program | self.model.settings | {"model_fingerprint": self.model.fingerprint}
+        return program | {"model": self.model.id, "model_fingerprint": self.model.fingerprint}
 
     @property
     def is_metered(self) -> bool:

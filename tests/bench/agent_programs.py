@@ -71,8 +71,9 @@ async def main():
         (few, _), (many, steps) = await timed(server, 1), await timed(server, STEPS + 1)
         print(f"CPU time of a step: {(many - few) / STEPS * 1000:.2f} ms")
         added = [(relayed - direct + call) * 1000 for direct, relayed, call in steps]
-        median, worst = statistics.median(added), statistics.quantiles(added, n=20)[-1]
-        print(f"Wall time added to a step: median {median:.2f} ms, 95th percentile {worst:.2f} ms")
+        best, *_, worst = statistics.quantiles(added, n=20)
+        spread = f"5th percentile {best:.2f} ms, 95th {worst:.2f} ms"
+        print(f"Wall time added to a step: median {statistics.median(added):.2f} ms, {spread}")
         await at_once(server)
 
 
