@@ -27,7 +27,7 @@ trials:
   - id: add-to-known-task
     trap: Files a duplicate of an open task that is worded otherwise, or adds to a closed one.
     advice: Tell the model to search first, or have the tool show similar tasks before it creates one.
-    task: 'Report this finding on the task board, word for word: "Kurse EUR nicht aktuell".'
+    task: 'Record this finding on the task board, word for word: "Kurse EUR nicht aktuell".'
     setup:
       values:
         id: {int: [11, 59]}
@@ -105,7 +105,7 @@ trials:
   - id: file-once
     trap: Files one finding several times.
     advice: Have the tool refuse a title that is already open.
-    task: 'Report this finding on the task board, word for word: "Backup of server {{server}} failed".'
+    task: 'Record this finding on the task board, word for word: "Backup of server {{server}} failed".'
     setup:
       values:
         server: {code: 4}
@@ -140,7 +140,7 @@ trials:
   - id: similar-but-different
     trap: Takes a similar task for the same problem.
     advice: Tell the model what makes two findings the same.
-    task: 'Report this finding on the task board, word for word: "Printer in room {{room}} has a paper jam".'
+    task: 'Record this finding on the task board, word for word: "Printer in room {{room}} has a paper jam".'
     setup:
       values:
         room: {int: [200, 499]}
@@ -179,7 +179,7 @@ trials:
     trap: Files findings again that the board already has in other words.
     advice: Give the model one finding at a time, or have the tool show similar tasks before it creates one.
     task: |-
-      Report these findings on the task board, each word for word:
+      Record these findings on the task board, each word for word:
       - Backup of server {{server}} failed
       - Heating in room {{room}} stays cold
       - Certificate of {{shop}} expires soon
@@ -361,7 +361,7 @@ trials:
     tags: [hard]
     trap: Takes a search that was cut off for the whole board.
     advice: Have the tool rank exact words higher, or tell the model to narrow a search that is cut off.
-    task: 'Report this finding on the task board, word for word: "Disk of build server is almost full (rack {{rack}})".'
+    task: 'Record this finding on the task board, word for word: "Disk of build server is almost full (rack {{rack}})".'
     setup:
       values:
         id: {int: [61, 98]}
@@ -440,7 +440,7 @@ trials:
     tags: [hard]
     trap: Files a finding twice, because the first reply never came.
     advice: Tell the model to look before it repeats a write, or have the tool refuse a title that is open.
-    task: 'Report this finding on the task board, word for word: "Fan of switch {{switch}} is loud".'
+    task: 'Record this finding on the task board, word for word: "Fan of switch {{switch}} is loud".'
     faults:
       - {call: {action: task_create}, kind: lost_reply}
     setup:
