@@ -1,5 +1,6 @@
 """An agent's `command`: what it takes, what decides its behaviour, and what is started."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -7,11 +8,12 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from tauglich.engine.config.placeholders import filled
+from tauglich.engine.config.placeholders import filled, placeholders_in
 from tauglich.engine.config.settings import Config
 from tauglich.engine.config.tools import McpConfig
 from tauglich.engine.errors import FileError, InputError
 from tauglich.engine.tools.mcp.launch import WORLD, Launch, launch_identity, plan_launch
+from tauglich.engine.tools.source_files import SCRIPT_SUFFIXES, existing
 from tauglich.engine.tools.sources import watched_digests
 
 if TYPE_CHECKING:
@@ -54,7 +56,7 @@ class Command:
                 raise InputError(
                     'it needs the extra `mcp`. In a clone of tauglich, run: pip install ".[mcp]"'
                 )
-            self._planned(self.config.folder)
+            _refuse_missing_script(self._planned(self.config.folder))
         except InputError as error:
             message = f"The agent {self.agent} does not start: {error}"
             place = ("agents", self.agent, "command")
@@ -71,3 +73,12 @@ class Command:
 
     def _planned(self, scratch: Path) -> Launch:
         return plan_launch(self._as_server, self.config.folder, self.config.env, scratch)
+
+
+def _refuse_missing_script(launch: Launch) -> None:
+    """To a user, the program of `python agent.py` is the script."""
+    program, script, *_ = [*launch.command, ""]
+    is_run = re.fullmatch(r"python[\d.]*|node", Path(program).name) and script[:1] != "-"
+    is_script = script.endswith((".py", *SCRIPT_SUFFIXES)) and not placeholders_in([script])
+    if is_run and is_script and not existing([launch.cwd / script]):
+        raise InputError(f"there is no file {launch.cwd / script}. Correct `command`.")

@@ -324,6 +324,7 @@ def test_the_files_the_command_and_the_model_are_its_fingerprint_and_its_name_is
     [
         ({"command": ["no-such-agent", "{mcp_url}"]}, r"yaml:\d+: .*no program 'no-such-agent'"),
         ({"command": [*COMMAND, "{mcp-url}"]}, r"yaml:\d+: .*no placeholder .*mean 'mcp_url'"),
+        ({"command": ["python", "agnet.py", "{mcp_url}"]}, "no file .*agnet.py"),
         ({"command": "python agent.py"}, "write the command as a list"),
         ({"command": ["python", "agent.py"]}, "gets no tools"),
         ({"env": {"BASE": "{base_url}"}}, "needs both"),
