@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from tauglich.engine.agents.model_loop import filler
+from tauglich.engine.agents.own_loop import hear
 from tauglich.engine.agents.program_attempt import ProgramAttempt, Stopped, program_attempt
 from tauglich.engine.agents.program_command import Command
 from tauglich.engine.blame import Broken
@@ -49,7 +50,7 @@ class Program:
             async with self._attempt(environment, recorder) as attempt:
                 while True:
                     output = await attempt.start(environment.own_system_prompt, messages)
-                    answer, heard = await _hear(environment, output)
+                    answer, heard = await hear(environment, output)
                     if isinstance(heard, Ending):
                         return heard
                     if "messages" not in self.command.takes:
@@ -89,15 +90,6 @@ class Program:
 
 def _said(role: str, content: str) -> dict[str, str]:
     return {"role": role, "content": content}
-
-
-async def _hear(environment: Environment, output: str) -> tuple[str, Ending | str]:
-    """What it has said, and what follows. Words beside a report are claims like any others."""
-    if environment.report is None:
-        return output or "(no answer)", await environment.hear(output)
-    said = output or environment.report["note"].strip() or "I have reported."
-    environment.answer = "\n\n".join(filter(None, [environment.answer, output]))
-    return said, await environment.end_turn()
 
 
 class _StandIn(Tool):
