@@ -4,6 +4,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from tauglich.engine.api.running import run as run
+    from tauglich.engine.api.running import run_async as run_async
+    from tauglich.engine.api.trial import open_trial as open_trial
     from tauglich.engine.deviation.reading import Reading as Reading
     from tauglich.engine.deviation.reading import read_usage as read_usage
     from tauglich.engine.errors import InputError as InputError
@@ -17,6 +20,9 @@ if TYPE_CHECKING:
 
 # Imported on first use, so that the command line starts without loading pydantic or httpx2.
 _HOMES = {
+    "run": "api.running",
+    "run_async": "api.running",
+    "open_trial": "api.trial",
     "read_usage": "deviation.reading",
     "Reading": "deviation.reading",
     "Call": "records",

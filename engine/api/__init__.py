@@ -1,0 +1,1 @@
+"""What a Python program calls: a whole run, or one trial for an agent of its own."""
