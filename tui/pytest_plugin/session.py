@@ -102,7 +102,7 @@ class TrialSession:
             told = json.loads(note.read_text())
         if "error" in told:
             raise InputError(told["error"])
-        return told["run_id"]
+        return str(told["run_id"])
 
     def _run(self, items: Sequence[TrialItem]) -> str:
         order = replace(self._order, selectors=[f"{item.path}:{item.name}" for item in items])
