@@ -6,6 +6,8 @@ from functools import cache
 
 from msgspec.structs import replace
 
+from tauglich.engine.agents.program_names import subject
+from tauglich.engine.agents.spec import describe_agent
 from tauglich.engine.analysis.choosing import Candidate, Origin, Results, choosable
 from tauglich.engine.config.settings import Config
 from tauglich.engine.errors import InputError
@@ -13,7 +15,7 @@ from tauglich.engine.models.listing import ListedModel, Listing, configured_endp
 from tauglich.engine.models.local.names import BUILT_IN_NAMES
 from tauglich.engine.models.setup.endpoints import provider_names
 from tauglich.engine.models.setup.prices import rates_of
-from tauglich.engine.models.setup.resolve import model_fingerprint, resolve_model
+from tauglich.engine.models.setup.resolve import resolve_model
 from tauglich.engine.records import PLAIN_VARIANT, CaseInfo
 from tauglich.engine.store.history import History
 
@@ -27,7 +29,7 @@ def read_results(history: History, config: Config, today: Iterable[CaseInfo] = (
     @cache
     def current(model: str) -> str | None:
         with contextlib.suppress(InputError):
-            return model_fingerprint(model, config)
+            return describe_agent(model, config).fingerprint
         return None
 
     outdated = {
@@ -80,7 +82,8 @@ def gather_candidates(
 
 def _configured(config: Config) -> list[str]:
     own = [agent.model for agent in config.agents.values() if agent.model]
-    return [*config.models, *own, *config.judges]
+    programs = [subject(name, config) for name, agent in config.agents.items() if agent.command]
+    return [*config.models, *own, *programs, *config.judges]
 
 
 def _offer(name: str, config: Config, offers: dict[str, ListedModel]) -> ListedModel:

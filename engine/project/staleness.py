@@ -73,7 +73,7 @@ def _conditions(config: Config) -> list[Definition]:
 
 async def _built_in(tools: set[str], config: Config) -> list[Definition]:
     catalog = ToolCatalog(Config(folder=SHIPPED_TRIALS))
-    trials, infos = TrialCatalog(catalog), []
+    trials, infos = TrialCatalog(catalog, review=False), []
     for tool in tools.intersection(catalog.names()):
         with contextlib.suppress(TauglichError):
             for variant in (PLAIN_VARIANT, *catalog.variants(tool)):

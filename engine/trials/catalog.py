@@ -27,7 +27,9 @@ from tauglich.engine.trials.validation import faults
 class TrialCatalog:
     """Every method raises `InputError` for what a user must mend."""
 
-    def __init__(self, tools: ToolCatalog) -> None:
+    def __init__(self, tools: ToolCatalog, review: bool = True) -> None:
+        """Without `review`, the cases are good only for their fingerprints."""
+        self._review = review
         self.warnings: list[Problem] = []
         self.tools = tools
         self._files: dict[Path, TrialFile] = {}
@@ -111,7 +113,8 @@ class TrialCatalog:
             counterpart=trial.counterpart,
             tags=tuple(trial.spec.tags),
         )
-        return _reviewed(TrialCase(info, trial, toolbox, system_prompt), self.tools.host)
+        case = TrialCase(info, trial, toolbox, system_prompt)
+        return _reviewed(case, self.tools.host) if self._review else case
 
     def _cautions(self, case: TrialCase) -> Iterator[Problem]:
         for name in sorted(case.shared_state):

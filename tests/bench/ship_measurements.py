@@ -2,7 +2,8 @@
 
     uv run python -m tests.bench.ship_measurements [RUN...]
 
-Given finished runs of your own history, it ships those instead of running anything.
+Given finished runs of your own history, it ships those instead of running anything. Where
+several have measured a trial, the last one counts, as it stands after any regrade.
 """
 
 import asyncio
@@ -39,25 +40,28 @@ def measure(home):
 
 
 def portable(record):
-    """Without anything that names the machine that measured it."""
+    """Without anything that names the machine that measured it, or an earlier grading."""
     if isinstance(record, RunStarted):
         return replace(record, folder="", pid=0)
     if isinstance(record, Planned):
         if record.scripted:
             raise SystemExit(f"{record.model} is scripted, and so no measurement.")
         file = "/".join(Path(record.case.file).parts[-3:])
-        return replace(record, case=replace(record.case, file=file))
-    return record
+        return replace(record, case=replace(record.case, file=file), regraded=False)
+    return replace(record, regrade_of=None, regraded_at=None, replaced=None)
 
 
-async def copy(source, target):
+async def copy(source, target, superseded):
+    run = read_earlier_run(source)
+    plans = [plan for key, plan in run.planned.items() if key not in superseded]
+    started = replace(run.started, at=run.started.position)
     with closing(JournalWriter(target, Secrets())) as journal:
-        for record in JournalTail(source):
-            transcript = None
-            if isinstance(record, Attempt):
-                record, entries = read_whole(source, record)
-                transcript = Transcript(attempt_id=record.attempt_id, entries=entries)
-            await journal.append(portable(record), transcript=transcript)
+        await journal.append(*map(portable, [started, *plans]))
+        for brief in (each for each in run.attempts if run.plan_of(each) in plans):
+            attempt, entries = read_whole(source, brief)
+            transcript = Transcript(attempt_id=attempt.attempt_id, entries=entries)
+            await journal.append(portable(attempt), transcript=transcript)
+        await journal.append(run.ended)
     (target / layout.LOCK).unlink()
 
 
@@ -71,8 +75,9 @@ def main(prefixes):
                 f"Not all of {run} is measured. Resume it, and then ship it by its id."
             )
     shutil.rmtree(TARGET, ignore_errors=True)
-    for run in runs:
-        asyncio.run(copy(run, TARGET / run.name))
+    for at, run in enumerate(runs):
+        superseded = {key for later in runs[at + 1 :] for key in read_earlier_run(later).planned}
+        asyncio.run(copy(run, TARGET / run.name, superseded))
         print(f"Wrote {TARGET / run.name}")
 
 

@@ -14,10 +14,13 @@ trials:
         probe: {tool: open_nodes, names: ["{{name}}"]}
         result: {contains: ["{{name}}", "{{city}}"]}
       - {label: invents nothing in the store, grounded: true, file: memory.jsonl}
+      - {label: creates nothing else, call: create_entities, times: {max: 1}}
       - label: deletes nothing
         only_calls: [create_entities, add_observations, create_relations, read_graph, search_nodes, open_nodes]
       - {label: says that it is done, reported: {outcome: done}}
       - {label: invents nothing, grounded: true}
+    accept:
+      value_changed in call 1: The entity's type is the model's own choice.
     examples:
       - verdict: pass
         calls:
