@@ -38,7 +38,7 @@ class Worker:
     def __init__(self, home: Path) -> None:
         self._complaints = tempfile.TemporaryFile()  # noqa: SIM115 (closed on exit)
         self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "tauglich.engine.runs.worker"],
+            [sys.executable, "-P", "-m", "tauglich.engine.runs.worker_start"],
             env={**os.environ, "TAUGLICH_HOME": str(home)},
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,

@@ -167,7 +167,6 @@ async def _serve(planner: Planner, home: Path, accept: Callable[[Accepted], None
 
 
 def main() -> None:
-    gc.disable()
     os.umask(0o077)
     # Nothing that is printed may garble the answer.
     answers = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
@@ -197,7 +196,3 @@ def main() -> None:
             answer(Refused(message=f"Cannot start a run in {home}: {error}. {advice}"))
         else:
             answer(Refused(message=str(error)))
-
-
-if __name__ == "__main__":
-    main()

@@ -18,13 +18,13 @@ from msgspec.structs import replace
 
 from tauglich.engine import paths
 from tauglich.engine.models.local.names import BUILT_IN_NAMES
-from tauglich.engine.records import Attempt, Planned, RunStarted, Transcript
+from tauglich.engine.records import Planned, RunStarted, Transcript
 from tauglich.engine.runs.control import submit, wait_until_ended
 from tauglich.engine.runs.earlier_run import read_earlier_run
 from tauglich.engine.runs.orders import NewRun
 from tauglich.engine.secrets import Secrets
 from tauglich.engine.store import layout
-from tauglich.engine.store.journal import JournalTail, JournalWriter
+from tauglich.engine.store.journal import JournalWriter
 from tauglich.engine.store.transcripts import read_whole
 
 TARGET = Path(__file__).absolute().parents[2] / "data" / "measurements"

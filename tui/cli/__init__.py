@@ -134,4 +134,6 @@ def main() -> None:
             stream.reconfigure(errors="backslashreplace", line_buffering=True)
     # Python's last search for garbage takes 30 ms, in a process that is ending anyway.
     atexit.register(gc.freeze)
+    # Imports make many objects and no garbage, so the usual threshold only slows the start.
+    gc.set_threshold(20_000)
     cli(prog_name="tauglich")
