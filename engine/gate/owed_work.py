@@ -78,8 +78,8 @@ class OwedWork:
             for (run_id, judge), attempts in by_run.items()
         ]
         # A fresh run would set aside what this gate has just measured for another agent.
-        anew = [each for each in self._owed if fresh and not each.measured]
-        rest = [each for each in self._owed if not fresh or each.measured]
+        anew = [each for each in self._owed if fresh and not (each.measured or each.is_shared)]
+        rest = [each for each in self._owed if not fresh or each.measured or each.is_shared]
         runs = [self._new_run(pools, pools is anew) for pools in (anew, rest) if pools]
         return [*runs, *rejudges]
 

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from tauglich.engine.cases import Case
 from tauglich.engine.gate.approvals import CaseResult
@@ -24,6 +24,7 @@ class Pool:
     measured: list[PooledAttempt]  # The worst first.
     errors: list[PooledAttempt]
     renewing: bool = False  # Only attempts with today's set of tools will do.
+    is_shared: bool = False  # Another agent has attempts with this fingerprint, and other tools.
 
     @property
     def case(self) -> Case:
@@ -95,9 +96,17 @@ def gather_pools(
         info = requirement.case.info
         return found[info.suite, info.case_id, requirement.fingerprint]
 
+    def is_anothers(attempt: PooledAttempt, case: Case) -> bool:
+        """Two agents may differ only in their further tools, which no fingerprint knows."""
+        has_other_tools = attempt.companions not in (None, companions(case))
+        is_taken = attempt.attempt_id in cited
+        return has_other_tools and attempt.variant in requirements.others and not is_taken
+
     pools = []
     for requirement in requirements.cases:
-        pool = _pool(requirement, under(requirement), renewing=since is not None)
+        own = [each for each in under(requirement) if not is_anothers(each, requirement.case)]
+        pool = _pool(requirement, own, renewing=since is not None)
+        pool = replace(pool, is_shared=len(own) < len(under(requirement)))
         if (formerly := requirement.formerly) and pool.owed and since is None:
             pool = _with_former(pool, _pool(formerly, under(formerly)), cited)
         pools.append(pool)

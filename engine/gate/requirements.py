@@ -36,6 +36,7 @@ class Requirements:
     system_fingerprint: str
     policy: GatePolicy
     judges: dict[str, str]  # Each with its fingerprint.
+    others: frozenset[str] = frozenset()  # The variants of the project's other agents.
     cases: list[Requirement] = field(default_factory=list)
     packs: list[PackUsed] = field(default_factory=list)
     untested: list[str] = field(default_factory=list)
@@ -54,6 +55,7 @@ async def find_requirements(library: Library, name: str) -> Requirements:
         system_fingerprint="" if agent.system_prompt is None else fingerprint(agent.system_prompt),
         policy=agent.policy(config.gate),
         judges={},
+        others=frozenset(AGENT_VARIANT + other for other in config.agents if other != name),
     )
     if reason := why_not_real(spec.name, config):
         requirements.obstacles.append(f"{spec.name} {reason}")

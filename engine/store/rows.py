@@ -250,6 +250,7 @@ class PooledAttempt(Struct, frozen=True):
     reason: str
     rank: int  # Of its run. A later run has a higher one.
     companions: dict[str, str] | None = None
+    variant: str = ""
 
 
 class ProgramFailure(Struct, frozen=True):

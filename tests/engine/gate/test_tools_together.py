@@ -135,6 +135,18 @@ def test_a_fresh_gate_measures_each_of_two_agents_with_its_own_set(server, home)
         ("stock", "refund"),
         ("stock", "price"),
     }
+    assert gate(home, measure=False)[1] == []
+
+
+def test_another_agents_attempts_count_only_with_the_same_tools(server, home):
+    edit("tauglich.yaml", "[stock]", "[stock, price]")
+    gate(home)
+    twin, boss = (f"{{model: main, tools: [stock, {tool}]}}" for tool in ("price", "refund"))
+    edit("tauglich.yaml", "  clerk:", f"  twin: {twin}\n  boss: {boss}\n  clerk:")
+    server.handler = lambda seen: "No." if "refund" in seen.tools else able(seen)
+    clerk, owed = gate(home)
+    assert (clerk.agent, clerk.outcome, owed) == ("clerk", "approved", ["stock"])
+    assert server.requests[-1].tools == ["stock", "refund"]
 
 
 def test_the_right_arguments_to_the_wrong_tool_fail_and_leave_the_plain_cell_alone(server, home):
