@@ -21,7 +21,7 @@ from tauglich.engine.limits import MAX_REPLY_CHARS
 from tauglich.engine.models.conversation import MEANINGS, Finish, Model, ModelError, Reply
 from tauglich.engine.models.setup.spec import ModelSpec
 from tauglich.engine.records import Entry, Receipt
-from tauglich.engine.text import excerpt
+from tauglich.engine.text import counted, excerpt
 from tauglich.engine.tools import world_folders
 from tauglich.engine.tools.mcp.launch import Launch
 from tauglich.engine.tools.world import no_folder
@@ -50,6 +50,8 @@ class ProgramAttempt:
     model: Model
     _latest: Reply | ModelError | None = None  # What the latest request of this start has brought.
     _has_closed_turn: bool = False
+    _answer: str = ""  # The latest reply that reached the program, unless it made a call.
+    _unheard: int = 0  # Replies that came after the program had hung up.
 
     async def start(self, system: str | None, messages: Messages) -> str:
         """Run the program on the last message, and give its answer.
@@ -57,11 +59,11 @@ class ProgramAttempt:
         Raises `Stopped`, or what is not the model's doing.
         """
         task, began = messages[-1]["content"], time.monotonic()
-        self._latest, self._has_closed_turn = None, False
+        self._latest, self._has_closed_turn, self._answer = None, False, ""
         # Any start may begin before its tools are connected.
         audited, self.front.was_listed = len(self.environment.audit), False
         if self.relay is not None:
-            self.relay.saw_tools, self.relay.refusal = False, None
+            self.relay.begin_start()
         launch = self._launch(system, messages)
         async with started(launch, "" if "task" in self.command.takes else task) as process:
             try:
@@ -146,10 +148,23 @@ class ProgramAttempt:
         else:
             if reply.finish is Finish.RAN_ON:
                 raise Stopped(ran_on(reply, environment, recorder.steps))
+            if asked.answer.done():
+                self._excuse_unheard()
+                return
+            self._answer = "" if reply.calls else reply.text.strip()
             self.front.begin_step(len(reply.calls))
         if not asked.answer.done():
             assert self._latest.wire is not None
             asked.answer.set_result(self._latest.wire)
+
+    def _excuse_unheard(self) -> None:
+        """It is paid for, but the model could not get on by it. So the step is free."""
+        self._unheard += 1
+        self.environment.free_steps += 1
+        self.recorder.notes.append(f"The program did not wait for step {self.recorder.steps}.")
+        if self._unheard >= self.environment.trial.limits.max_steps:
+            reason = f"the program hung up on {counted(self._unheard, 'reply', 'replies')}"
+            raise Broken("program", "reply_missed", f"{reason}. Give its client a longer timeout")
 
     def _note_strays(self) -> None:
         """Calls that the program has kept: to a tool of its own, or one that it has refused."""
@@ -192,11 +207,19 @@ class ProgramAttempt:
         elif may_lack_tools and relay is not None and not relay.saw_tools:
             cause = "tools_unsent"
             reason = "asked the model only without the tools. Have it wait for its server"
+        elif relay is not None and relay.left_unanswered and not self._has_finished(process):
+            cause = "reply_missed"
+            reason = f"ended without its model's answer, after {relay.left_unanswered}"
         elif self._kept_answer(process):
             cause, reason = "answer_unprinted", "printed nothing, although the model had answered"
         else:
             return
         raise Broken("program", cause, f"the program {reason}{process.remarks}")
+
+    def _has_finished(self, process: Process) -> bool:
+        """If so, a later request was for something else, such as a title."""
+        has_printed = bool(self._answer) and self._answer in process.output
+        return has_printed or self.environment.report is not None
 
     def _kept_answer(self, process: Process) -> bool:
         has_answered = isinstance(self._latest, Reply) and bool(self._latest.text.strip())

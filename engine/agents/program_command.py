@@ -12,7 +12,14 @@ from tauglich.engine.config.placeholders import filled, placeholders_in
 from tauglich.engine.config.settings import Config
 from tauglich.engine.config.tools import McpConfig
 from tauglich.engine.errors import FileError, InputError
-from tauglich.engine.tools.mcp.launch import WORLD, Launch, launch_identity, plan_launch
+from tauglich.engine.secrets import Secrets
+from tauglich.engine.tools.mcp.launch import (
+    WORLD,
+    Launch,
+    hashed_settings,
+    launch_identity,
+    plan_launch,
+)
 from tauglich.engine.tools.source_files import SCRIPT_SUFFIXES, existing
 from tauglich.engine.tools.sources import watched_digests
 
@@ -48,7 +55,11 @@ class Command:
     @cached_property
     def identity(self) -> object:
         watched = watched_digests(self.entry.watch, ("agents", self.agent), self.config)
-        return launch_identity(self._as_server, self.config.folder), watched
+        # A server's fingerprint leaves `MAX_TOKENS` out for its name. No key is that short.
+        hashed = hashed_settings(env := self.entry.env)
+        short = {n: v for n, v in env.items() if n not in hashed and not list(Secrets([v]))}
+        launched = launch_identity(self._as_server, self.config.folder)
+        return (launched, watched, short) if short else (launched, watched)
 
     def refuse_unstartable(self) -> None:
         try:

@@ -30,6 +30,7 @@ _VERSION = re.compile(r"^(/v1)+")  # Some clients add it to a base URL, and othe
 _PASSED_HEADERS = ("anthropic-version", "anthropic-beta", "openai-beta")
 _KEY_HEADERS = ("authorization", "x-api-key", "api-key")
 _TELLING_CHARACTERS = 60
+_HUNG_UP = "it hung up before the reply was whole. Give its client a longer timeout"
 
 
 class Asked(NamedTuple):
@@ -51,10 +52,14 @@ class Relay:
         self.key = f"attempt-{secrets.token_hex(16)}"
         self.waiting: asyncio.Queue[Asked] = asyncio.Queue()
         self.refusal: str | None = None  # The latest.
+        self.left_unanswered: str | None = None  # Why the latest request got no reply, if so.
         self.saw_tools = False  # Whether a request had one of the needed functions.
         self._spec, self._needed = spec, needed
         self._real_keys = Secrets(spec.secrets)
         self._closed: asyncio.Future[None] = asyncio.get_running_loop().create_future()
+
+    def begin_start(self) -> None:
+        self.saw_tools, self.refusal, self.left_unanswered = False, None, None
 
     def close(self) -> None:
         if not self._closed.done():
@@ -63,11 +68,14 @@ class Relay:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         try:
             wire = await self._answer(await self._read(HttpRequest(scope, receive)), receive)
+            self.left_unanswered = None
         except ClientDisconnect:
+            self.left_unanswered = _HUNG_UP
             return
         except _Refused as refusal:
             # Some clients look for a list of models first, and do without.
-            self.refusal = str(refusal) if scope["method"] == "POST" else self.refusal
+            if scope["method"] == "POST":
+                self.refusal = self.left_unanswered = str(refusal)
             error = {"type": "invalid_request_error", "message": f"tauglich: {refusal}"}
             wire = Wire(refusal.status, "application/json", jsonio.encode({"error": error}))
         text = self._real_keys.redact(wire.body.decode(errors="surrogateescape"))

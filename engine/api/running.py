@@ -69,6 +69,7 @@ def run(selectors: Selectors = (), **options: Unpack[Options]) -> Results:
 async def run_async(selectors: Selectors = (), **options: Unpack[Options]) -> Results:
     """`run`, without holding up the loop. A cancellation stops the run."""
     order, home, thread = new_order(selectors, options), paths.home(), ThreadPoolExecutor(1)
+    submitted = None
     try:
         with Worker(home) as worker:
             submitted = thread.submit(worker.submit, order)
@@ -125,8 +126,8 @@ def carry_out(order: NewRun, home: Path, on_start: Callable[[Accepted], None]) -
     return run_id
 
 
-def _stop_if_begun(home: Path, submitted: Future[Accepted]) -> None:
-    if submitted.cancelled() or submitted.exception():
+def _stop_if_begun(home: Path, submitted: Future[Accepted] | None) -> None:
+    if submitted is None or submitted.cancelled() or submitted.exception():
         return
     if run_id := submitted.result().run_id:
         _stop(home, run_id)

@@ -2,12 +2,14 @@
 
 import asyncio
 import json
+import os
 import threading
 from pathlib import Path
 
 import httpx2
 import pytest
 
+from tauglich.engine.agents.relay import Relay
 from tauglich.engine.agents.spec import describe_agent
 from tauglich.engine.config.load import load_config
 from tauglich.engine.errors import InputError
@@ -175,6 +177,7 @@ async def test_the_budget_holds_for_a_program_that_asks_many_times_at_once(serve
         ("listed(); print(ask([])['content'])", "tools_unsent", "only without the tools"),
         (f"{LOOK}; print(417)", "relay_unused", "never got through"),
         ("env['MODEL'] = 'other'; loop()", "program_crashed", "asked for the model 'other'"),
+        (f"{LOOK}; ask([]); post(env['BASE'], 0); print('Sorry.')", "reply_missed", "{api_key}"),
         ("print = id; loop()", "answer_unprinted", "printed nothing"),
         ("print('x' * 4_000_001)", "program_flooded", "more than 4 MB"),
         (f"while True: {LOOK}", "program_flooded", "after 256 calls"),
@@ -185,6 +188,47 @@ async def test_a_program_at_fault_is_not_measured(server, play, cause, words):
     found = await attempt(trial=trial, play=play, timeout=timeout)
     assert (found.verdict, found.blame, found.cause) == ("error", "program", cause)
     assert words in found.reason
+
+
+async def test_a_reply_that_the_program_does_not_wait_for_is_not_held_against_the_model(
+    server, monkeypatch
+):
+    release, answer = threading.Event(), Relay._answer
+
+    async def releasing(*arguments):
+        try:
+            return await answer(*arguments)
+        finally:
+            release.set()
+
+    def handler(seen):
+        if seen.prompt != "slow":
+            return careful(seen)
+        release.clear()
+        Path("asked").write_text("x")
+        return Say("Too late.", hold=release)
+
+    monkeypatch.setattr(Relay, "_answer", releasing)
+    server.handler = unstreamed(handler)
+    os.mkfifo("asked")
+    hang_up = (
+        "def hang_up():\n"
+        "    url, said = urlsplit(env['BASE']), [dict(role='user', content='slow')]\n"
+        "    body = json.dumps(dict(model=env['MODEL'], messages=said, tools=listed()))\n"
+        "    line = HTTPConnection(url.netloc)\n"
+        "    line.request('POST', url.path + '/chat/completions', body, KEYED)\n"
+        "    open('asked').read()\n"
+        "    line.close()\n"
+        "KEYED = dict(authorization=env['KEY'])\n"
+    )
+    trial = {"limits": {"steps": 2, "max_steps": 2}}
+    # Nor does a refused request matter that comes after the answer.
+    found = await attempt(trial=trial, play=f"{hang_up}hang_up(); loop(); post(env['BASE'], 0)")
+    assert (found.verdict, found.steps) == ("pass", 3)
+    for play in ("hang_up(); print('Sorry.')", "hang_up(); hang_up(); loop()"):
+        found = await attempt(trial=trial, play=hang_up + play)
+        assert (found.verdict, found.blame, found.cause) == ("error", "program", "reply_missed")
+        assert "a longer timeout" in found.reason
 
 
 async def test_the_endpoint_the_tool_and_the_model_keep_their_own_faults(server):
@@ -302,7 +346,7 @@ def test_the_files_the_command_and_the_model_are_its_fingerprint_and_its_name_is
     def now(name="agent/own"):
         return describe_agent(name, load_config()).fingerprint
 
-    write_project(watch=["prompt.md"])
+    write_project(watch=["prompt.md"], env=RELAY | {"MAX_TOKENS": "500", "A_KEY": REAL_KEY})
     write("agent.py", "import helper")
     write("helper.py", "A = 1")
     write("prompt.md", "Be kind.")
@@ -312,11 +356,13 @@ def test_the_files_the_command_and_the_model_are_its_fingerprint_and_its_name_is
         ("prompt.md", "kind", "brief"),
         ("tauglich.yaml", '"-S"', '"-B"'),
         ("tauglich.yaml", "first", "second"),
+        ("tauglich.yaml", '"500"', '"50"'),
     ]:
         edit(file, old, new)
         seen.append(now())
     edit("tauglich.yaml", '"own"', '"renamed"')
-    assert (len(set(seen)), now("agent/renamed"), now("agent/renamed@main")) == (5, *seen[-1:] * 2)
+    edit("tauglich.yaml", REAL_KEY, "sk-another-key-0123456789")
+    assert (len(set(seen)), now("agent/renamed"), now("agent/renamed@main")) == (6, *seen[-1:] * 2)
 
 
 @pytest.mark.parametrize(

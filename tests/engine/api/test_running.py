@@ -1,4 +1,5 @@
 import asyncio
+import json
 import signal
 import threading
 from pathlib import Path
@@ -32,6 +33,21 @@ async def test_a_run_inside_a_running_loop_is_stored_and_takes_the_options(serve
         assert [(row.run_id, row.fresh) for row in history.runs()] == [(results.run_id, True)]
     again = await run_async(["t.yaml"], models="openai/good")
     assert (again.exit_code, again.matrix[0].attempts) == (0, 3)
+
+
+def test_a_run_takes_an_agent_tags_and_conditions(server):
+    trial = {"task": "Look.", "expect": [{"call": "database"}]}
+    trials = [trial | {"id": "chosen", "tags": ["mine"]}, trial | {"id": "other"}]
+    write("own.trials.yaml", json.dumps({"tool": "database", "trials": trials}))
+    write("tauglich.yaml", "agents: {a: {model: openai/m, tools: [filerw], system_prompt: Hush.}}")
+    look = Say(calls=[("database", {"action": "schema"})])
+    server.handler = lambda seen: "Done." if seen.step else look
+    results = run("own.trials.yaml", agent="a", tags="mine", under=["crowded"])
+    assert [(each.model, each.variant, each.case_id) for each in results.attempts] == [
+        ("openai/m", "agent:a", "chosen"),
+        ("openai/m", "agent:a", "chosen@crowded"),
+    ]
+    assert all({"database", "filerw"} <= set(seen.tools) for seen in server.requests)
 
 
 @pytest.mark.parametrize(
