@@ -19,7 +19,7 @@ class InFlight(Struct, kw_only=True):
     case_id: str
     variant: str
     repeat: int
-    step: int
+    step: int | None  # Unknown for a program without the relay.
     started_at: float
     waiting: str | None = None  # A rate limit, a download or a loading model.
     judge: str | None = None  # Set while a judge, and no longer the model, is at work on it.

@@ -261,7 +261,7 @@ def _in_flight(
         case_id=case.info.case_id,
         variant=case.info.variant,
         repeat=repeat,
-        step=running.recorder.steps + 1,
+        step=running.recorder.steps + 1 if running.recorder.sees_replies else None,
         started_at=running.started_at,
         waiting=running.recorder.draft.waiting or running.judge_recorder.draft.waiting,
     )

@@ -14,6 +14,8 @@ from tauglich.engine.agents.spec import describe_agent
 from tauglich.engine.config.load import load_config
 from tauglich.engine.errors import InputError
 from tauglich.engine.records import Planned, Spent
+from tauglich.engine.runs.work import AttemptJob
+from tauglich.tui.dashboard.trials.attempt_pane import flight_state
 from tests.support.agents import edit
 from tests.support.programs import (
     COMMAND,
@@ -273,6 +275,19 @@ async def test_without_the_relay_steps_and_cost_are_unknown_and_a_budget_is_refu
         await run_agent(limits={"budget_usd": 1})
     with pytest.raises(InputError, match="chooses its model itself"):
         await run_agent(models=["main"])
+
+
+async def test_without_the_relay_no_step_is_shown_while_it_runs(monkeypatch):
+    shown, perform = [], AttemptJob.perform
+
+    async def watched(job, running):
+        result = await perform(job, running)
+        shown.append(flight_state(job.in_flight(running)).plain)
+        return result
+
+    monkeypatch.setattr(AttemptJob, "perform", watched)
+    await attempt(play=LOOK, env={}, model="")
+    assert shown == ["step ?"]
 
 
 async def test_a_report_is_served_and_only_a_program_with_messages_can_be_reminded(server):

@@ -27,10 +27,14 @@ LONGEST_TEXT = 40_000  # Characters of one message; more would make the keys wai
 _Comparison = tuple[str, AttemptDetail | str]
 
 
+def flight_step(flight: InFlight) -> str:
+    return f"step {'?' if flight.step is None else flight.step}"
+
+
 def flight_state(flight: InFlight) -> Text:
     if flight.waiting:
         return safe_line(f"◷ {flight.waiting}", DOUBT)
-    return Text("judging" if flight.judge else f"step {flight.step}")
+    return Text("judging" if flight.judge else flight_step(flight))
 
 
 class AttemptFollower:

@@ -9,7 +9,7 @@ from rich.text import Text
 from tauglich.engine.records import PLAIN_VARIANT, now
 from tauglich.engine.runs.live import InFlight
 from tauglich.engine.store.rows import AttemptFilter, AttemptRow, NoticeRow
-from tauglich.tui.dashboard.trials.attempt_pane import flight_state
+from tauglich.tui.dashboard.trials.attempt_pane import flight_state, flight_step
 from tauglich.tui.dashboard.widgets.columns import Row
 from tauglich.tui.dashboard.widgets.table import Column, RowTable
 from tauglich.tui.display.figures import clock, time_of_day
@@ -96,7 +96,7 @@ class InFlightList(_RunList[InFlight]):
         columns: list[Column[InFlight]] = [
             # What ticks stands first, since a line is sent from its start to its last change.
             Column("", lambda f: Text(clock(now() - f.started_at), QUIET), width=5, right=True),
-            Column("", lambda flight: f"step {flight.step}", width=7, needs=_ROOMY_PANE),
+            Column("", flight_step, width=7, needs=_ROOMY_PANE),
             Column("", self._words, width=10, flex=1),
         ]
         super().__init__(
