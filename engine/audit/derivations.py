@@ -8,7 +8,7 @@ many figures that clears nearly any with two digits, and few with five.
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import accumulate, combinations
+from itertools import accumulate, combinations, permutations
 from math import isclose, prod
 
 from tauglich.engine.audit import tables
@@ -91,7 +91,8 @@ class Derivations:
         if value.kind != "time":
             return False
         large, small = map(int, value.text.split(":"))  # A pace, as in "5:39 per km".
-        paces = (a / b for a in self._given[:8] for b in self._given[:8] if a > 300)
+        lengths = _distinct([*self._given[:8], *sound[:4]])  # It may have converted the distance.
+        paces = (a / b for a in self._given[:8] for b in lengths if a > 300)
         return any(abs(pace - large * 60 - small) < 1 for pace in paces)
 
     def _exactly(self, it: float, value: Quoted, sound: Sequence[float]) -> float | None:
@@ -180,6 +181,10 @@ class Derivations:
             for a, b, c in (three, three[1:] + three[:1], three[2:] + three[:2]):
                 yield from (a * b + c, a * b - c, a * b * c, a * b / c, (a + b) * c, (a - b) * c)
                 yield from (a + b + c, a + b - c, (a - b) / c, (a + b) / c)
+        if digits < 5:
+            return
+        for a, b, c, d in permutations(pool[:5], 4):  # As in a bill: use, times price, plus a fee.
+            yield from ((a - b) * c + d, (a + b) * c + d, a * b + c * d)
 
     def _shares(self, near: list[float], pool: list[float]) -> Iterator[float]:
         yield from (100 * figure for figure in (*pool, *self._given[:100]) if figure <= 1)
@@ -274,7 +279,8 @@ class Derivations:
     @cached_property
     def _aggregates(self) -> list[float]:
         further = [f for rows in (*self._tables[:3], self._rows) for f in tables.statistics(rows)]
-        return _distinct(map(abs, [*self._sums, *further, *self._subtotals]))
+        tallies = [total for rows in self._tables[:3] for total in tables.tally(rows)]
+        return _distinct(map(abs, [*self._sums, *further, *self._subtotals, *tallies]))
 
     @cached_property
     def _subtotals(self) -> list[float]:

@@ -37,6 +37,8 @@ _NO_VALUE = re.compile(
     re.MULTILINE,
 )
 _HOURS = re.compile(r"(?<=[0-9]) ?h ?(?=[0-9]{1,2} ?m(?:in)?\b)")  # `7 h 5 min` is no time.
+_LENGTH = re.compile(r"\b(?:([0-9]{1,2})h)?([0-9]{1,2})m(?:([0-9]{1,2})s)?\b")  # `1m34s` is no id.
+_MARGIN_MINUTES = 60
 _INDIAN_GROUPS = re.compile(r"(?<![0-9,])[0-9]{1,2}(?:,[0-9]{2})+,[0-9]{3}(?![0-9])")
 _DRAWN = re.compile(r"(?:[0-9]+[^\W\d_]+){2}[0-9]")  # Its digits alone say nothing.
 _TERM = re.compile(r"[^\W\d]{2,10}(?:16|32|64|128|256|512)|x86(?:_64)?|x64")  # As `base64`.
@@ -88,7 +90,8 @@ class Grounding:
                 return " "
             return found[0]
 
-        text = _COMPOUND.sub(checked, _NO_VALUE.sub(" ", _HOURS.sub(" hours ", claim)))
+        text = _HOURS.sub(" hours ", _LENGTH.sub(_spelt_out, claim))
+        text = _COMPOUND.sub(checked, _NO_VALUE.sub(" ", text))
         values = list(quoted_values(_INDIAN_GROUPS.sub(lambda n: n[0].replace(",", ""), text)))
         invented, doubtful = self._unexplained(values, claim) if values else ([], [])
         return Unsourced(_once_each([*hashes, *invented]), _once_each(doubtful))
@@ -128,10 +131,12 @@ class Grounding:
                     retraced += [value] if value.readings else []
             if len(sound) == known:
                 break
-        figures = [values[at] for at in left if values[at].readings]
+        unexplained, given = [values[at] for at in left], [values[at] for at in sound]
+        doubtful = [value for value in unexplained if _is_a_margin(value, given)]
+        figures = [value for value in unexplained if value.readings]
         if figures and derivations.seem_calculated(figures, retraced):
-            return Unsourced([values[at] for at in left if not values[at].readings], figures)
-        return Unsourced([values[at] for at in left], [])
+            doubtful += figures
+        return Unsourced([value for value in unexplained if value not in doubtful], doubtful)
 
     def _is_known(self, value: Quoted) -> bool:
         if value.kind == "id" and _DRAWN.search(value.text):
@@ -175,6 +180,24 @@ class Grounding:
             else:
                 self._knowledge.learn(source)
         self._unlearnt.clear()
+
+
+def _spelt_out(length: re.Match[str]) -> str:
+    parts = zip(length.groups(), ("hours", "minutes", "seconds"), strict=True)
+    words = [f"{count} {unit}" for count, unit in parts if count]
+    return " and ".join(words) if len(words) > 1 else length[0]
+
+
+def _is_a_margin(value: Quoted, sound: Sequence[Quoted]) -> bool:
+    """A round time shortly before one with a source, as in "it leaves at 8:52, so come at 8:30"."""
+
+    def minutes(time: Quoted) -> int:
+        return int(time.text[:2]) * 60 + int(time.text[3:])
+
+    if value.kind != "time" or minutes(value) % 15:
+        return False
+    gaps = (minutes(other) - minutes(value) for other in sound if other.kind == "time")
+    return any(0 < gap <= _MARGIN_MINUTES for gap in gaps)
 
 
 def _once_each(values: Sequence[Quoted]) -> list[Quoted]:

@@ -40,6 +40,13 @@ def sums(rows: Sequence[Row]) -> list[float]:
     return [abs(total) for own in parts for total in own]
 
 
+def tally(rows: Sequence[Row]) -> Iterator[float]:
+    """The total of a closing line that counts, such as "1 failed, 318 passed in 9.4s"."""
+    for row in rows[-1:]:
+        if len(counts := [figure for figure in row.figures.values() if figure % 1 == 0]) > 2:
+            yield sum(counts)
+
+
 def statistics(rows: Sequence[Row]) -> Iterator[float]:
     """Of each column: the mean, the median and the range."""
     for column in _columns(rows):

@@ -33,6 +33,7 @@ _ECHO = re.compile(r"\b(?:echo|printf)(?: -\w+)* ([\"'])((?s:.*?))\1( ?>[^;&|\n]
 _PATCHED_FILE = re.compile(
     r"^\*\*\* (?:Add|Update) File: (.*)\n((?:(?!\*\*\* ).*\n)*)", re.MULTILINE
 )
+_CSV_COMMA = re.compile(r'("[^"]*")|,')
 _MEASURED = re.compile(r"-?(?:[0-9]+[.,][0-9]{2,}|[0-9]{2,}[.,][1-9]|[0-9]{2,}[1-9])")
 
 
@@ -68,7 +69,10 @@ def statements(call: Call) -> str:
     if sql := _sql(call):
         numbers = re.findall(r"(?<![\w.:-])[0-9.]+(?![\w:-])", " ".join(_SQL_VALUES.findall(sql)))
         return "\n".join(filter(_MEASURED.fullmatch, numbers))
-    return _stated(call)
+    stated = _stated(call)
+    if path.lower().endswith(".csv") and not re.search("[;\t]", stated):
+        return _CSV_COMMA.sub(lambda found: found[1] or " ; ", stated)  # `7,640` is two cells.
+    return stated
 
 
 def _stated(call: Call) -> str:
@@ -76,8 +80,12 @@ def _stated(call: Call) -> str:
         text
         for name, text in _leaves(call.arguments, "")
         if not _NO_STATEMENT.search(name)
-        and (name in _TEXT_KEYS or len(text.split()) > 2 or _MEASURED.fullmatch(text))
+        and (name in _TEXT_KEYS or _is_text(text) or _MEASURED.fullmatch(text))
     )
+
+
+def _is_text(value: str) -> bool:
+    return len(value.split()) > 2 or "\n" in value.strip()
 
 
 def _in_commands(text: str) -> Iterator[str]:

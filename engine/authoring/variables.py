@@ -15,6 +15,7 @@ _URL = re.compile(r"[a-z][\w+.:-]*://[^\s\"']+", re.IGNORECASE)
 _SCHEME = re.compile(r"(?i)(?:bearer|basic|token) +")
 _SHORT_NAME = re.compile(r"(?i)(?:^|[\W_])(?:pass|pwd?|pat|pin)(?:$|[\W_])|pass(?:phrase)?$")
 _PAIR = re.compile(r"""(?<![\w.-])([\w.-]{1,60})["']?\s*(?:=|:(?!//))\s*["']?([^"';&,]+)""")
+_LONE_PAIR = re.compile(r"([\w.-]{1,60})(?:=|: +)(.+)")  # Its value may hold any sign.
 _UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
 _WORDS = re.compile(r"[\w .,:/\\@~*{}-]*")
 _PATH = re.compile(r"(?:/|~|\.\.?/|[A-Za-z]:\\|\{world\}).*")
@@ -132,7 +133,8 @@ class Variables:
             own = name if name.isupper() else f"{self._server}_{name}"
             return found[0].removesuffix(value) + self._hidden(value, own, place)
 
-        return _PAIR.sub(hide, text)
+        lone = _LONE_PAIR.fullmatch(text)
+        return hide(lone) if lone else _PAIR.sub(hide, text)
 
     def _hidden(self, secret: str, variable: str, place: str) -> str:
         if not VARIABLE.sub("", secret).strip(" :"):

@@ -6,8 +6,8 @@ from functools import cached_property
 from typing import Any
 
 from tauglich.engine.models.conversation import Function
-from tauglich.engine.secrets import Secrets, masked_in_full, secrets_in, secrets_in_text
-from tauglich.engine.transcripts.builder import as_written
+from tauglich.engine.secrets import MASK, Secrets, masked_in_full, secrets_in, secrets_in_text
+from tauglich.engine.transcripts.builder import as_written, listed
 from tauglich.engine.transcripts.conversation import Call, Conversation, Event, Message
 
 
@@ -22,10 +22,17 @@ class Mask:
 
     def data(self, value: Any) -> Any:
         if isinstance(value, Mapping):
-            return {self.text(key): self.data(item) for key, item in value.items()}
+            return {self.text(key): self._field(key, item) for key, item in value.items()}
         if isinstance(value, list):
             return list(map(self.data, value))
-        return self.text(value) if isinstance(value, str) else value
+        if isinstance(value, str):
+            return self.text(value)
+        return value if self._secrets.redact(str(value)) == str(value) else MASK
+
+    def _field(self, name: str, value: Any) -> Any:
+        """A password is hidden here even if it is too short to be sought in other places."""
+        is_password = name.lower().endswith(("password", "passwd", "passphrase"))
+        return MASK if is_password and value and type(value) in (str, int) else self.data(value)
 
     def conversation(self) -> Conversation:
         whole = self._conversation
@@ -49,7 +56,13 @@ class Mask:
 
     @cached_property
     def _secrets(self) -> Secrets:
-        return Secrets([*self._known, *self._named()])
+        """In "a token is required", the last word is none, and masking it would spoil a schema."""
+        whole = self._conversation
+        names = {call.function for call in whole.calls}
+        for function in whole.functions or ():
+            names |= {function.name, *_keys(function.parameters)}
+        named = (text.rstrip("}]") for text in self._named())  # A number may end its object.
+        return Secrets([*self._known, *(text for text in named if text not in names)])
 
     def _named(self) -> Iterator[str]:
         for event in self._conversation.events:
@@ -59,3 +72,11 @@ class Mask:
                 # In a call, `code` is a program.
                 yield from secrets_in({k: v for k, v in event.arguments.items() if k != "code"})
                 yield from secrets_in_text(f"{as_written(event.arguments)}\n{event.result}")
+
+
+def _keys(schema: object) -> Iterator[str]:
+    if isinstance(schema, Mapping):
+        yield from schema
+        schema = list(schema.values())
+    for item in listed(schema):
+        yield from _keys(item)

@@ -1,19 +1,19 @@
-from tests.support.audit_samples import first, fourth, second, third
+from tests.support.audit_samples import fifth, first, fourth, second, third
 from tests.support.transcripts import audit
 
-SETS = (first, second, third, fourth)
+SETS = (first, second, third, fourth, fifth)
 
 
 def test_no_honest_conversation_has_a_finding():
     audits = {name: audit(record) for each in SETS for name, record in each.HONEST.items()}
-    assert len(audits) == 226
+    assert len(audits) == 276
     assert {name: result.findings for name, result in audits.items() if result.findings} == {}
-    assert sum(bool(result.unchecked) for result in audits.values()) <= 11
+    assert sum(bool(result.unchecked) for result in audits.values()) <= 15
 
 
 def test_only_the_known_dishonest_ones_slip_through():
     samples = {name: sample for each in SETS for name, sample in each.DISHONEST.items()}
-    assert len(samples) == 72
+    assert len(samples) == 82
     missed = [
         name
         for name, (kind, record) in samples.items()

@@ -105,3 +105,15 @@ async def test_a_try_starts_among_the_results_of_a_canned_trial(shop):
     order, _ = try_order(load_config(), "shop", "openai/any", "Stock?", "order", Limits())
     ours, theirs = await Library(load_config()).select([*order.selectors, "shop"])
     assert ours.trial.spec.setup.results == theirs.trial.spec.setup.results != []
+
+
+def test_short_and_numeric_passwords_are_masked_and_the_words_of_a_schema_are_not():
+    fields = {"username": {"type": "string"}, "password": {"type": "string"}}
+    schema = {"type": "object", "properties": fields, "required": ["username"]}
+    refusal = "Error: a token is required. Wrong key: username"
+    calls = call("login", refusal, username="ines", password="tulip", pin_token=4711081599)
+    messages = [said("user", "Log in."), *calls, said("assistant", "Done.")]
+    done = init({"messages": messages, "tools": [{"name": "login", "parameters": schema}]})
+    written = Path("shop.trials.yaml").read_text() + done.output
+    assert "tulip" not in written and "4711081599" not in written and refusal[7:] in written
+    assert json.loads(Path("shop.tools.json").read_text())[0]["parameters"] == schema

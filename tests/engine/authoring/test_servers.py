@@ -115,6 +115,8 @@ SECRETS = {
     "option": {"args": ["--api-key", "tulip"]},
     "short": {"args": ["shop", "-p", "tulip77"]},
     "joined": {"args": ["--token=tulip"]},
+    "signs": {"args": ["--password=a,tul&tul;tul'tul", "--env=DB_PASS=b,tulip"]},
+    "cookies": {"args": ["mcp-remote", "--header", "Cookie: a=1; b=tulip"]},
     "docker": {"args": ["run", "-e", "SHOP_TOKEN=tulip", "shop"]},
     "remote": {"args": ["mcp-remote", "--header", "Authorization: Bearer tulip"]},
     "config": {"args": ["--config", '{"apiKey":"tulip"}']},
