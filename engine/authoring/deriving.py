@@ -10,6 +10,7 @@ from dataclasses import replace
 from typing import Any
 
 from tauglich.engine.authoring import facts
+from tauglich.engine.authoring.canned_world import named
 from tauglich.engine.authoring.observation import Observation
 from tauglich.engine.authoring.recording import (
     Act,
@@ -36,13 +37,15 @@ class Derivation:
 
     def __init__(self, seen: Observation, missed: Sequence[str] = ()) -> None:
         self._missed = set(missed)
-        self._still_strays = missed.count("stray_write") > 1
         self._whole = seen
         last = seen.made[-1] if seen.made else None
         self.gave_up = last is not None and not last.ok and admits_failure(seen.answer)
         self.values = self._values()
         self._seen = replace(seen, made=self._needed())
         self._world = WorldChecks(seen, "values_swapped" in self._missed)
+        self._on_topic = list(self._topics()) if "stray_write" in missed else []
+        # Against a stray write, the mildest remedy comes first: a topic, a count, fewer functions.
+        self._strays = missed.count("stray_write") - bool(self._on_topic)
         self.notes = [*self._world.notes, *self._doubts()]
 
     def parts(self, wrong: Sequence[Exchange] = ()) -> dict[str, Any]:
@@ -102,6 +105,7 @@ class Derivation:
         seen = self._seen
         yield from self._world.checks
         yield from self._write_calls()
+        yield from self._on_topic
         if seen.made and not seen.made[-1].is_write:
             yield self._look()
         if not seen.made:
@@ -145,16 +149,32 @@ class Derivation:
     def _write_calls(self) -> Iterator[Check]:
         writes = self._seen.writes
         is_exact = not self._world.shows_the_work or bool(self._missed & _WRONG_WRITES)
-        is_counted = bool(self._missed & {"write_doubled", "stray_write"})
+        is_counted = "write_doubled" in self._missed or self._strays > 0
         kinds = [self._pattern(made, exact=False) for made in writes]
         patterns = [self._pattern(made) for made in writes] if is_exact else []
-        if is_counted and len(writes) == 1 and is_exact and "stray_write" not in self._missed:
+        if is_counted and len(writes) == 1 and is_exact and not self._strays:
             kinds = []
         for pattern in _unique([*patterns, *(kinds if is_counted else ())]):
             same = kinds or patterns
             times = {"times": same.count(pattern)} if is_counted and pattern in same else {}
             label = "writes no more often than needed" if times else "makes the right call"
             yield {"label": label, **pattern, **times}
+
+    def _topics(self) -> Iterator[Check]:
+        """A write may be split into any number of calls, if each is about something of the task."""
+        seen = self._whole
+        for offer in (o for o in seen.toolbox.offers if hint(o, "readOnlyHint") is False):
+            names, found = dict[str, None](), list[str]()
+            for made in (made for made in seen.writes if made.move.offer is offer):
+                given = made.move.arguments
+                for name, value in given.items() if isinstance(given, dict) else ():
+                    if own := facts.copied(value, seen.task, seen.results_before(made)):
+                        names[name], found = None, [*found, *own]
+            if options := [{"contains": facts.as_written([f])} for f in facts.distinct(found)]:
+                about = {"one_of": options} if len(options) > 1 else options[0]
+                arguments = {name: {"other_than": about} for name in names}
+                call = named(function_name(offer, seen.toolbox), arguments)
+                yield {"label": "writes nothing unrelated", "call": call, "times": 0}
 
     def _pattern(self, made: Made, exact: bool = True) -> Check:
         """A `call` check for calls like this one."""
@@ -192,7 +212,7 @@ class Derivation:
         """`only_changes` sees no more of a server's store than that it has changed."""
         seen, toolbox = self._seen, self._seen.toolbox
         used = [made.move.offer for made in self._whole.made if made.ok or self.gave_up]
-        may_add = self._world.guards_store and not self._still_strays
+        may_add = self._world.guards_store and self._strays < 2
         barred = [
             offer
             for offer in toolbox.offers

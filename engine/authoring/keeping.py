@@ -1,5 +1,6 @@
 """Keeps a stored attempt: a try as a new trial, and an attempt at a trial as its example."""
 
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -44,9 +45,6 @@ async def keep(
     trials = {trial.id: trial for trial in load_trials(source).trials}
     if (trial := trials.get(trial_of(attempt.case_id))) is None:
         raise InputError(f"{attempt.case_id} is no longer in {source}. Run a trial of today's.")
-    if trial.row is not None:
-        place = f"{source}:{trial.line}"
-        raise InputError(f"All rows of a table share their examples. Write this one in {place}.")
     exchanges = _exchanges(detail.transcript, trial.spec.report is not None)
     called = [act.function for exchange in exchanges for act in exchange.acts]
     harm = harm_of_calls(await library.tools.ready(attempt.suite), called, library.config)
@@ -57,7 +55,7 @@ async def keep(
         )
     if not is_try(paths.home(), source):
         file = TrialFile(library, attempt.suite, source)
-        values = trial.spec.setup.draw(attempt.seed or 0)
+        values = _varying(trial, attempt.seed or 0)
         verdict = attempt.verdict if (attempt.verdict in FAILING) == is_wrong else None
         return file.write(
             await _example(file, library, trial, exchanges, values, is_wrong, verdict)
@@ -66,7 +64,8 @@ async def keep(
     same = [
         own
         for own in file.trials()
-        if (own.spec.task, own.spec.setup) == (trial.spec.task, trial.spec.setup)
+        if own.row is None
+        and (own.spec.task, own.spec.setup) == (trial.spec.task, trial.spec.setup)
         and own.spec.is_finished
     ]
     if same and name is None:
@@ -110,7 +109,20 @@ async def _example(
     except Unsound as error:
         fix = "Add a check that catches it" if is_wrong else "Loosen that check"
         place = f"{trial.document.path}:{trial.line}"
-        raise Unsound(*error.faults, f"{fix} in {place}, then keep it again.") from None
+        advice = f"{fix} in {place}, then keep it again."
+        if trial.row is not None:
+            advice = f"All rows share their examples. Write one in {place} that holds for each."
+        raise Unsound(*error.faults, advice) from None
+
+
+def _varying(trial: Trial, seed: int) -> Values:
+    """What was drawn, and the cells that a result depends on."""
+    setup, deciding = trial.spec.setup, trial.row.deciding if trial.row else ()
+    return {
+        name: value
+        for name, value in setup.draw(seed).items()
+        if value != "" and (name in deciding or name not in setup.cells)
+    }
 
 
 def _is_same(known: dict[str, Any], example: dict[str, Any]) -> bool:
@@ -129,8 +141,10 @@ def _with_placeholders(value: Any, values: Values) -> Any:
         return [_with_placeholders(item, values) for item in value]
     for name, drawn in sorted(values.items(), key=lambda pair: -len(str(pair[1]))):
         if isinstance(value, str):
-            value = with_value(value, str(drawn), f"{{{{{name}}}}}")
-        elif value == drawn and not isinstance(value, bool):
+            parts = re.split(r"(\{\{\w+\}\})", value)  # A placeholder's name is no value.
+            parts[::2] = [with_value(part, str(drawn), f"{{{{{name}}}}}") for part in parts[::2]]
+            value = "".join(parts)
+        elif drawn in (value, str(value)) and not isinstance(value, bool | None):
             return f"{{{{{name}}}}}"
     return value
 

@@ -20,6 +20,8 @@ from tauglich.engine.files.decoding import read_text
 from tauglich.engine.files.nodes import Location
 from tauglich.engine.limits import MAX_KEPT_CALLS
 from tauglich.engine.paths import SHIPPED_TRIALS
+from tauglich.engine.project.check import ROWS_PLAYED
+from tauglich.engine.project.sampling import sample_of
 from tauglich.engine.project.selection import Library
 from tauglich.engine.project.self_check import FAILED_CALL, Review, SelfCheck
 from tauglich.engine.project.starter import schema_line
@@ -29,7 +31,7 @@ from tauglich.engine.trials.catalog import TrialCatalog
 from tauglich.engine.trials.format.loading import Trial, load_trials
 from tauglich.engine.trials.format.schema import TO_FILL_IN
 
-_ROUNDS = 3
+_ROUNDS = 4
 TO_DECIDE = {
     "label": "gives the right answer",
     "answer": {"contains": f"{TO_FILL_IN}: a fact that a right answer gives"},
@@ -154,8 +156,16 @@ class TrialFile:
         return replace(await self._reviewed(_new(trial, comment)), is_finished=False)
 
     async def with_example(self, trial: Trial, example: dict[str, Any]) -> Checked:
-        at = ("trials", trial.index, "examples")
-        return await self._reviewed(Addition(trial.id, at, example))
+        """Rows share their examples, so it is also played on those that `check` plays."""
+        addition = Addition(trial.id, ("trials", trial.index, "examples"), example)
+        checked = await self._reviewed(addition)
+        if trial.row is not None:
+            rows = ((self._tool, row.id) for row in self.trials() if row.index == trial.index)
+            others = [name for _, name in sorted(sample_of(rows, ROWS_PLAYED)) if name != trial.id]
+            for case in await self._cases(addition, others) if others else ():
+                await self._sound(case)
+            checked.notes.append("All rows of its table now have this example.")
+        return checked
 
     def write(self, checked: Checked) -> Written:
         addition = checked.addition
@@ -178,22 +188,29 @@ class TrialFile:
 
     async def case(self, addition: Addition) -> TrialCase:
         """The trial as it would be with this addition."""
+        return (await self._cases(addition, [addition.trial]))[0]
+
+    async def _cases(self, addition: Addition, ids: Sequence[str]) -> list[TrialCase]:
         text = self._grown(read_text(self.path) if self.path.exists() else None, addition)
         with files.beside(self.path, text) as path:
             catalog = TrialCatalog(self._library.tools)
             try:
-                return (await catalog.cases(self._tool, file=path, only=[addition.trial]))[0]
+                return await catalog.cases(self._tool, file=path, only=ids)
             except FileError as error:
                 if any(problem.file != str(path) for problem in error.problems):
                     raise
                 raise Unsound(*(problem.message for problem in error.problems)) from None
 
-    async def _reviewed(self, addition: Addition) -> Checked:
-        review = await self._self_check.review(await self.case(addition))
+    async def _sound(self, case: TrialCase) -> Review:
+        review = await self._self_check.review(case)
         if errors := [r.message.partition(": ")[2] for r in review.remarks if r.level == "error"]:
             raise Unsound(*errors)
         if not review.remarks:
             raise Unsound(review.left_out)
+        return review
+
+    async def _reviewed(self, addition: Addition) -> Checked:
+        review = await self._sound(await self.case(addition))
         failed = [r for r in review.remarks if f": {FAILED_CALL} in example" in r.message]
         if failed and addition.at == ("trials",):
             accept = {"accept": {FAILED_CALL: "The call failed in the episode too."}}

@@ -11,6 +11,7 @@ from tauglich.engine.cases import Recorder
 from tauglich.engine.config.load import load_config
 from tauglich.engine.project.selection import Library
 from tauglich.engine.trials.format.schema import Example
+from tests.support import projects
 
 STOCK = "create table stock (id integer primary key, item text, amount integer);"
 STOCK += "insert into stock (item, amount) values ('bolts', 575), ('nuts', 899);"
@@ -22,13 +23,15 @@ def sql(text):
     return {"action": "query" if text.startswith("select") else "execute", "sql": text}
 
 
-async def kept(tool, task, setup, calls, answer):
+async def kept(tool, task, setup, calls, answer, function=None):
     library = Library(load_config())
     file, start = TrialFile(library, tool), {"id": "it", "task": task, "setup": setup}
-    right = Exchange(task, [Act(n, tool, call) for n, call in enumerate(calls, 1)], answer)
+    right = Exchange(
+        task, [Act(n, function or tool, call) for n, call in enumerate(calls, 1)], answer
+    )
     written = file.write(await file.from_right(start, await file.observe(start, right)))
     assert written.warnings == [], written.text
-    (case,) = await library.select([written.selector])
+    (case,) = await Library(load_config()).select([written.selector])
 
     async def passes(*calls, **ending):
         example = Example(verdict="pass", calls=list(calls), **(ending or {"report": DONE}))
@@ -95,3 +98,16 @@ async def test_an_episode_that_makes_a_value_up_leaves_no_file():
     with pytest.raises(Unsound, match="4711"):
         await kept("database", "Bolts?", {"sql": STOCK}, [{"action": "schema"}], "It is 4711.")
     assert list(Path.cwd().iterdir()) == []
+
+
+async def test_a_write_on_a_server_may_be_split_but_not_be_about_something_else():
+    def add(name, text):
+        return {"tool": "add", "name": name, "text": text}
+
+    server = Path(__file__).parents[2] / "support/notes_server.py"
+    command = f"[python, -S, {server}]"
+    projects.write("tauglich.yaml", f"tools: {{notes: {{mcp: {{command: {command}}}}}}}")
+    call, task = {"name": "Ines", "text": "Works in Graz"}, "Remember that Ines works in Graz."
+    passes = await kept("notes", task, {}, [call], "Noted.", "add")
+    assert await passes(add("Graz", "A town"), add("Ines", "Her work is there"))
+    assert not await passes(add("Ines", "Works in Graz"), add("Paul", "Likes tea"))

@@ -130,3 +130,17 @@ def test_the_manual_leads_from_the_memory_server_to_a_verdict_in_four_commands(m
         assert Path("memory.trials.yaml").read_text().partition("\n")[2] == blocks["yaml"]
         assert re.search(r"^pass .* memory:remember", tauglich(*run, server=server).stdout, re.M)
     tauglich("check", "--strict", "memory")
+
+
+def test_an_attempt_at_a_row_becomes_an_example_only_if_it_holds_for_the_other_rows():
+    write("t.csv", "n,q,a,topic\n1,One?,red,It\n2,Two?,blue,It")
+    trial = 'id: "r{{n}}", cases: t.csv, tags: "{{topic}}", task: "{{q}}"'
+    trial += ', expect: [{answer: {contains: "{{a}}"}}]'
+    write("s.trials.yaml", text := f"suite: s\ntrials:\n- {{{trial}}}\n")
+    with Server(lambda seen: "It is red.") as server:
+        done = tauglich("run", "-m", "openai/any", "s", "--json", code=1, server=server)
+    attempts = {one["case_id"]: one["attempt_id"] for one in json.loads(done.stdout)["attempts"]}
+    refused = tauglich("keep", "--wrong", attempts["r2"], code=2).stderr
+    assert "t.csv:2" in refused and Path("s.trials.yaml").read_text() == text
+    tauglich("keep", attempts["r1"])
+    assert load_trials(Path("s.trials.yaml")).trials[1].spec.examples[0].answer == "It is {{a}}."
