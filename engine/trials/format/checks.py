@@ -21,7 +21,7 @@ from tauglich.engine.files.schema import Strict
 from tauglich.engine.matching.call_patterns import Calls
 from tauglich.engine.matching.matchers import Match, Matcher, as_text, is_null, listed
 from tauglich.engine.trials.format.hints import refuse_keys, written_like
-from tauglich.engine.trials.format.templates import lone_placeholder
+from tauglich.engine.trials.format.templates import Globs, lone_placeholder
 
 # Each kind of check, with the keys that may stand beside it.
 _KINDS = {
@@ -187,7 +187,7 @@ def _by_workspace(value: object) -> object:
     return nested
 
 
-class FileScope(Strict):
+class FileScope(Strict, Globs):
     private: list[str] = []
     shared: list[str] = []
 

@@ -1,5 +1,6 @@
 """Placeholders such as `{{level}}`, filled in anywhere in a trial."""
 
+import glob
 import re
 from collections.abc import Iterator, Mapping
 from functools import cache
@@ -26,6 +27,10 @@ class Cell(str):
 
     def __reduce__(self) -> tuple[type[str], tuple[str]]:
         return str, (str(self),)
+
+
+class Globs:
+    """Marks a model whose fields are globs. There too, a cell stands for itself."""
 
 
 def fill(template: T, values: Values) -> T:
@@ -119,6 +124,8 @@ def _fill(template: Any, values: Values, *, keep_text: bool = False) -> Any:
 def _fill_field(model: BaseModel, name: str, values: Values) -> Any:
     if name in _PATTERN_FIELDS:
         values = {key: re.escape(str(value)) for key, value in values.items()}
+    elif isinstance(model, Globs):
+        values = {k: glob.escape(v) if isinstance(v, Cell) else v for k, v in values.items()}
     return _fill_entry(name, getattr(model, name), values, _is_text(type(model), name))
 
 

@@ -5,8 +5,9 @@ from pathlib import Path
 import pytest
 
 from tauglich.engine.agents.scripts import Script
+from tauglich.engine.authoring.deriving import Derivation
 from tauglich.engine.authoring.recording import Act, Exchange
-from tauglich.engine.authoring.trial_file import TrialFile, Unsound
+from tauglich.engine.authoring.trial_file import Addition, TrialFile, Unsound
 from tauglich.engine.cases import Recorder
 from tauglich.engine.config.load import load_config
 from tauglich.engine.project.selection import Library
@@ -23,15 +24,13 @@ def sql(text):
     return {"action": "query" if text.startswith("select") else "execute", "sql": text}
 
 
-async def kept(tool, task, setup, calls, answer, function=None):
+async def kept(tool, task, setup, calls, answer):
     library = Library(load_config())
     file, start = TrialFile(library, tool), {"id": "it", "task": task, "setup": setup}
-    right = Exchange(
-        task, [Act(n, function or tool, call) for n, call in enumerate(calls, 1)], answer
-    )
+    right = Exchange(task, [Act(n, tool, call) for n, call in enumerate(calls, 1)], answer)
     written = file.write(await file.from_right(start, await file.observe(start, right)))
     assert written.warnings == [], written.text
-    (case,) = await Library(load_config()).select([written.selector])
+    (case,) = await library.select([written.selector])
 
     async def passes(*calls, **ending):
         example = Example(verdict="pass", calls=list(calls), **(ending or {"report": DONE}))
@@ -101,13 +100,14 @@ async def test_an_episode_that_makes_a_value_up_leaves_no_file():
 
 
 async def test_a_write_on_a_server_may_be_split_but_not_be_about_something_else():
-    def add(name, text):
-        return {"tool": "add", "name": name, "text": text}
-
     server = Path(__file__).parents[2] / "support/notes_server.py"
-    command = f"[python, -S, {server}]"
-    projects.write("tauglich.yaml", f"tools: {{notes: {{mcp: {{command: {command}}}}}}}")
-    call, task = {"name": "Ines", "text": "Works in Graz"}, "Remember that Ines works in Graz."
-    passes = await kept("notes", task, {}, [call], "Noted.", "add")
-    assert await passes(add("Graz", "A town"), add("Ines", "Her work is there"))
-    assert not await passes(add("Ines", "Works in Graz"), add("Paul", "Likes tea"))
+    projects.write("tauglich.yaml", f"tools: {{notes: {{mcp: {{command: [python, {server}]}}}}}}")
+    file, task = TrialFile(Library(load_config()), "notes"), "Remember that Ines works in Graz."
+    start, call = {"id": "it", "task": task}, {"name": "Ines", "text": "Works in Graz"}
+    seen = await file.observe(start, Exchange(task, [Act(1, "add", call)], "Noted."))
+    trial = start | Derivation(seen, ["stray_write"]).parts()
+    case = await file.case(Addition("it", ("trials",), trial))
+    for name, verdict in [("Graz", "pass"), ("Paul", "fail")]:
+        calls = [{"tool": "add", **call}, {"tool": "add", "name": name, "text": "Is nice"}]
+        example = Example(verdict="pass", calls=calls, report=DONE)
+        assert (await case.attempt(Script(example), 1, Recorder())).verdict == verdict

@@ -7,6 +7,7 @@ import pytest
 from click.testing import CliRunner
 
 from tauglich.engine.agents.model_loop import ModelLoop
+from tauglich.engine.agents.scripts import Script
 from tauglich.engine.cases import Recorder
 from tauglich.engine.config.load import load_config
 from tauglich.engine.errors import InputError
@@ -95,6 +96,15 @@ async def test_a_cell_is_never_expanded_and_stands_for_itself_in_patterns_and_sq
     assert (outcome.verdict, request.messages[0].text) == ("pass", "{{a}} \\{{n}} {{ 5")
     assert (await attempt(case, "O'Bx{{n}}"))[0].verdict == "fail"
     await checked(str(path))
+
+
+async def test_a_cell_is_no_glob():
+    body = """task: "Write {{f}}.", expect: [{only_changes: {files: ["{{f}}"]}}], examples: [
+      {verdict: pass, calls: [{action: write, path: "{{f}}", content: x}], answer: Done.},
+      {verdict: fail, calls: [{action: write, path: a1.txt, content: x}], answer: Done.}]"""
+    [case] = await select(str(table("f\na[1].txt", body, head="tool: filerw")))
+    for example in case.trial.spec.examples:
+        assert (await case.attempt(Script(example), 1, Recorder())).verdict == example.verdict
 
 
 async def test_cells_meet_numbers_and_lists_in_calls_and_reports():
