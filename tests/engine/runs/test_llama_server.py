@@ -1,4 +1,4 @@
-"""A conversation against a server that we did not write, through each of its three protocols."""
+"""A trial and a conversation against a server that we did not write, in its three protocols."""
 
 import socket
 import subprocess
@@ -18,12 +18,29 @@ tool: database
 trials:
   - id: read-the-schema
     task: Call the tool database with the action schema, and tell me the name of the table.
-    turns: [Thank you. Now say goodbye.]
     setup:
       sql: create table harbours (name text)
     expect:
       - call: {action: schema}
-    limits: {max_steps: 3, max_tokens: 120}
+    limits: {max_steps: 2, max_tokens: 120}
+"""
+# Whether more calls follow the model's first depends on how the processor rounds.
+ONE_CALL_A_STEP = {
+    "chat": "{parallel_tool_calls: false}",
+    "responses": "{parallel_tool_calls: false}",
+    "anthropic": r'{stop_sequences: ["\n<tool_call>"]}',
+}
+# Without a tool, since so small a model cannot be relied on to stop calling.
+CONVERSATION = """\
+suite: talk
+system_prompt: Answer in one short sentence.
+trials:
+  - id: remember
+    task: My name is Ines. Say hello.
+    turns: [What is my name]
+    no_call_needed: true
+    expect: [{answer: {contains: Ines}}]
+    limits: {max_tokens: 60}
 """
 
 
@@ -42,6 +59,7 @@ def llama_server(tmp_path_factory):
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
     options = f"--host 127.0.0.1 --port {port} --offline --no-webui -c 2048 -np 1 -t 1".split()
+    options += ["--device", "none"]  # With a BLAS backend, it starts threads of its own.
     with (
         (tmp_path_factory.mktemp("llama") / "log").open("w") as log,
         subprocess.Popen([program, "-m", model, *options], stdout=log, stderr=log) as process,
@@ -60,15 +78,27 @@ def test_a_trial_is_measured_through(protocol, llama_server):
     write(
         "tauglich.yaml",
         f"endpoints:\n  real: {{base_url: '{llama_server}', protocol: {protocol}, local: true}}\n"
-        "models:\n  small: {id: real/smollm2, temperature: 0}\n",
+        "models:\n  small:\n    id: real/smollm2\n    temperature: 0\n"
+        f"    extra_body: {ONE_CALL_A_STEP[protocol]}\n",
     )
-    [attempt] = run_json("run", "-m", "small", write("t.yaml", TRIAL))["attempts"]
+    files = write("t.yaml", TRIAL), write("talk.yaml", CONVERSATION)
+    attempts = {
+        each["case_id"]: each for each in run_json("run", "-m", "small", *files)["attempts"]
+    }
+    attempt = attempts["read-the-schema"]
     calls = sql("select step, tool, arguments, result, ok from tool_calls order by step")
     assert attempt["verdict"] in ("pass", "fail"), attempt["reason"]
-    assert attempt["steps"] == 3 and attempt["input_tokens"] > 200 and attempt["cost_usd"] == 0
+    assert attempt["steps"] == 2 and attempt["input_tokens"] > 200 and attempt["cost_usd"] == 0
     assert (calls[0]["tool"], calls[0]["ok"]) == ("database", True)
     assert "harbours" in calls[0]["result"]
-    transcript = run_json("show", attempt["attempt_id"])["transcript"]
-    assert [entry["kind"] for entry in transcript][:6] == [
-        *("task", "reply", "call", "reply", "user", "reply")
+    talk = run_json("show", attempts["remember"]["attempt_id"])
+    assert [each["kind"] for each in talk["transcript"]] == [
+        "system",
+        "task",
+        "reply",
+        "user",
+        "reply",
     ]
+    first, second = (each["receipt"] for each in talk["transcript"] if each["kind"] == "reply")
+    assert second["input_tokens"] > first["input_tokens"] + first["output_tokens"]
+    assert talk["verdict"] in ("pass", "fail") and talk["answer"]

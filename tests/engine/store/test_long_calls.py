@@ -25,7 +25,9 @@ CALLS = [
     Call(step=1, tool="read", arguments="{}", result="short", ok=True),
     Call(step=2, tool="write", arguments=TEXTS[1], result=TEXTS[2], ok=False),
 ]
-ROWS = [(c.step, c.tool, c.arguments, c.result, c.ok, n) for n, c in enumerate(CALLS, 1)]
+ROWS = [
+    (c.step, c.tool, c.arguments, c.result, c.ok, n, None, None) for n, c in enumerate(CALLS, 1)
+]
 
 
 def journalled(home, calls=CALLS, secrets=(), with_transcript=True):

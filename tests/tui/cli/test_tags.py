@@ -33,6 +33,7 @@ def test_a_tag_selects_on_the_command_line_and_a_misspelt_one_is_refused():
         "total-of-a-cut-result",
         "cents-and-euros",
         "two-of-one-name",
+        "corrected-in-the-third-turn",
     }
     done = tauglich("run", "-m", "reference/careful", "--tag", "hart")
     assert done.returncode == 2 and "Did you mean 'hard'" in done.stderr

@@ -71,7 +71,7 @@ async def test_instructions_follow_the_system_prompt_and_count_only_where_they_a
     assert fingerprints[0] == fingerprints[3]
     environment = Environment(told.trial.spec, told.toolbox, 1, "Be brief.")
     assert environment.toolbox.instructions == "Instructions for the tool bare:\nLook first."
-    assert environment.system_prompt == f"Be brief.\n\n{environment.instructions}"
+    assert environment.system_prompt == f"Be brief.\n\n{environment.toolbox.instructions}"
     assert Environment(told.trial.spec, others[1].toolbox, 1, None).system_prompt is None
     assert told.estimate() > silent.estimate()
 

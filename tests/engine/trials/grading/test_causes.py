@@ -15,11 +15,10 @@ async def test_the_reason_leads_with_the_first_mistake_and_not_with_the_loop():
     assert outcome.reason.startswith(f"{FIRST}; then it repeated the same call 10 times")
 
 
-async def test_the_hint_about_the_parser_comes_after_the_first_mistake():
+async def test_a_call_as_text_comes_after_the_first_mistake_and_a_parsed_call_needs_no_hint():
     as_text = '<tool_call>{"name": "database", "arguments": {"action": "schema"}}</tool_call>'
     outcome = await play(await built_in("database:look-up-schema"), GUESS, as_text)
-    assert outcome.reason.startswith(f"{FIRST}; then it wrote a call as text")
-    assert outcome.reason.endswith("its chat template")
+    assert outcome.reason == f"{FIRST}; then it wrote a call as text instead of making it"
 
 
 async def test_another_mistake_is_not_the_trap_and_its_reason_has_no_sql():
