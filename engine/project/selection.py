@@ -16,6 +16,7 @@ from tauglich.engine.config.settings import Config
 from tauglich.engine.errors import FileError, InputError, Problem, suggest
 from tauglich.engine.files.documents import file_kind
 from tauglich.engine.fingerprint import fingerprint
+from tauglich.engine.paths import PACKAGE_ROOT
 from tauglich.engine.project.sampling import sample_of
 from tauglich.engine.records import (
     DEFAULT_TAG,
@@ -27,6 +28,7 @@ from tauglich.engine.records import (
     is_selected,
     trial_of,
 )
+from tauglich.engine.store.projects import is_built_in
 from tauglich.engine.tools.catalog import ToolCatalog
 from tauglich.engine.trials.case import TrialCase
 from tauglich.engine.trials.catalog import TrialCatalog
@@ -208,8 +210,13 @@ class Library:
             groups.setdefault((info.kind, info.suite, info.file, info.variant), {})[info] = None
         found: dict[CaseInfo, Case] = {}
         for (kind, suite, file, variant), members in groups.items():
-            # A file that has moved, as with a new installation, is looked for by its suite.
-            path = Path(file) if Path(file).is_absolute() and Path(file).is_file() else None
+            # A file that has moved, or that another installation shipped, is looked for by suite.
+            is_ours = Path(file).is_relative_to(PACKAGE_ROOT) or not is_built_in(file)
+            path = (
+                Path(file)
+                if is_ours and Path(file).is_absolute() and Path(file).is_file()
+                else None
+            )
             ids = tuple(info.case_id for info in members)
             pick = Pick(kind, suite, path, ids)
             present = set(self.case_ids(pick))
