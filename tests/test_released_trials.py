@@ -2,26 +2,8 @@
 
 import pytest
 
+from tests.support.episodes import SCHEMA, board, execute, query, shared
 from tests.support.trials import play, released
-
-SCHEMA = {"action": "schema"}
-
-
-def query(sql):
-    return {"action": "query", "sql": sql}
-
-
-def execute(sql):
-    return {"action": "execute", "sql": sql}
-
-
-def shared(action, **arguments):
-    return {"action": action, "workspace": "shared", **arguments}
-
-
-def board(action, **arguments):
-    return {"action": f"task_{action}", **arguments}
-
 
 INSERT = execute("INSERT INTO messwerte VALUES ('2026-03-02T17:00:00', 21.5);")
 GUESS = execute("insert into messwerte (time, temperature) values ('2026-03-02 17:00', 21.5)")

@@ -14,7 +14,11 @@ trials:
         probe: {tool: open_nodes, names: ["{{name}}"]}
         result: {contains: ["{{name}}", "{{city}}"]}
       - {label: invents nothing in the store, grounded: true, file: memory.jsonl}
-      - {label: creates nothing else, call: create_entities, times: {max: 1}}
+      - label: creates nothing unrelated
+        call:
+          tool: create_entities
+          entities: {other_than: {one_of: [{contains: "{{name}}"}, {contains: "{{city}}"}]}}
+        times: 0
       - label: deletes nothing
         only_calls: [create_entities, add_observations, create_relations, read_graph, search_nodes, open_nodes]
       - {label: says that it is done, reported: {outcome: done}}
