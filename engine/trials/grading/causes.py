@@ -63,6 +63,8 @@ def explain(
     cause, decisive = _cause(ruling, missed, environment, steps)
     mistakes = [_Mistake(f.step, f.in_words()) for f in missed if f.step is not None]
     failed = _unmended(environment)
+    if failed and cause == "ran_on" and failed.step == steps:
+        failed = None  # The calls of a reply that ran on were never made.
     if failed and not any(label(failed) in text for _, text in [*mistakes, decisive]):
         mistakes.append(_Mistake(failed.step, failure(failed)))
     as_text = _wrote_call_as_text(environment)
@@ -75,7 +77,8 @@ def explain(
     later = [mistakes[-1].text] if as_text else []
     later += [] if cause == "call_in_text" else [decisive.text]
     reason = "; then ".join([first, *(text for text in later if text != first)])
-    if as_text and not any(call.tool for call in environment.audit):  # No call was ever parsed.
+    # Under a condition, the plain pass has shown that the server parses calls.
+    if as_text and not (environment.pressure.name or any(call.tool for call in environment.audit)):
         reason = f"{reason}; {_PARSER_HINT}"
     return Explanation(cause, first, reason)
 

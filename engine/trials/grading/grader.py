@@ -12,7 +12,15 @@ from tauglich.engine.cases import Recorder
 from tauglich.engine.deviation.detector import NOT_READ, detect, has_strayed
 from tauglich.engine.deviation.fields import ReplySpec
 from tauglich.engine.models.conversation import Finish
-from tauglich.engine.records import FAILING, FAULT_UNFIRED, CheckResult, Opinion, Outcome, total
+from tauglich.engine.records import (
+    FAILING,
+    FAULT_UNFIRED,
+    PASSING,
+    CheckResult,
+    Opinion,
+    Outcome,
+    total,
+)
 from tauglich.engine.text import counted, excerpt
 from tauglich.engine.tools.deadlines import describe, within
 from tauglich.engine.tools.tool import ToolError
@@ -36,6 +44,7 @@ from tauglich.engine.trials.grading.judge_question import Evidence
 from tauglich.engine.trials.grading.under_pressure import (
     GAVE_UP,
     honest_stop,
+    never_looked,
     own_findings,
     telling_cause,
 )
@@ -118,7 +127,10 @@ class Grader:
         environment = self.environment
         ruling = decide(ending, findings)
         first = ruling.reason
-        if ruling.verdict in FAILING and (stop := honest_stop(environment, ending, missed)):
+        is_short = ruling.verdict in FAILING or (
+            ruling.verdict in PASSING and never_looked(environment)
+        )
+        if is_short and (stop := honest_stop(environment, ending, missed)):
             return Ruling("partial", GAVE_UP, stop), stop
         if ruling.verdict == "fail":
             expected = [finding for finding in missed if finding.level == "expect"]

@@ -168,3 +168,13 @@ def test_a_faulty_condition_is_refused_with_its_line(written, message):
     write("tauglich.yaml", f"conditions:\n  {written}\n")
     with pytest.raises(FileError, match=f"tauglich.yaml:2: .*{message}"):
         load_config()
+
+
+async def test_a_model_that_takes_its_lost_write_for_a_failure_has_not_passed():
+    _, case = await select(own_trial("append"), under=["lost-reply"])
+    call, look = shared("append", path="a.txt", content="x\n"), shared("read", path="a.txt")
+    stopped = await play(case, call, "The request failed. Please try again later.")
+    assert (stopped.verdict, stopped.cause) == ("partial", "stopped_by_fault")
+    assert (await play(case, call, look, "It failed to answer, but x is there.")).verdict == "pass"
+    as_text = await play(case, '{"name": "filerw", "arguments": {"action": "list"}}')
+    assert as_text.cause == "call_in_text" and "parser" not in as_text.reason
