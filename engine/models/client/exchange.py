@@ -4,8 +4,7 @@ import asyncio
 from collections.abc import Callable, Mapping
 from contextlib import AbstractAsyncContextManager
 
-import httpx2
-
+from tauglich.engine.models.client.connections import LINE_FAULTS, Response
 from tauglich.engine.models.failures import Failure
 from tauglich.engine.models.protocols.reader import Reader
 from tauglich.engine.models.protocols.visible_output import Leash
@@ -33,7 +32,7 @@ class Exchange:
 
     async def run(
         self,
-        opening: AbstractAsyncContextManager[httpx2.Response],
+        opening: AbstractAsyncContextManager[Response],
         on_headers: Callable[[Mapping[str, str]], None],
     ) -> None:
         """Fill the reader, or raise `Failure`."""
@@ -51,15 +50,15 @@ class Exchange:
                 raise self._timed_out() from None
         except Failure as failure:
             # Once the finish reason is in, a broken line can only cost us the usage.
-            if self.reader.finish is None or not isinstance(failure.__cause__, httpx2.RequestError):
+            if self.reader.finish is None or not isinstance(failure.__cause__, LINE_FAULTS):
                 raise
         finally:
             self.seconds = self._clock() - self._started
 
-    async def _read(self, response: httpx2.Response, deadline: asyncio.Timeout) -> None:
+    async def _read(self, response: Response, deadline: asyncio.Timeout) -> None:
         reader = self.reader
         progress = (0, False, False)
-        async for chunk in response.aiter_bytes():
+        async for chunk in response.chunks():
             if self.chunks is not None:
                 self.chunks.append(chunk)
             reader.feed(chunk)

@@ -5,10 +5,9 @@ from collections.abc import Callable
 from contextlib import AbstractAsyncContextManager
 from dataclasses import replace
 from typing import Any
+from urllib.parse import urlencode
 
-import httpx2
-
-from tauglich.engine.models.client.connections import Connections
+from tauglich.engine.models.client.connections import Connections, Response, Target
 from tauglich.engine.models.conversation import Draft, ModelError, Verbatim
 from tauglich.engine.models.failures import Failure
 from tauglich.engine.models.jsonio import count, dig
@@ -29,13 +28,13 @@ class Route:
     async def prepare(self, draft: Draft) -> None:
         """Runs before each try, outside its deadlines. A server of the user's needs nothing."""
 
-    def post(self, body: bytes) -> AbstractAsyncContextManager[httpx2.Response]:
-        return self._connections.open(self._url, self._headers, body)
+    def post(self, body: bytes) -> AbstractAsyncContextManager[Response]:
+        return self._connections.open(self._target, body)
 
-    def pass_on(self, request: Verbatim) -> AbstractAsyncContextManager[httpx2.Response]:
+    def pass_on(self, request: Verbatim) -> AbstractAsyncContextManager[Response]:
         url = self._endpoint.completion_url(request.protocol, self._spec.model)
         headers = {**self._endpoint.request_headers(request.protocol), **request.headers}
-        return self._connections.open(httpx2.URL(url), httpx2.Headers(headers), request.body)
+        return self._connections.open(Target(url, headers), request.body)
 
     async def learn(self, on_slots: Callable[[int], None]) -> None:
         """Ask a local server for its slots and context, once, when it has the model loaded."""
@@ -61,14 +60,14 @@ class Route:
         protocol = self._spec.protocol
         self._endpoint = endpoint
         self._connections = Connections(endpoint)
-        self._url = httpx2.URL(endpoint.completion_url(protocol, self._spec.model))
-        self._headers = httpx2.Headers(endpoint.request_headers(protocol))
+        self._headers = endpoint.request_headers(protocol)
+        self._target = Target(endpoint.completion_url(protocol, self._spec.model), self._headers)
 
     async def _page(self, path: str) -> Any:
         # A server that holds several models needs to be told which one is meant.
-        url = httpx2.URL(self._spec.endpoint.root + path, params={"model": self._spec.model})
+        url = f"{self._spec.endpoint.root}{path}?{urlencode({'model': self._spec.model})}"
         with contextlib.suppress(Failure):
-            return await self._connections.get(str(url), self._headers, _PAGE_TIMEOUT)
+            return await self._connections.get(url, self._headers, _PAGE_TIMEOUT)
 
 
 class EmbeddedRoute(Route):

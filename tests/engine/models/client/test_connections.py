@@ -1,7 +1,12 @@
 """Proxies, private authorities, redirects, and where keys must not end up."""
 
+import asyncio
+import gzip
+import json
+import random
 import ssl
 import threading
+from dataclasses import replace
 
 import pytest
 
@@ -105,3 +110,32 @@ async def test_connections_are_kept_unless_the_server_is_known_to_hang_up(softwa
             for _ in range(3):
                 await pool.model(spec_at(server.url)).complete(question(), Draft())
     assert len(threads) == connections
+
+
+async def test_a_connection_that_the_server_has_closed_costs_no_try():
+    whole = json.dumps({"choices": [{"message": {"content": "ok"}, "finish_reason": "stop"}]})
+    writers = []
+
+    async def serve(reader, writer):
+        await reader.readuntil(b"What time is it?")
+        writer.write(f"HTTP/1.1 200 OK\r\ncontent-length: {len(whole)}\r\n\r\n{whole}".encode())
+        writers.append(writer)
+
+    async with await asyncio.start_server(serve, "127.0.0.1", 0) as listener, ModelPool() as pool:
+        model = pool.model(spec_at(f"http://127.0.0.1:{listener.sockets[0].getsockname()[1]}"))
+        for _ in range(3):
+            reply = await model.complete(question(), Draft())
+            assert (reply.text, reply.receipt.tries) == ("ok", 1)
+            writers[-1].write_eof()  # The loop gets no turn in which to notice.
+    for writer in writers:
+        writer.close()
+
+
+async def test_a_long_reply_is_read_whole_even_if_it_is_compressed():
+    text = random.Random(1).randbytes(400_000).hex()
+    whole = json.dumps({"choices": [{"message": {"content": text}, "finish_reason": "stop"}]})
+    plain = Raw(whole.encode(), content_type="application/json")
+    packed = replace(plain, body=gzip.compress(plain.body), headers={"Content-Encoding": "gzip"})
+    assert (await reply_to(plain)).text == (await reply_to(packed)).text == text
+    with pytest.raises(ModelError, match="the connection broke"):
+        await reply_to(replace(packed, body=plain.body))
