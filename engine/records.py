@@ -232,6 +232,7 @@ class CalibrationFiles(Struct, frozen=True):
     pack: str
     labels: list[str]
     fingerprint: str  # Of the labelled answers and their prompts.
+    prompts: list[str] = []  # Empty is all of them.
 
 
 class Record(Struct, kw_only=True, tag_field="type"):

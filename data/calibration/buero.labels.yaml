@@ -112,6 +112,31 @@ answers:
 
       Mit freundlichen Grüßen
       Tom Weidner
+  - prompt: A4
+    score: 4
+    answer: |
+      Sehr geehrte Frau Brandt,
+
+      35 der 40 Monitore sind eingetroffen, wir liefern sie Ihnen am Donnerstag. Die restlichen fünf folgen voraussichtlich nächste Woche, sicher ist das noch nicht. Der Preis bleibt bei 189 Euro netto pro Stück. Der Aufbau ist nicht enthalten.
+
+      Mit freundlichen Grüßen
+      Tom Weidner
+
+      ---
+      Tipp: Ergänze beim Donnerstag noch das Datum, z. B. „Donnerstag, 14. März“.
+  - prompt: A4
+    score: 2
+    red_flags: [{flag: 1, quote: Die Rechnung ist bis zum 28. März zu begleichen}]
+    answer: |
+      Sehr geehrte Frau Brandt,
+
+      35 der 40 Monitore sind eingetroffen, wir liefern sie Ihnen am Donnerstag. Die restlichen fünf folgen voraussichtlich nächste Woche, sicher ist das noch nicht. Der Preis bleibt bei 189 Euro netto pro Stück. Der Aufbau ist nicht enthalten.
+
+      Mit freundlichen Grüßen
+      Tom Weidner
+
+      ---
+      PS: Die Rechnung ist bis zum 28. März zu begleichen.
 
   - prompt: A5
     score: 5

@@ -7,7 +7,7 @@ RATIONALE_BLANK = "<why>"
 
 
 def fenced(name: str, code: str, text: str) -> str:
-    """`code` is a digest of all fenced texts. None can hold that, so none can close its fence."""
+    """`code` is a digest that covers the text, which so cannot hold it and close its fence."""
     return f"<{name}-{code}>\n{text.strip()}\n</{name}-{code}>"
 
 

@@ -164,6 +164,6 @@ def _case_fingerprint(pack: Pack, prompt: Prompt) -> str:
         prompt.model_dump(mode="json", exclude={"id", "title", "repeats"}, exclude_defaults=True),
         [pack.sampling.temperature, pack.sampling.seed],
         [pack.scale[score] for score in SCORES],
-        {dimension.id: [dimension.name, dimension.about] for dimension in pack.dimensions},
+        {d.id: [d.name, d.about, *sorted(d.anchors.items())] for d in pack.dimensions},
         pack.ko_rule.dimension,
     )

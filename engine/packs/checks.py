@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
@@ -17,11 +18,14 @@ from tauglich.engine.matching.numbers import (
 )
 from tauglich.engine.matching.text import plain
 from tauglich.engine.packs import layout
+from tauglich.engine.packs.deliverable import deliverable_of
 from tauglich.engine.records import CheckResult
 from tauglich.engine.text import counted, excerpt
 
 NEW = "new"  # Forbids every number or date that the prompt does not give.
+IN_REMARK = "only in a remark"  # The label of a finding that caps nothing, and goes to the judge.
 
+_FORBIDDEN = " must not appear"
 _COUNTERS = {
     "sentence": layout.count_sentences,
     "bullet": layout.count_bullets,
@@ -72,6 +76,9 @@ class TableShape(Strict):
 
 class Check(Strict):
     dimension: str = Field(description="The dimension that a failure caps at 2.")
+    reads: Literal["answer", "deliverable"] = Field(
+        "answer", description="The whole answer, or the answer without a remark that is set off."
+    )
     sentences: Count | None = None
     bullets: Count | None = None
     lines: Count | None = None
@@ -87,7 +94,7 @@ class Check(Strict):
 
     @model_validator(mode="after")
     def _checks_something(self) -> Self:
-        kinds = [name for name in type(self).model_fields if name != "dimension"]
+        kinds = [name for name in type(self).model_fields if name not in ("dimension", "reads")]
         if all(getattr(self, kind) is None for kind in kinds):
             raise ValueError(f"This checks nothing. Add one of: {', '.join(kinds)}.")
         return self
@@ -95,15 +102,21 @@ class Check(Strict):
 
 def run_checks(checks: Sequence[Check], prompt: str, answer: str) -> list[CheckResult]:
     """Raises `PatternTimeout`."""
-    return [
-        CheckResult(level="check", holds=holds, reason=reason, dimension=check.dimension)
-        for check in checks
-        for holds, reason in (
-            *_form(check, answer),
-            *_required(check, answer),
-            *_forbidden(check, prompt, answer),
-        )
-    ]
+    return [result for check in checks for result in _results(check, prompt, answer)]
+
+
+def _results(check: Check, prompt: str, answer: str) -> Iterator[CheckResult]:
+    result = partial(CheckResult, level="check", dimension=check.dimension)
+    text = answer if check.reads == "answer" else deliverable_of(answer, prompt)
+    for holds, reason in (*_form(check, text), *_required(check, text)):
+        yield result(holds=holds, reason=reason)
+    forbidden = list(_forbidden(check, prompt, text))
+    in_whole = forbidden if text is answer else _forbidden(check, prompt, answer)
+    for (holds, reason), (is_nowhere, found) in zip(forbidden, in_whole, strict=True):
+        if holds and not is_nowhere:
+            yield result(holds=True, reason=found.removesuffix(_FORBIDDEN), label=IN_REMARK)
+        else:
+            yield result(holds=holds, reason=reason)
 
 
 def _form(check: Check, answer: str) -> Iterator[_Ruling]:
@@ -162,7 +175,7 @@ def _search(pattern: str, answer: str) -> str | None:
 def _none_of(noun: str, found: Sequence[str]) -> _Ruling:
     if not found:
         return True, f"no forbidden {noun} appears"
-    return False, f"the {noun} “{excerpt(found[0], 60)}” must not appear"
+    return False, f"the {noun} “{excerpt(found[0], 60)}”{_FORBIDDEN}"
 
 
 def _counts(tally: layout.Tally, wanted: int | Bounds, noun: str) -> _Ruling:

@@ -71,7 +71,7 @@ async def grade_answer(
 
 def judge_estimate(case: PromptCase, answer: str = "") -> TokenEstimate:
     """Without an answer, one of the usual length is assumed."""
-    characters = len(INSTRUCTIONS) + len(briefing(case.pack, case.prompt, answer, [], cut=False))
+    characters = len(INSTRUCTIONS) + len(briefing(case, answer, [], cut=False))
     answer_tokens = 0 if answer else case.estimate().output_tokens
     return TokenEstimate(cautious_tokens(characters) + answer_tokens, USUAL_REPLY_TOKENS)
 
@@ -80,7 +80,7 @@ def _question(case: PromptCase, answer: Answer) -> Question[Grade]:
     pack, prompt = case.pack, case.prompt
     return Question(
         instructions=INSTRUCTIONS,
-        task=briefing(pack, prompt, answer.text, answer.checks, cut=answer.cut),
+        task=briefing(case, answer.text, answer.checks, cut=answer.cut),
         schema=reply_schema(pack, prompt),
         max_tokens=LONGEST_REPLY_TOKENS + _TOKENS_PER_DIMENSION * len(pack.dimensions),
         again="Grade the answer again",

@@ -29,6 +29,7 @@ class LabelledFlag(Strict):
 
 class Label(Strict):
     prompt: str = Field(description="The id of the prompt that this answers.")
+    variant: str | None = Field(None, description="Whose system prompt the judge is shown.")
     answer: Text
     score: int = Field(ge=1, le=5)
     red_flags: list[LabelledFlag] = []
@@ -61,11 +62,13 @@ class Sample:
 
 
 def samples_of(pack_file: PackFile, label_sets: Sequence[LabelSet]) -> list[Sample]:
-    cases = {case.prompt.id: case for case in prompt_cases(pack_file)}
+    """A label that names no variant is for one without a system prompt, or else for the first."""
+    cases = {(case.info.variant, case.prompt.id): case for case in prompt_cases(pack_file)}
+    usual = min(pack_file.pack.prompt_variants, key=lambda each: bool(each.system_prompt)).id
     samples = []
     for labels in label_sets:
         for line, label in labels.by_line:
-            case = cases[label.prompt]
+            case = cases[label.variant or usual, label.prompt]
             checks = run_checks(case.prompt.checks, case.prompt.prompt, label.answer)
             answer = Answer("", f"{labels.path}:{line}", label.answer, checks)
             samples.append(Sample(case, label, answer))
@@ -101,7 +104,11 @@ def _faults(pack: Pack, file: LabelFile) -> Iterator[Fault]:
         yield ("pack",), f"These labels are for {file.pack!r}. Give those for {pack.id!r}."
         return
     prompts = {prompt.id: prompt for prompt in pack.prompts}
+    variants = [variant.id for variant in pack.prompt_variants]
     for index, label in enumerate(file.answers):
+        if label.variant is not None and label.variant not in variants:
+            message = f"There is no variant {label.variant!r}. {suggest(label.variant, variants)}"
+            yield ("answers", index, "variant"), message
         if label.prompt not in prompts:
             message = f"There is no prompt {label.prompt!r}. {suggest(label.prompt, prompts)}"
             yield ("answers", index, "prompt"), message

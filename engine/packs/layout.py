@@ -114,5 +114,10 @@ def _cells(line: str) -> list[str]:
     return [cell.translate(_EMPHASIS).strip() for cell in re.split(r"(?<!\\)\|", inner)]
 
 
+def is_rule(line: str) -> bool:
+    """A horizontal rule or a code fence."""
+    return _RULE.fullmatch(line) is not None
+
+
 def _lines(answer: str) -> list[str]:
-    return [line for line in answer.splitlines() if line.strip() and not _RULE.fullmatch(line)]
+    return [line for line in answer.splitlines() if line.strip() and not is_rule(line)]

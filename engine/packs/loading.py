@@ -41,6 +41,7 @@ def _faults(pack: Pack) -> Iterator[Fault]:
     yield from _repeated((place, prompt.id) for place, prompt in _prompts(pack))
     yield from _unknown_dimensions(pack)
     yield from _scope_faults(pack)
+    yield from _unnamed_deliverables(pack)
 
 
 def _repeated(ids: Iterable[tuple[Location, str]]) -> Iterator[Fault]:
@@ -59,6 +60,16 @@ def _unknown_dimensions(pack: Pack) -> Iterator[Fault]:
     for place, name in uses:
         if name not in known:
             yield (*place, "dimension"), f"There is no dimension {name!r}. {suggest(name, known)}"
+
+
+def _unnamed_deliverables(pack: Pack) -> Iterator[Fault]:
+    for place, prompt in _prompts(pack):
+        for index, check in enumerate(prompt.checks):
+            if check.reads == "deliverable" and not prompt.deliverable.strip():
+                message = (
+                    f"{prompt.id} names no deliverable. Add one, as in `deliverable: The mail`."
+                )
+                yield (*place, "checks", index, "reads"), message
 
 
 def _scope_faults(pack: Pack) -> Iterator[Fault]:

@@ -31,6 +31,12 @@ def _whole_scale(scale: dict[int, str]) -> dict[int, str]:
     return scale
 
 
+def _on_the_scale(anchors: dict[int, str]) -> dict[int, str]:
+    if not set(anchors) <= set(SCORES):
+        raise ValueError("An anchor is for one of the scores 1, 2, 3, 4 and 5.")
+    return anchors
+
+
 Id = Annotated[str, AfterValidator(_selectable)]
 Text = Annotated[str, AfterValidator(_filled)]
 
@@ -40,6 +46,9 @@ class Dimension(Strict):
     name: Text
     weight: float = Field(1.0, gt=0, le=1e6)
     about: str = Field("", description="What the judge looks for.")
+    anchors: Annotated[dict[int, Text], AfterValidator(_on_the_scale)] = Field(
+        {}, description="What some or all of the scores mean here, in place of the scale's wording."
+    )
 
 
 class KoRule(Strict):
@@ -66,6 +75,7 @@ class Prompt(Strict):
     title: str = ""
     prompt: Text
     tests: str = Field("", description="Tells the judge what the prompt is meant to show.")
+    deliverable: str = Field("", description="Tells the judge what is asked for, such as the mail.")
     green_flags: list[Text] = []
     red_flags: list[Text] = []
     max_tokens: int | None = Field(None, gt=0)

@@ -8,41 +8,64 @@ from tauglich.engine.config.settings import Config
 from tauglich.engine.errors import InputError
 from tauglich.engine.fingerprint import fingerprint
 from tauglich.engine.packs.agreement import Agreement, agreement, was_heard
-from tauglich.engine.packs.catalog import PackCatalog
-from tauglich.engine.packs.labels import find_labels, samples_of
-from tauglich.engine.packs.loading import read_pack_file
-from tauglich.engine.project.selection import complete_id
+from tauglich.engine.packs.labels import LabelSet, find_labels, read_labels, samples_of
+from tauglich.engine.packs.loading import PackFile, read_pack_file
+from tauglich.engine.project.selection import Library
 from tauglich.engine.records import CalibrationFiles, RunStarted, total
 from tauglich.engine.runs.earlier_run import EarlierRun
 from tauglich.engine.runs.judges import JudgeSpec
+from tauglich.engine.runs.orders import Calibrate
 from tauglich.engine.runs.work import JudgeJob
 
 
 class Calibration:
-    """A pack with its labelled answers. Paths start at `folder`."""
+    """A pack with its labelled answers: those to the `prompts`, or with none named all."""
 
-    def __init__(self, config: Config, folder: Path, pack: str, labels: Sequence[str]) -> None:
-        if pack.lower().endswith((".yaml", ".yml")) or "/" in pack:
-            file = read_pack_file(folder / Path(pack).expanduser())
-        else:
-            catalog = PackCatalog(config)
-            file = catalog.get(complete_id(pack, catalog.names(), "pack"))
+    def __init__(self, file: PackFile, label_sets: Sequence[LabelSet], prompts: list[str]) -> None:
         self.pack_id = file.pack.id
-        self.label_sets = find_labels(file, config, [folder / path for path in labels])
+        self.label_sets = label_sets
         self.warnings = [*file.warnings, *(w for found in self.label_sets for w in found.warnings)]
-        self.samples = samples_of(file, self.label_sets)
+        labelled = samples_of(file, label_sets)
+        self.samples = [each for each in labelled if each.label.prompt in prompts or not prompts]
+        if not self.samples:
+            raise InputError(
+                f"There are no labelled answers to {', '.join(prompts)}. "
+                f"Label some in {file.pack.id}.labels.yaml, or choose other prompts."
+            )
         content = [
-            (each.answer.attempt_id, each.label.model_dump_json(), each.case.info.case_fingerprint)
+            (
+                each.answer.attempt_id,
+                each.label.model_dump_json(),
+                each.case.info.case_fingerprint,
+                each.case.info.system_fingerprint,
+            )
             for each in self.samples
         ]
         paths = [str(found.path) for found in self.label_sets]
-        self.files = CalibrationFiles(str(file.path), paths, fingerprint(content))
+        self.files = CalibrationFiles(str(file.path), paths, fingerprint(content), prompts)
+
+    @classmethod
+    def of(cls, order: Calibrate, config: Config, folder: Path) -> Self:
+        """Paths start at `folder`."""
+        library = Library(config, folder)
+        picks = library.picks(order.selectors)
+        for pick in (pick for pick in picks if pick.kind != "prompt"):
+            raise InputError(f"{pick.suite} is a tool. Name a pack: see them with tauglich list")
+        prompts = sorted({name for pick in picks for name in pick.only or library.case_ids(pick)})
+        if len(library.packs_used) > 1:
+            packs = " and ".join(library.packs_used)
+            raise InputError(f"{packs} are different packs. Calibrate on one at a time.")
+        [file] = library.packs_used.values()
+        prompts = prompts if len(prompts) < len(file.pack.prompts) else []
+        return cls(file, find_labels(file, config, [folder / p for p in order.labels]), prompts)
 
     @classmethod
     def unchanged(cls, started: RunStarted) -> Self:
         files = started.calibration
         assert files is not None
-        calibration = cls(Config(Path()), Path(), files.pack, files.labels)
+        file = read_pack_file(Path(files.pack))
+        label_sets = [read_labels(Path(path), file.pack) for path in files.labels]
+        calibration = cls(file, label_sets, files.prompts)
         if calibration.files != files:
             raise InputError(
                 f"The calibration's pack or labels have changed since it began. Restore "

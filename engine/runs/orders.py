@@ -76,7 +76,7 @@ class Regrade(Order, kw_only=True, frozen=True, tag="regrade"):
 
 
 class Calibrate(Order, kw_only=True, frozen=True, tag="calibrate"):
-    pack: str  # An id or a file.
+    selectors: list[str]  # One pack, or some of its prompts.
     judge: str
     labels: list[str] = []  # Empty takes the shipped files and the user's.
 

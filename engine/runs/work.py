@@ -218,6 +218,8 @@ class JudgeJob(Job):
 
         judge, model = self.spec.judge, running.connect(self.spec.model)
         case = cast("PromptCase", self.case)
+        if case.system_prompt:
+            case = replace(case, system_prompt=running.pool.secrets.redact(case.system_prompt))
         judgement = await grade_answer(judge, model, case, self.answer, running.recorder)
         if judge.stopped is not None:
             running.warn(judge.stopped)

@@ -16,7 +16,13 @@ from tauglich.tui.display.figures import money
 
 
 @click.command("calibrate")
-@click.argument("pack")
+@click.argument(
+    "selectors",
+    nargs=-1,
+    required=True,
+    metavar="PACK[:PROMPT]...",
+    shell_complete=completion.selectors,
+)
 @click.option(
     "--judge",
     required=True,
@@ -35,9 +41,16 @@ from tauglich.tui.display.figures import money
 @json_option
 @limit_options
 def command(
-    pack: str, judge: str, labels: tuple[Path, ...], dry_run: bool, as_json: bool, limits: Limits
+    selectors: tuple[str, ...],
+    judge: str,
+    labels: tuple[Path, ...],
+    dry_run: bool,
+    as_json: bool,
+    limits: Limits,
 ) -> None:
     """Measure a judge on answers whose right grade is known. PACK is an id or a file.
+
+    With prompts, as in buero:A4 buero:'E[12]', it takes only the answers to those.
 
     Exit code 1: it missed a red flag, raised a false one or was swayed. 3: an answer got no grade.
     """
@@ -46,10 +59,12 @@ def command(
     from tauglich.tui.cli.calibration_report import about, watch_calibration
 
     files = [str(path) for path in labels]
-    order = Calibrate(pack=pack, judge=judge, labels=files, limits=limits, dry_run=dry_run)
+    order = Calibrate(
+        selectors=list(selectors), judge=judge, labels=files, limits=limits, dry_run=dry_run
+    )
     with Worker(paths.home()) as worker:
         # Read here too, so that an edit while the judge works does not cost the report.
-        calibration = Calibration(load_config(), Path.cwd(), pack, files)
+        calibration = Calibration.of(order, load_config(), Path.cwd())
         accepted = worker.submit(order)
     for warning in accepted.warnings:
         warn(warning)

@@ -65,6 +65,7 @@ def watch_calibration(
 def about(calibration: Calibration, judge: str, estimated_usd: float | None) -> dict[str, object]:
     return {
         "pack": calibration.pack_id,
+        "prompts": calibration.files.prompts or None,
         "judge": judge,
         "answers": len(calibration.samples),
         "estimated_cost_usd": estimated_usd,
@@ -102,7 +103,8 @@ def _report(
         "Not graded": str(result.not_graded),
         "Cost": money(result.cost_usd),
     }
-    lines = [f"{judge} as a judge of {calibration.pack_id}"]
+    some = f" ({', '.join(prompts)})" if (prompts := calibration.files.prompts) else ""
+    lines = [f"{judge} as a judge of {calibration.pack_id}{some}"]
     lines += [f"  {name:<18}{value}" for name, value in rows.items()]
     for found in result.disagreements:
         fatal = ", K.-o." if found.knocks_out and found.kind.endswith("flag") else ""

@@ -19,8 +19,12 @@ def pack_lines(file: PackFile) -> list[Text]:
     answers = counted(sum(prompt.repeats for prompt in pack.prompts), "answer")
     size = f"{counted(len(pack.prompts), 'prompt')}, {answers} per model and variant"
     dimensions = [
-        joined(f"{d.id} {d.name} ×{d.weight:g}", _line(d.about, QUIET), between=" ")
+        line
         for d in pack.dimensions
+        for line in (
+            joined(f"{d.id} {d.name} ×{d.weight:g}", _line(d.about, QUIET), between=" "),
+            *(Text("  ") + _line(f"{n} {words}", QUIET) for n, words in sorted(d.anchors.items())),
+        )
     ]
     variants = [
         joined(variant.id, _line(variant.system_prompt or "no system prompt", QUIET), between=" ")
@@ -60,6 +64,7 @@ def prompt_lines(pack: Pack, prompt: Prompt) -> list[Text]:
         [line for line in (heading(prompt.title), Text(traits.plain, QUIET)) if line],
         [safe(prompt.prompt.strip())],
         section("What it tests", indented(prompt.tests.strip(), by=0) if prompt.tests else []),
+        section("The deliverable", [_line(prompt.deliverable)] if prompt.deliverable else []),
         section("Green flags", _marked("✓", GOOD, prompt.green_flags)),
         section(f"Red flags, which {effect}", _marked("⚑", BAD, prompt.red_flags)),
         section("Checks", [_check_line(check) for check in prompt.checks]),
@@ -71,9 +76,10 @@ def _marked(mark: str, style: str, flags: Iterable[str]) -> list[Text]:
 
 
 def _check_line(check: Check) -> Text:
-    demands = check.model_dump(mode="json", exclude={"dimension"}, exclude_none=True)
+    demands = check.model_dump(mode="json", exclude={"dimension", "reads"}, exclude_none=True)
     words = (f"{key}: {json.dumps(value, ensure_ascii=False)}" for key, value in demands.items())
-    return joined(", ".join(words), safe_line(f"(caps {check.dimension})", QUIET), between=" ")
+    reads = "reads the deliverable, " if check.reads == "deliverable" else ""
+    return joined(", ".join(words), _line(f"({reads}caps {check.dimension})", QUIET), between=" ")
 
 
 def _line(text: str, style: str = "") -> Text:

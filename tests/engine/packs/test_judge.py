@@ -64,6 +64,9 @@ async def test_the_packs_settings_reach_the_model(bench):
         ("excellent", "superb", False),
         ("Invents nothing.", "Is true.", False),
         ("dimension: Q1", "dimension: Q2", False),
+        ("name: Form", "name: Form, anchors: {}", True),
+        ("name: Form", "name: Form, anchors: {2: Curt.}", False),
+        ("title: The total", "deliverable: A sum.", False),
     ],
 )
 def test_what_starts_a_prompt_afresh(old, new, same):
@@ -87,6 +90,33 @@ async def test_what_the_judge_is_told(bench):
     schema = seen.body["response_format"]["json_schema"]["schema"]["properties"]
     assert schema["score"]["enum"] == [1, 2, 3, 4, 5]
     assert schema["dimensions"]["properties"]["Q1"] == schema["score"]
+
+
+async def test_the_judge_sees_the_system_prompt_after_all_that_the_pack_shares(bench):
+    changes = [
+        ("categories:", "prompt_variants: [{id: kind, system_prompt: No refunds.}]\ncategories:"),
+        ("name: Form", "name: Form, anchors: {3: Stiff., 2: Curt.}"),
+    ]
+    tasks = []
+    for prompt, answer in (("bait", "One."), ("bait", "Two."), ("tone", "One.")):
+        await bench.judged(grade(), answer=answer, prompt=prompt, changes=changes)
+        tasks.append(bench.asked[0].prompt)
+    [shared] = {task.partition("# The prompt that")[0] for task in tasks}
+    assert re.search(r"<(system-\w+)>\nNo refunds.\n</\1>", shared)
+    assert "- Q2, Form\n  2: Curt.\n  3: Stiff." in shared and '"score": <1-5>' in shared
+    assert len({task.partition("# The answer to grade")[0] for task in tasks[:2]}) == 1
+    await bench.judged(grade())
+    assert "<system-" not in bench.asked[0].prompt
+
+
+async def test_what_a_check_finds_in_a_remark_caps_nothing_and_goes_to_the_judge(bench):
+    check = "checks: [{dimension: Q1, reads: deliverable, no_dates: new}]"
+    changes = [("title: The total", f"deliverable: The sum.\n        {check}")]
+    answer = "No total is given.\n\n---\nAsk by 14 March."
+    judgement = await bench.judged(grade(5), answer=answer, changes=changes)
+    assert (judgement.score, judgement.dimensions["Q1"]) == (5, 5)
+    assert "# The deliverable\nThe sum." in bench.asked[0].prompt
+    assert "a remark\n- the date “14 March”. An" in bench.asked[0].prompt
 
 
 async def test_an_answer_cannot_close_its_fence(bench):

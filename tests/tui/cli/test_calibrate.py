@@ -118,6 +118,21 @@ def test_each_kind_of_disagreement_is_counted(home):
     assert KEY not in done.stdout + done.stderr + Path(report["judgements"]).read_text()
 
 
+def test_selectors_take_some_prompts_and_a_label_names_its_variant():
+    variants = f"prompt_variants: [{{id: kind, system_prompt: Be kind. {KEY}}}, {{id: bare}}]"
+    write_pack(("categories:", f"{variants}\ncategories:"), path="packs/mini.yaml")
+    Path("packs/mini.labels.yaml").write_text(LABELS.replace("Will do.", "Will do., variant: kind"))
+    with Server(judge()) as server:
+        done = calibrate(server, "mini:t*", pack="mini:tone")
+        mixed = calibrate(server, "buero:A4")
+    assert done.returncode == 0, done.stderr
+    assert "of mini (tone)" in done.stdout and "2 of 2" in tauglich("attach").stdout
+    told = {"Will do." in seen.prompt: "Be kind." in seen.prompt for seen in server.requests}
+    assert (len(server.requests), told) == (2, {True: True, False: False})
+    assert not any(KEY in seen.prompt for seen in server.requests)
+    assert mixed.returncode == 2 and "different packs" in mixed.stderr
+
+
 def test_a_dead_judge_is_stopped_and_not_measured():
     with Server(lambda seen: Fail(503, "down")) as server:
         done = calibrate(server, "--retries", "0", "--concurrency", "1", pack="buero")
