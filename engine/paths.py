@@ -11,6 +11,10 @@ SHIPPED_PACKS = PACKAGE_ROOT / "packs"
 SHIPPED_TRIALS = PACKAGE_ROOT / "trials"
 
 
+def built_in_tools() -> list[str]:
+    return sorted(path.parent.name for path in SHIPPED_TRIALS.glob("*/tool.py"))
+
+
 def home() -> Path:
     """The folder that holds the history: `TAUGLICH_HOME`, or the user's data folder."""
     if chosen := os.environ.get("TAUGLICH_HOME"):

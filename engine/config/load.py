@@ -71,6 +71,7 @@ def _read_config(path: Path) -> Config:
         endpoints=file.endpoints,
         models=file.models,
         tools=file.tools,
+        builtin=file.builtin,
         agents=file.agents,
         conditions=file.conditions,
         judges=_listed(file.judge),

@@ -107,6 +107,9 @@ class ConfigFile(Strict):
         None, description="The model or models that judge packs and `judge:` checks."
     )
     tools: dict[str, ToolConfig] = {}
+    builtin: bool = Field(
+        True, description="Whether runs, checks and the matrix include the built-in tools."
+    )
     packs: str | list[str] | None = Field(None, description="Pack files, or folders of them.")
     conditions: dict[ConditionName, Condition] = {}
     agents: dict[str, AgentConfig] = {}

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tauglich.engine.errors import Problem
+from tauglich.engine.paths import built_in_tools
 
 if TYPE_CHECKING:
     from tauglich.engine.config.conditions import Condition
@@ -33,6 +34,7 @@ class Config:
     endpoints: Mapping[str, EndpointConfig] = field(default_factory=dict)
     models: Mapping[str, ModelConfig] = field(default_factory=dict)
     tools: Mapping[str, ToolConfig] = field(default_factory=dict)
+    builtin: bool = True
     agents: Mapping[str, AgentConfig] = field(default_factory=dict)
     conditions: Mapping[str, Condition] = field(default_factory=dict)
     judges: list[str] = field(default_factory=list)
@@ -47,6 +49,12 @@ class Config:
         from tauglich.engine.config.schema import GatePolicy
 
         return self.document.value.gate if self.document else GatePolicy.model_validate({})
+
+    @property
+    def left_out(self) -> list[str]:
+        """The built-in tools that are used only where they are asked for by name."""
+        named = {*self.tools, *(tool for agent in self.agents.values() for tool in agent.tools)}
+        return [] if self.builtin else [tool for tool in built_in_tools() if tool not in named]
 
     def problem(self, location: Location, message: str) -> Problem:
         """A problem that points at a key of the file, such as `("models", "fast", "id")`."""

@@ -28,7 +28,7 @@ async def examine_files(library: Library) -> AsyncIterator[Diagnosis]:
     if not problems:
         found = "is consistent" if config.path else "there is no tauglich.yaml, and none is needed"
         yield Diagnosis("configuration", name, "ok", found)
-    for tool in library.tools.names():
+    for tool in library.tools.in_use():
         yield await _examine_tool(library, tool)
     used = {pack for agent in config.agents.values() for pack in agent.packs}
     for pack in sorted(used and used.intersection(library.packs.names())):

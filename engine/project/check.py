@@ -72,7 +72,7 @@ async def check_files(
         library = Library(load_config())
         if not targets and library.config.path is not None:
             yield _configuration(library)
-        everything = [] if targets else [*library.tools.names(), *library.packs.names()]
+        everything = [] if targets else [*library.tools.in_use(), *library.packs.names()]
         async for result in _suites(library, selectors or everything, judged, under, rows):
             yield result
 

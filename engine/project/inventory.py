@@ -45,7 +45,7 @@ def inventory(config: Config) -> Inventory:
     library = Library(config)
     with closing(library.tools.host) as host:
         host.silence()  # What a module prints would garble the screen.
-        tools = [_tool(library, name) for name in library.tools.names()]
+        tools = [_tool(library, name) for name in library.tools.in_use()]
     packs = [_pack(library, name) for name in library.packs.names()]
     return Inventory([*tools, *packs], list(config.models))
 

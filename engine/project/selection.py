@@ -93,7 +93,7 @@ class Library:
     def picks(self, selectors: Sequence[str]) -> list[Pick]:
         """What the selectors name. With none, every tool's trials."""
         if not selectors:
-            names = self.tools.names()
+            names = self.tools.in_use()
             return [Pick("trial", name) for name in names if self.trials.files(name)]
         picks, problems = [], []
         suites, ids = cache(self._suites), cache(lambda pick: dict.fromkeys(self.case_ids(pick)))
@@ -300,7 +300,7 @@ class Library:
             paths = [(self._folder / each).absolute() for each in sorted(found)]
             paths = [path for path in paths if path.suffix.lower() in (".yaml", ".yml")]
             return [self._pick_file(p) for p in paths if file_kind(p) in ("trials", "pack")]
-        tools = self.tools.names()
+        tools = self.tools.in_use()
         names = [
             each for each in dict.fromkeys([*tools, *self.packs.names()]) if fnmatchcase(each, name)
         ]

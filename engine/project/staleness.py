@@ -1,6 +1,7 @@
 """Tells the history how the trials are defined today, to mark what is stale or foreign."""
 
 import contextlib
+from collections.abc import Iterator
 from pathlib import Path
 
 from tauglich.engine.config.load import load_config
@@ -8,10 +9,11 @@ from tauglich.engine.config.settings import Config
 from tauglich.engine.errors import TauglichError
 from tauglich.engine.paths import SHIPPED_TRIALS
 from tauglich.engine.project.relatives import counterparts, viewpoint_of
-from tauglich.engine.records import PLAIN_VARIANT, UNDER, CaseInfo, trial_of
+from tauglich.engine.records import PLAIN_VARIANT, UNDER, CaseInfo, is_selected, trial_of
 from tauglich.engine.store.history import History
 from tauglich.engine.store.rows import Definition
 from tauglich.engine.tools.catalog import ToolCatalog
+from tauglich.engine.tools.sources import trial_files
 from tauglich.engine.trials.catalog import TrialCatalog
 from tauglich.engine.trials.format.loading import load_trials
 
@@ -33,6 +35,7 @@ async def mark_stale(history: History, config: Config) -> None:
     A change to a tool that the configuration defines or adjusts therefore
     shows with the first run that has seen it.
     """
+    history.look_as(config)
     project, foreign = history.viewpoint.project, history.foreign_files()
     here = counterparts(project, foreign)
     if foreign:
@@ -46,9 +49,12 @@ async def mark_stale(history: History, config: Config) -> None:
             suite, path = moved.get(str(file), (None, file))
             found = [each for each in _own(path) if suite in (None, each.suite)]
             definitions += [each._replace(file=str(file)) for each in found]
-    history.set_definitions(
-        [*definitions, *(_conditions(config) if history.has_conditions() else ())]
-    )
+    for name, entry in config.tools.items():
+        never_run = {path.resolve() for path in trial_files(name, entry, config.folder)}
+        never_run -= {file.resolve() for file in (*files, *here.values())}
+        definitions += [each for path in sorted(never_run) for each in _own(path)]
+    definitions += _conditions(config) if history.has_conditions() else []
+    history.set_definitions([*definitions, *(_aliases(config) if config.models else ())])
 
 
 def has_changed(trial: CaseInfo) -> bool:
@@ -58,6 +64,16 @@ def has_changed(trial: CaseInfo) -> bool:
         and each.case_fingerprint != trial_of(trial.case_fingerprint)
         for each in _own(Path(trial.file))
     )
+
+
+def _aliases(config: Config) -> Iterator[Definition]:
+    """What each name under `models` stands for today. They have no file and no tool."""
+    from tauglich.engine.agents.spec import describe_agent
+
+    for name in config.models:
+        with contextlib.suppress(TauglichError):
+            fingerprint = describe_agent(name, config).fingerprint
+            yield Definition(UNDER, "", name, PLAIN_VARIANT, fingerprint, None)
 
 
 def _conditions(config: Config) -> list[Definition]:
@@ -87,6 +103,7 @@ async def _built_in(tools: set[str], config: Config) -> list[Definition]:
             info.variant,
             info.case_fingerprint,
             None if adjusted else info.tool_fingerprint,
+            is_selected(info.tags),
         )
         for info in infos
     ]
@@ -98,6 +115,14 @@ def _own(file: Path) -> list[Definition]:
     except TauglichError:
         return []  # Gone, or in the middle of an edit: nothing is known about it.
     return [
-        Definition(str(file), trials.tool, trial.id, PLAIN_VARIANT, trial.case_fingerprint, None)
+        Definition(
+            str(file),
+            trials.tool,
+            trial.id,
+            PLAIN_VARIANT,
+            trial.case_fingerprint,
+            None,
+            is_selected(trial.spec.tags),
+        )
         for trial in trials.trials
     ]

@@ -22,6 +22,9 @@ models:
   # PROVIDER/NAME, such as ollama/qwen3. A local/ model needs the extra `local`, and no key.
   small: {id: local/smollm2-360m}
 
+# Once you have tools of your own, this leaves out the built-in ones.
+# builtin: false
+
 # endpoints:
 #   lab: {base_url: "http://localhost:8000/v1", api_key_env: LAB_KEY}
 

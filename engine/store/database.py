@@ -64,7 +64,11 @@ class HistoryDatabase:
         before, self._refreshed = self._refreshed, self._state()
         return before != self._refreshed
 
-    def set_definitions(self, rows: Iterable[tuple[str, str, str, str, str, str | None]]) -> None:
+    @property
+    def definitions(self) -> Sequence[Definition]:
+        return self._definitions
+
+    def set_definitions(self, rows: Iterable[tuple[Any, ...]]) -> None:
         """Say what the trials' files hold today, so that outdated results show as stale."""
         definitions = tuple(Definition(*row) for row in rows)
         if definitions != self._definitions:

@@ -6,6 +6,7 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import asdict
 
+from tauglich.engine.config.settings import Config
 from tauglich.engine.errors import InputError
 from tauglich.engine.records import PLAIN_VARIANT, Attempt, CaseInfo
 from tauglich.engine.store.database import HistoryDatabase
@@ -23,6 +24,7 @@ from tauglich.engine.store.rows import (
     CostPoint,
     JudgementRow,
     MeasuredUnder,
+    Mistake,
     NoticeRow,
     PlannedCase,
     PooledAttempt,
@@ -80,6 +82,18 @@ class History(HistoryDatabase):
     """Every query sees the journals as they are at that moment."""
 
     SCORECARDS = "(SELECT *, any_control(model_fingerprints) AS scripted FROM part.scorecards)"
+    _wanted = "true"  # Which of the project's cells it wants to see.
+
+    def look_as(self, config: Config) -> None:
+        """Leave out what `builtin: false` does. A tool with trials of the user's own stays."""
+        own = """SELECT suite FROM part.versions WHERE latest AND source = 'local'
+            AND NOT ends_with(file, '/tauglich/trials/' || suite || '/trials.yaml')"""
+        kept = f"suite NOT IN {sql_list(['', *config.left_out])} OR suite IN ({own})"
+        self._wanted = "true" if config.builtin else f"source = 'local' AND ({kept})"
+
+    def _cells_of(self, run_id: str | None) -> tuple[str, list[str]]:
+        """A condition on the rows of the matrix, or of a run's part of it, and its parameters."""
+        return (_CELLS_OF_RUN, [run_id]) if run_id else (f"shown AND {self._wanted}", [])
 
     @property
     def warnings(self) -> list[str]:
@@ -123,7 +137,7 @@ class History(HistoryDatabase):
 
     def matrix(self, run_id: str | None = None) -> list[Cell]:
         """The pooled cells: all of them, or the local ones that a run touches."""
-        where, values = (_CELLS_OF_RUN, [run_id]) if run_id else ("shown", [])
+        where, values = self._cells_of(run_id)
         sql = f"""SELECT *, any_control(model_fingerprints) AS scripted FROM part.cells
             WHERE {where} ORDER BY model, suite, variant"""
         return self.rows(sql, values, Cell, viewpoint=self._viewpoint_of(run_id))
@@ -137,11 +151,25 @@ class History(HistoryDatabase):
         run_id: str | None = None,
     ) -> list[TrialRow]:
         """The trials under the cells of `matrix(run_id)`, in the order of their files."""
-        cells, values = (_CELLS_OF_RUN, [run_id]) if run_id else ("shown", [])
+        cells, values = self._cells_of(run_id)
         where, more = _equal(model=model, suite=suite, variant=variant)
         order = "model, suite, variant, file, line, case_id"
         sql = f"FROM {_TRIALS} WHERE {cells} AND {where} ORDER BY {order}"
         return self.rows(sql, [*values, *more], TrialRow, viewpoint=self._viewpoint_of(run_id))
+
+    def mistakes(self, model: str, variant: str, run_id: str | None = None) -> list[Mistake]:
+        """Each way in which a row of `matrix(run_id)` has failed a trial, also under conditions."""
+        cells, values = self._cells_of(run_id)
+        sql = f"""
+            SELECT suite, case_id, cause, trapped, blame, verdict, count(*) AS attempts,
+                first(attempt_id ORDER BY rank DESC, finished_at DESC) AS attempt_id,
+                first(reason ORDER BY rank DESC, finished_at DESC) AS reason
+            FROM part.pooled_attempts
+            SEMI JOIN (FROM part.trial_results WHERE {cells} AND model = ? AND variant = ?)
+                USING (source, pool_key)
+            WHERE verdict IN ('partial', 'fail', 'deviated') GROUP BY ALL ORDER BY ALL"""
+        viewpoint = self._viewpoint_of(run_id)
+        return self.rows(sql, [*values, model, variant], Mistake, viewpoint=viewpoint)
 
     def has_conditions(self) -> bool:
         sql = "SELECT case_id AS text FROM stored.tallies WHERE contains(case_id, '@') LIMIT 1"
@@ -149,7 +177,7 @@ class History(HistoryDatabase):
 
     def tag_results(self, run_id: str | None = None) -> list[TagRow]:
         """The cells of `matrix(run_id)` by tag."""
-        cells, values = (_CELLS_OF_RUN, [run_id]) if run_id else ("shown", [])
+        cells, values = self._cells_of(run_id)
         sql = f"FROM part.tagged_cells WHERE {cells} ORDER BY model, suite, variant, tag"
         return self.rows(sql, values, TagRow, viewpoint=self._viewpoint_of(run_id))
 
@@ -157,8 +185,9 @@ class History(HistoryDatabase):
         """The cells of `matrix(run_id)` under each condition."""
         if not self.has_conditions():  # Most histories have none, and need not pay for the rest.
             return []
-        cells, values = (_CELLS_OF_RUN, [run_id]) if run_id else ("true", [])
-        sql = f"FROM (SELECT *, 'local' AS source FROM profile) WHERE {cells} ORDER BY ALL"
+        cells, values = self._cells_of(run_id)
+        rows = "(SELECT *, 'local' AS source, true AS shown FROM profile)"
+        sql = f"FROM {rows} WHERE {cells} ORDER BY ALL"
         return self.rows(sql, values, ConditionRow, viewpoint=self._viewpoint_of(run_id))
 
     def stressed(
@@ -272,7 +301,7 @@ class History(HistoryDatabase):
             cleared AS (SELECT DISTINCT suite, variant, case_id FROM evidence WHERE passes > 0)
             FROM evidence
             SEMI JOIN capable USING (model) ANTI JOIN cleared USING (suite, variant, case_id)
-            WHERE source = 'local'
+            WHERE source = 'local' AND ($1::VARCHAR IS NOT NULL OR {self._wanted})
             WINDOW same_trial AS (PARTITION BY suite, variant, case_id)
             QUALIFY count(DISTINCT fingerprint) OVER same_trial > 1
                 AND bool_or($1::VARCHAR IS NULL OR run_id = $1) OVER same_trial
@@ -450,7 +479,7 @@ class History(HistoryDatabase):
             SELECT model, variant, sum(passed) AS passed, sum(total) AS total,
                 sum(passed) / sum(total) AS pass_rate, known_sum(cost_usd) AS cost_usd,
                 bool_or(scripted) AS scripted
-            FROM matrix AS cell WHERE cell.total > 0 AND {where}
+            FROM matrix AS cell WHERE cell.total > 0 AND {self._wanted} AND {where}
             GROUP BY model, variant ORDER BY model, variant"""
         return self.rows(sql, values, CostPoint)
 

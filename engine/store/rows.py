@@ -22,6 +22,7 @@ class Definition(NamedTuple):
     variant: str
     case_fingerprint: str
     tool_fingerprint: str | None
+    is_default: bool = True  # It runs without being asked for by tag.
 
 
 class CaseFile(Struct, frozen=True):
@@ -83,6 +84,21 @@ class TrialRow(Struct, frozen=True):
     line: int
     run_id: str  # The latest run that planned it.
     fingerprint: str
+    tags: list[str] = []
+
+
+class Mistake(Struct, frozen=True):
+    """The pooled attempts at one trial that failed in one way."""
+
+    suite: str
+    case_id: str
+    cause: str | None
+    trapped: bool | None
+    blame: str | None
+    verdict: Verdict
+    attempts: int
+    attempt_id: str  # The latest.
+    reason: str
 
 
 class StressedRow(Struct, frozen=True):
@@ -193,7 +209,7 @@ class AttemptRow(Struct, frozen=True):
     condition: str | None = None
 
 
-def fell_into_trap(attempt: Attempt | AttemptRow) -> bool:
+def fell_into_trap(attempt: Attempt | AttemptRow | Mistake) -> bool:
     """Whether the trial's trap and advice apply. An older attempt does not say, so they may."""
     return attempt.verdict in FAILING and attempt.trapped is not False
 

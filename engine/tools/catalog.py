@@ -11,6 +11,7 @@ from tauglich.engine.config.settings import Config
 from tauglich.engine.errors import FileError, InputError, suggest
 from tauglich.engine.fingerprint import fingerprint
 from tauglich.engine.models.conversation import Function
+from tauglich.engine.paths import built_in_tools
 from tauglich.engine.records import PLAIN_VARIANT
 from tauglich.engine.tools.canned import CannedTool
 from tauglich.engine.tools.deadlines import describe, within
@@ -34,6 +35,12 @@ class ToolCatalog:
 
     def names(self) -> list[str]:
         return sorted(self._sources)
+
+    def in_use(self) -> list[str]:
+        """The tools that are meant where none is named, the project's own first."""
+        built_in = set(built_in_tools()) - self.config.tools.keys()
+        names = self._sources.keys() - self.config.left_out
+        return sorted(names, key=lambda name: (name in built_in, name))
 
     def add_suite(self, name: str) -> bool:
         """Make it the name of trials that offer no tool. False if a tool has it."""

@@ -17,7 +17,7 @@ from pydantic import BaseModel, ConfigDict
 from tauglich.engine.config.settings import Config
 from tauglich.engine.errors import FileError, InputError
 from tauglich.engine.files.documents import load_yaml, top_level_keys
-from tauglich.engine.paths import SHIPPED_TRIALS
+from tauglich.engine.paths import SHIPPED_TRIALS, built_in_tools
 from tauglich.engine.records import PLAIN_VARIANT
 from tauglich.engine.tools import user_code
 from tauglich.engine.tools.canned import CannedTool, load_functions
@@ -63,13 +63,9 @@ def suite_source(trial_files: Sequence[Path] = ()) -> ToolSource:
     return ToolSource(lambda options: CannedTool(), trial_files=trial_files, is_suite=True)
 
 
-def built_in_names() -> list[str]:
-    return sorted(path.parent.name for path in SHIPPED_TRIALS.glob("*/tool.py"))
-
-
 def find_sources(config: Config, host: Host) -> dict[str, ToolSource]:
     """Starts and imports no tool, so a broken one troubles only those who use it."""
-    built_in = built_in_names()
+    built_in = built_in_tools()
     installed = {name: found for name, found in _installed().items() if name not in built_in}
     sources = {name: ToolSource(partial(_built_in_tool, name)) for name in built_in} | {
         name: ToolSource(
@@ -79,7 +75,7 @@ def find_sources(config: Config, host: Host) -> dict[str, ToolSource]:
         for name, offered in installed.items()
     }
     for name, entry in config.tools.items():
-        trials = _trial_files(name, entry, config.folder)
+        trials = trial_files(name, entry, config.folder)
         reference = None if entry.mcp or entry.canned else entry.python or installed.get(name)
         make: Maker = sources[name].make if name in sources else partial(_nowhere, name, config)
         if entry.mcp is not None:
@@ -125,7 +121,7 @@ def _canned_tool(path: Path, options: Mapping[str, Any]) -> Tool:
     return CannedTool(load_functions(path))
 
 
-def _trial_files(name: str, entry: ToolConfig, folder: Path) -> list[Path]:
+def trial_files(name: str, entry: ToolConfig, folder: Path) -> list[Path]:
     named = [folder / Path(file).expanduser() for file in entry.trial_files]
     usual = usual_trial_file(name, folder)
     return [usual] if not named and usual.is_file() else named

@@ -1,12 +1,14 @@
 """A run without the dashboard: a line per result, as each becomes durable."""
 
 import contextlib
+import os
 import signal
 import time
 from collections.abc import Iterator
 from pathlib import Path
 
 from tauglich.engine.records import (
+    JUDGE_STOPPED,
     NOT_TRIED,
     PLAIN_VARIANT,
     AnyRecord,
@@ -38,6 +40,7 @@ class Follower:
         self._leaving = False
         self._signals_pending = 0
         self._answers: dict[str, str] = {}
+        self._warned_of: set[str] = set()
         self._last_wait = ""
         self._next_progress = time.monotonic() + 0.5
 
@@ -77,17 +80,22 @@ class Follower:
 
     def _report(self, record: AnyRecord) -> None:
         if isinstance(record, Notice):
-            (note if record.level == "info" else warn)(record.text)
+            if record.attempt_id not in self._warned_of:
+                (note if record.level == "info" else warn)(record.text)
         elif self._quiet:
             return
         elif isinstance(record, Attempt):
             if record.verdict == "answered":
                 self._answers[record.attempt_id] = _subject(record)
-            # The endpoint's one warning has said it all.
-            if record.cause != NOT_TRIED:
+            if record.verdict == "deviated" and _streams_are_one():
+                self._warned_of.add(record.attempt_id)
+                warn(_attempt_line(record))
+            elif record.cause != NOT_TRIED:  # The endpoint's one warning has said it all.
                 say(_attempt_line(record))
         elif isinstance(record, Judgement):
-            say(_judgement_line(record, self._answers.get(record.attempt_id, "")))
+            is_warned_of = record.cause == "deviated" and _streams_are_one()
+            if record.cause != JUDGE_STOPPED and not is_warned_of:
+                say(_judgement_line(record, self._answers.get(record.attempt_id, "")))
 
     def _report_waiting(self) -> None:
         if time.monotonic() < self._next_progress:
@@ -98,6 +106,14 @@ class Follower:
         if (flight := next(waits, None)) and flight.waiting != self._last_wait:
             self._last_wait = flight.waiting or ""
             note(f"{flight.judge or flight.model}: {excerpt(self._last_wait, 200)}")
+
+
+def _streams_are_one() -> bool:
+    """Then a result and the warning about it would stand side by side, and say the same."""
+    try:
+        return os.path.sameopenfile(1, 2)
+    except OSError:
+        return False
 
 
 def _subject(attempt: Attempt) -> str:
@@ -114,7 +130,8 @@ def _attempt_line(attempt: Attempt) -> str:
     figures = f"{steps}, {money(attempt.cost_usd, 'cost unknown')}"
     line = f"{attempt.verdict:<9}{attempt.attempt_id}  {_subject(attempt)}  {figures}"
     is_plain_pass = attempt.verdict == "pass" and attempt.cause is None
-    return line if is_plain_pass else f"{line}  {excerpt(attempt.reason, 240)}".rstrip()
+    reason = excerpt(attempt.reason, 600 if attempt.verdict == "deviated" else 240)
+    return line if is_plain_pass else f"{line}  {reason}".rstrip()
 
 
 def _judgement_line(judgement: Judgement, subject: str) -> str:

@@ -1,4 +1,5 @@
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import groupby
 
 import click
@@ -25,7 +26,7 @@ def command(name: str | None, schema: bool, as_json: bool) -> None:
     if schema:
         _show_functions(config, name, as_json)
         return
-    suites = inventory(config).suites
+    suites = inventory(config if name is None else replace(config, builtin=True)).suites
     for problem in config.warnings:
         warn(str(problem))
     if name is not None:

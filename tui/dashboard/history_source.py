@@ -40,8 +40,10 @@ class HistorySource:
         with self._opening:
             if self._history is None:
                 from tauglich.engine.store.history import History
+                from tauglich.tui.dashboard.settings import read_config
 
                 self._history = History(self.home, shipped=self._shipped)
+                self._history.look_as(read_config()[0])
             return self._history
 
     def mark_stale(self) -> None:

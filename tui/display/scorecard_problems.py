@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from rich.text import Text
 
+from tauglich.engine.records import JUDGE_STOPPED
 from tauglich.engine.store.pack_report import Gap, PackReport
 from tauglich.engine.store.rows import JudgeAgreement, KnockOutReason, Scorecard
 from tauglich.engine.text import counted
@@ -59,6 +60,8 @@ def _by_cause(gaps: Sequence[Gap]) -> list[Text]:
 
 
 def _reason(group: Sequence[Gap]) -> str:
+    if group[0].cause == JUDGE_STOPPED:  # The failures that stopped it have their own line.
+        return "the judge had been stopped"
     first = group[0].reason or "not judged so far"
     return first if all(gap.reason == group[0].reason for gap in group) else f"for example, {first}"
 

@@ -39,9 +39,9 @@ def read_agent_rows(home: Path) -> list[AgentRow]:
     # These are heavy, and this runs off the UI's thread.
     from tauglich.engine.agents.program_names import subject
     from tauglich.engine.config.load import load_config
-    from tauglich.engine.tools.sources import built_in_names
+    from tauglich.engine.paths import built_in_tools
 
-    config, built_in = load_config(), set(built_in_names())
+    config, built_in = load_config(), set(built_in_tools())
     # A built-in trial may offer any other built-in tool, so one adjusted tool taints them all.
     harmless = built_in if built_in.isdisjoint(config.tools) else set()
     stored = Approvals(home).latest(config.folder, list(config.agents))

@@ -61,7 +61,7 @@ class TryPage(Page):
         from tauglich.engine.tools.catalog import ToolCatalog  # Heavy.
 
         config = self.dashboard.config
-        return list(dict.fromkeys([*config.tools, *ToolCatalog(config).names()])), [*config.models]
+        return ToolCatalog(config).in_use(), [*config.models]
 
     def _suggest(self, names: tuple[list[str], list[str]]) -> None:
         for field, known in zip((self._tool, self._model), names, strict=True):

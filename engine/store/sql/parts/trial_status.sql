@@ -2,7 +2,12 @@
 -- run, says it is.
 WITH seen AS (FROM part.versions WHERE visible AND kind = 'trial'),
 latest_models AS (
-    SELECT model, max_by(model_fingerprint, rank) AS latest_model FROM seen GROUP BY model
+    SELECT model, coalesce(any_value(today), max_by(model_fingerprint, rank)) AS latest_model
+    FROM seen
+    LEFT JOIN (
+        SELECT case_id AS model, case_fingerprint AS today FROM stored.definitions WHERE suite = ''
+    ) USING (model)
+    GROUP BY model
 ),
 latest_cases AS (
     SELECT
