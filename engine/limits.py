@@ -46,6 +46,8 @@ MAX_FAULTS = 100
 MAX_FILLER_TOKENS = 2_000_000
 MAX_FUNCTIONS = 128  # A crowd stops here, since providers refuse more.
 
+MAX_DESCRIPTION_CHARS = 200_000  # Of one text that the configuration lays over a tool's.
+
 # For `init --from`, `try`, `keep` and `draft`.
 MAX_IMPORTED_SERVERS = 200
 MAX_SETTING_CHARS = 10_000

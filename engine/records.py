@@ -4,7 +4,7 @@ import time
 from collections.abc import Collection, Iterable
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, json
 
 FORMAT_VERSION = 2
 
@@ -12,6 +12,7 @@ FORMAT_VERSION = 2
 GRADER_VERSION = 2
 
 PLAIN_VARIANT = "none"
+AGENT_VARIANT = "agent:"  # With the name of an agent behind it.
 HARD_TAG = "hard"
 DEFAULT_TAG = "default"  # Stands for every trial that is not tagged `hard`.
 NOT_TRIED = "not_tried"  # The cause of an error whose endpoint had been given up before.
@@ -158,6 +159,23 @@ class Circumstances(Struct, kw_only=True, frozen=True):
     max_steps: int
 
 
+class ToolDefinition(Struct, frozen=True):
+    """A function as it was on offer or, without a name, a tool's instructions."""
+
+    key: str  # A fingerprint of the rest.
+    tool: str  # Empty for `report`, and for what a condition adds.
+    name: str
+    description: str
+    parameters: str  # A JSON Schema.
+    offered_as: str = ""  # The name that the model saw, where that is another.
+
+    def schema(self) -> object:
+        try:
+            return json.decode(self.parameters)
+        except (ValueError, RecursionError):  # There is none, or a key was masked in it.
+            return None
+
+
 class Grading(Struct, kw_only=True, frozen=True):
     """The fields of an attempt that decide where and how it counts."""
 
@@ -296,6 +314,14 @@ class Planned(Record, kw_only=True, tag="planned"):
     skipped: str | None = None  # Why nothing is owed. It replaces the case's earlier plan.
 
 
+class Offered(Record, kw_only=True, tag="offered"):
+    """All that was on offer in the attempts that have this `key` as `offered`."""
+
+    key: str
+    keys: list[str]  # Of its definitions, in the order in which the model got them.
+    new: list[ToolDefinition]  # Those that no earlier record of the run holds.
+
+
 class Attempt(Record, kw_only=True, tag="attempt"):
     attempt_id: str
     model: str
@@ -337,6 +363,7 @@ class Attempt(Record, kw_only=True, tag="attempt"):
     # An agent's further tools that were on offer, each with its fingerprint. None in an attempt
     # from before they were offered.
     companions: dict[str, str] | None = None
+    offered: str = ""  # The key of an `Offered`. Empty for a prompt, and in an older attempt.
     # These are set together. The attempt that it replaces is earlier in the same journal.
     regrade_of: str | None = None
     regraded_at: float | None = None
@@ -381,4 +408,6 @@ class RunEnded(Record, kw_only=True, tag="ended"):
     budget_used_usd: float = 0.0  # By the whole run, with an estimate for each unknown cost.
 
 
-AnyRecord = RunStarted | PackUsed | Planned | Attempt | Judgement | Spent | Notice | RunEnded
+AnyRecord = (
+    RunStarted | PackUsed | Planned | Offered | Attempt | Judgement | Spent | Notice | RunEnded
+)

@@ -1,7 +1,7 @@
 """What a set of pairs adds up to, and whether chance could explain it."""
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from math import comb, sqrt
 from typing import Literal
 
@@ -31,6 +31,8 @@ class Totals(Struct, frozen=True):
     k: int | None  # None without repeats.
     pass_k: float | None  # Over the trials that have repeats.
     flaky: list[str]
+    input_tokens: int | None
+    output_tokens: int | None
 
 
 class Balance(Struct, frozen=True):
@@ -102,17 +104,23 @@ def _totals(results: Sequence[ComparedAttempt]) -> Totals | None:
     passes = sum(map(sum, outcomes.values()))
     repeated = [(sum(each), len(each)) for each in outcomes.values() if len(each) > 1]
     k = min((attempts for _, attempts in repeated), default=None)
-    steps = total(result.steps for result in results)
     return Totals(
         passes=passes,
         pass_rate=passes / len(results),
         interval=wilson(passes, len(results)),
-        steps=None if steps is None else int(steps),
+        steps=_sum(result.steps for result in results),
         cost_usd=total(result.cost_usd for result in results),
         k=k,
         pass_k=pass_all(repeated, k) if k else None,
         flaky=sorted({trial for (trial, _, _), each in outcomes.items() if len(set(each)) > 1}),
+        input_tokens=_sum(result.input_tokens for result in results),
+        output_tokens=_sum(result.output_tokens for result in results),
     )
+
+
+def _sum(counts: Iterable[int | None]) -> int | None:
+    summed = total(counts)
+    return None if summed is None else int(summed)
 
 
 def mcnemar(fixed: int, regressed: int) -> float:

@@ -1,28 +1,47 @@
-"""Compares two runs, or two models or variants within runs."""
+"""Compares two runs, or two models or variants within runs or in the matrix."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Iterator, Sequence
+from typing import TYPE_CHECKING, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from tauglich.engine.analysis.balance import Balance, balance_of
+from tauglich.engine.analysis.cell_results import cell_results, default_trials
 from tauglich.engine.analysis.pairs import Pair, Subject, match_subjects, pair_up
+from tauglich.engine.analysis.rewordings import Rewording, added_tokens, rewordings
+from tauglich.engine.analysis.trial_changes import Gain, TrialChange, gain_of, trial_changes
 from tauglich.engine.errors import InputError, suggest
-from tauglich.engine.records import PLAIN_VARIANT, Kind
-from tauglich.engine.store.rows import ComparedAttempt, KnockOut, Named, PlannedCase, Scorecard
+from tauglich.engine.records import AGENT_VARIANT, PLAIN_VARIANT, Kind
+from tauglich.engine.store.rows import (
+    ComparedAttempt,
+    KnockOut,
+    Named,
+    PlannedCase,
+    Scorecard,
+    TrialRow,
+)
 
 if TYPE_CHECKING:
     from tauglich.engine.store.history import History
 
+_Row = TypeVar("_Row", PlannedCase, TrialRow)
+
 
 class Side(Struct, frozen=True):
-    """A run, or the part of it that one model or variant did."""
+    """A run, or the part of it that one model or variant did on one tool or on all.
 
-    run_id: str
+    Without a run, it is what the matrix has today for that tool and variant.
+    """
+
+    run_id: str | None
     model: str | None = None
     variant: str | None = None
+    suite: str | None = None
+
+
+Sides = tuple[Side, Side]
 
 
 class Comparison(Struct, frozen=True):
@@ -32,6 +51,11 @@ class Comparison(Struct, frozen=True):
     after: Named
     balance: Balance
     pairs: list[Pair]
+    trials: list[TrialChange]
+    changed_tools: list[str]  # Those that one model met in two forms.
+    gain: Gain | None  # Of that change, if there is one.
+    rewordings: list[Rewording]
+    added_tokens: int | None  # To each request, by the tools' definitions.
 
 
 class PackResult(Struct, frozen=True):
@@ -65,18 +89,45 @@ class _Contents:
     """All that one side holds, by subject."""
 
     def __init__(self, history: "History", side: Side) -> None:
-        self.plans = _plans(history, side)
-        self.names = {_subject(plan.subject): plan.subject for plan in self.plans}
         self.results: dict[Subject, list[ComparedAttempt]] = defaultdict(list)
-        for result in history.compared_attempts(side.run_id):
-            self.results[_subject(result)].append(result)
         self.cards: dict[Subject, list[Scorecard]] = defaultdict(list)
+        self.plans: list[PlannedCase] = []
+        self.names: dict[Subject, Named] = {}
+        self.planned: dict[Subject, set[tuple[str, str]]] = defaultdict(set)  # Tool and trial.
+        self._kinds: dict[Kind, set[Subject]] = defaultdict(set)
+        if side.run_id is None:
+            self._read_cells(history, side)
+        else:
+            self._read_run(history, side, side.run_id)
+
+    def _read_run(self, history: "History", side: Side, run_id: str) -> None:
+        self.plans = _plans(history, side)
+        for plan in self.plans:
+            self._note(plan.subject, plan.kind)
+            if plan.kind == "trial":
+                self.planned[_subject(plan.subject)].add((plan.suite, plan.case_id))
+        for result in history.compared_attempts(run_id):
+            if side.suite in (None, result.suite):
+                self.results[_subject(result)].append(result)
         if self.subjects("prompt"):
-            for card in history.scorecards(side.run_id):
+            for card in history.scorecards(run_id, side.suite):
                 self.cards[_subject(card)].append(card)
 
+    def _read_cells(self, history: "History", side: Side) -> None:
+        rows = [row for row in history.trials() if row.source == "local"]
+        rows = _narrowed(rows, side, "The matrix", lambda row: row)
+        for model in dict.fromkeys(row.model for row in rows):
+            own = [row for row in rows if row.model == model]
+            self._note(named := Named(model, own[0].variant, own[0].scripted), "trial")
+            self.results[_subject(named)] = cell_results(history, own)
+            self.planned[_subject(named)] = {(row.suite, row.case_id) for row in own}
+
+    def _note(self, named: Named, kind: Kind) -> None:
+        self.names[_subject(named)] = named
+        self._kinds[kind].add(_subject(named))
+
     def subjects(self, kind: Kind) -> set[Subject]:
-        return {_subject(plan.subject) for plan in self.plans if plan.kind == kind}
+        return self._kinds[kind]
 
     def prompts(self, card: Scorecard) -> dict[str, str]:
         subject = self.names[_subject(card)]
@@ -91,10 +142,7 @@ def compare(history: "History", before: Side, after: Side) -> Diff:
     old, new = _Contents(history, before), _Contents(history, after)
     on_trials = match_subjects(old.subjects("trial"), new.subjects("trial"))
     on_packs = match_subjects(old.subjects("prompt"), new.subjects("prompt"))
-    comparisons = []
-    for one, other in on_trials:
-        pairs = pair_up(old.results[one], new.results[other])
-        comparisons.append(Comparison(old.names[one], new.names[other], balance_of(pairs), pairs))
+    comparisons = [_comparison(history, old, new, *subjects) for subjects in on_trials]
     packs = [
         _pack_change(old, new, *cards)
         for one, other in on_packs
@@ -111,6 +159,30 @@ def compare(history: "History", before: Side, after: Side) -> Diff:
     )
 
 
+def _comparison(
+    history: "History", old: _Contents, new: _Contents, one: Subject, other: Subject
+) -> Comparison:
+    pairs = pair_up(old.results[one], new.results[other])
+    changed = {pair.suite for pair in pairs if "tool" in pair.redefined}
+    if one.variant != other.variant:
+        is_agent = any(each.variant.startswith(AGENT_VARIANT) for each in (one, other))
+        changed = set() if is_agent else {result.suite for result in new.results[other]}
+    changed = changed if one.model == other.model else set()
+    expected = old.planned[one] | new.planned[other] | default_trials(history, changed)
+    trials = trial_changes(old.results[one], new.results[other], expected)
+    return Comparison(
+        old.names[one],
+        new.names[other],
+        balance_of(pairs),
+        pairs,
+        trials,
+        sorted(changed),
+        gain=gain_of([trial for trial in trials if trial.suite in changed]) if changed else None,
+        rewordings=rewordings(history, pairs),
+        added_tokens=added_tokens(history, pairs) if changed else None,
+    )
+
+
 def sides_within(history: "History", whole: Side) -> list[Side]:
     """Its variants or, if it has only one, its models. The plain variant comes first."""
     plans = _plans(history, whole)
@@ -123,16 +195,26 @@ def sides_within(history: "History", whole: Side) -> list[Side]:
 
 
 def _plans(history: "History", side: Side) -> list[PlannedCase]:
+    assert side.run_id is not None
     history.run(side.run_id)
     plans = history.planned_cases(side.run_id)
-    for field, wanted in (("model", side.model), ("variant", side.variant)):
-        known = {getattr(plan.subject, field) for plan in plans}
+    return _narrowed(plans, side, f"The run {side.run_id}", lambda plan: plan.subject)
+
+
+def _narrowed(
+    rows: list[_Row], side: Side, whole: str, who: Callable[[_Row], Named | TrialRow]
+) -> list[_Row]:
+    parts: dict[str, tuple[str | None, Callable[[_Row], str]]] = {
+        "tool": (side.suite, lambda row: row.suite),
+        "model": (side.model, lambda row: who(row).model),
+        "variant": (side.variant, lambda row: who(row).variant),
+    }
+    for what, (wanted, name_in) in parts.items():
+        known = set(map(name_in, rows))
         if wanted is not None and wanted not in known:
-            raise InputError(
-                f"The run {side.run_id} has no {field} {wanted!r}. {suggest(wanted, known)}"
-            )
-        plans = [plan for plan in plans if wanted in (None, getattr(plan.subject, field))]
-    return plans
+            raise InputError(f"{whole} has no {what} {wanted!r}. {suggest(wanted, known)}")
+        rows = [row for row in rows if wanted in (None, name_in(row))]
+    return rows
 
 
 def _subject(row: Named | ComparedAttempt | Scorecard) -> Subject:

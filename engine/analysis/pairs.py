@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
-from tauglich.engine.records import PASSING
+from tauglich.engine.records import FAILING, PASSING
 from tauglich.engine.store.rows import ComparedAttempt
 
 # `unmeasured`: one of the two is an error. `unpaired`: one side has no such attempt.
@@ -51,8 +51,11 @@ def pair_up(before: Iterable[ComparedAttempt], after: Iterable[ComparedAttempt])
 
 
 def _by_place(results: Iterable[ComparedAttempt]) -> dict[tuple[str, str, int], ComparedAttempt]:
-    """An error gives way to the result with which a resume made it good."""
-    ordered = sorted(results, key=lambda result: result.verdict != "error")
+    """An error gives way to the result with which a resume made it good.
+
+    Of several results on one repeat, a failure stands, as it does in the matrix.
+    """
+    ordered = sorted(results, key=lambda r: (r.verdict != "error", r.verdict in FAILING))
     return {(result.suite, result.case_id, result.repeat): result for result in ordered}
 
 

@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 from pydantic import AfterValidator, BeforeValidator, Field, JsonValue, model_validator
 
 from tauglich.engine.files.schema import Strict
+from tauglich.engine.limits import MAX_DESCRIPTION_CHARS
 from tauglich.engine.records import PLAIN_VARIANT
 
 
@@ -109,16 +110,30 @@ class CannedConfig(Strict):
         return folder / os.path.expanduser(self.functions)  # noqa: PTH111 (bears any name)
 
 
-class VariantConfig(Strict):
+Description = Annotated[str, Field(max_length=MAX_DESCRIPTION_CHARS)]
+
+
+class Wording(Strict):
+    """Texts that a model gets in place of the tool's own."""
+
+    description: Description | None = Field(None, description="For a tool with one function.")
+    descriptions: dict[str, Description] = Field({}, description="Other descriptions, by function.")
+    parameter_descriptions: dict[str, dict[str, Description]] = Field(
+        {}, description="By function and parameter. An inner parameter is `outer.inner`."
+    )
+    instructions: Description | None = Field(
+        None, description="For the system prompt, in place of the server's own."
+    )
+
+
+class VariantConfig(Wording):
     """A change to a tool, which `--variant` runs beside the plain one."""
 
-    description: str | None = Field(None, description="For a tool with one function.")
-    descriptions: dict[str, str] = Field({}, description="Other descriptions, by function.")
     options: dict[str, JsonValue] = Field({}, description="Laid over the tool's options.")
     mcp: McpConfig | None = Field(None, description="Laid over the tool's `mcp`.")
 
 
-class ToolConfig(Strict):
+class ToolConfig(Wording):
     """Your own tool. With no `mcp`, `python` or `canned`, it adds to one that exists."""
 
     mcp: McpConfig | None = None

@@ -12,8 +12,8 @@ from tauglich.engine.doctor.setup_checks import NO_JUDGE
 from tauglich.engine.errors import FileError, InputError
 from tauglich.engine.fingerprint import fingerprint
 from tauglich.engine.models.setup.resolve import model_fingerprint
-from tauglich.engine.project.selection import AGENT_VARIANT, Library, in_variant
-from tauglich.engine.records import DEFAULT_TAG, PLAIN_VARIANT, PackUsed
+from tauglich.engine.project.selection import Library, in_variant
+from tauglich.engine.records import AGENT_VARIANT, DEFAULT_TAG, PLAIN_VARIANT, PackUsed
 from tauglich.engine.runs.work import panel_fingerprint, pooling_key
 from tauglich.engine.trials.case import UNPROVEN, TrialCase, inapplicable, needs_judge
 

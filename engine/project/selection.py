@@ -19,6 +19,7 @@ from tauglich.engine.fingerprint import fingerprint
 from tauglich.engine.paths import PACKAGE_ROOT
 from tauglich.engine.project.sampling import sample_of
 from tauglich.engine.records import (
+    AGENT_VARIANT,
     DEFAULT_TAG,
     HARD_TAG,
     PLAIN_VARIANT,
@@ -39,7 +40,6 @@ if TYPE_CHECKING:
     from tauglich.engine.packs.catalog import PackCatalog
     from tauglich.engine.packs.loading import PackFile
 
-AGENT_VARIANT = "agent:"
 # In place of a system prompt's fingerprint, it keeps an agent's results apart from the plain ones.
 _NO_PROMPT = fingerprint(["an agent's tools together"])
 
@@ -210,15 +210,8 @@ class Library:
             groups.setdefault((info.kind, info.suite, info.file, info.variant), {})[info] = None
         found: dict[CaseInfo, Case] = {}
         for (kind, suite, file, variant), members in groups.items():
-            # A file that has moved, or that another installation shipped, is looked for by suite.
-            is_ours = Path(file).is_relative_to(PACKAGE_ROOT) or not is_built_in(file)
-            path = (
-                Path(file)
-                if is_ours and Path(file).is_absolute() and Path(file).is_file()
-                else None
-            )
             ids = tuple(info.case_id for info in members)
-            pick = Pick(kind, suite, path, ids)
+            pick = Pick(kind, suite, _own_path(file), ids)
             present = set(self.case_ids(pick))
             plain = map(trial_of, ids) if kind == "trial" else ids
             for gone in (name for name in plain if name not in present):
@@ -226,6 +219,22 @@ class Library:
             cases = {case.info.case_id: case for case in await self.cases(pick, variant)}
             found |= {info: cases[info.case_id] for info in members}
         return found
+
+    def under_variant(self, infos: Collection[CaseInfo], name: str) -> dict[CaseInfo, CaseInfo]:
+        """Each of an earlier run's cases under that variant, if its tool or pack has it."""
+        for info in (info for info in infos if info.variant.startswith(AGENT_VARIANT)):
+            raise InputError(
+                f"That ran as {info.variant}, which is a variant of its own. "
+                "To change what an agent reads, put the texts in the tool's own entry."
+            )
+        picks = {info: Pick(info.kind, info.suite, _own_path(info.file)) for info in infos}
+        offered = {pick: self._variants(pick) for pick in set(picks.values())}
+        variant = complete_id(name, {each for own in offered.values() for each in own}, "variant")
+        return {
+            info: msgspec.structs.replace(info, variant=variant)
+            for info, pick in picks.items()
+            if variant in offered[pick]
+        }
 
     async def cases(self, pick: Pick, variant: str) -> Sequence[Case]:
         system_prompt = self._system_prompt(variant)
@@ -365,6 +374,13 @@ def in_variant(case: TrialCase, variant: str) -> CaseInfo:
     if case.system_prompt is None:
         system = "" if variant == PLAIN_VARIANT else _NO_PROMPT
     return msgspec.structs.replace(case.info, variant=variant, system_fingerprint=system)
+
+
+def _own_path(file: str) -> Path | None:
+    """A file that has moved, or that another installation shipped, is looked for by suite."""
+    path = Path(file)
+    is_ours = path.is_relative_to(PACKAGE_ROOT) or not is_built_in(file)
+    return path if is_ours and path.is_absolute() and path.is_file() else None
 
 
 def _joined(picks: Sequence[Pick]) -> list[Pick]:

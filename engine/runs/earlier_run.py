@@ -15,6 +15,7 @@ from tauglich.engine.records import (
     CaseInfo,
     Judgement,
     Notice,
+    Offered,
     Planned,
     RunEnded,
     RunStarted,
@@ -43,6 +44,7 @@ class EarlierRun:
     started: RunStarted  # The latest start.
     offset: int
     planned: dict[CaseKey, Planned] = field(default_factory=dict)
+    offers: list[Offered] = field(default_factory=list)
     attempts: list[Attempt] = field(default_factory=list)  # See `store.transcripts.read_whole`.
     replaced: list[Attempt] = field(default_factory=list)  # By a regrade.
     ended: RunEnded | None = None  # Since the latest start.
@@ -62,6 +64,8 @@ class EarlierRun:
                 self.warnings.append(record.text)
             case Planned(case=case):
                 self.planned[record.model, case.suite, case.case_id, case.variant] = record
+            case Offered():
+                self.offers.append(record)
             case Attempt():
                 self.attempts.append(brief(record))
                 if record.regrade_of is None:

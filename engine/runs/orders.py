@@ -1,7 +1,7 @@
 """What a front end may ask of a worker, and what the worker answers."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Literal, Self
+from typing import TYPE_CHECKING, Literal, NamedTuple, Self
 
 from msgspec import Struct
 
@@ -45,6 +45,25 @@ class Rerun(Order, kw_only=True, frozen=True, tag="rerun"):
     attempts: dict[str, str]  # Each attempt's id, with the id of its run.
     judges: list[str] = []  # Empty takes those of the attempts' runs.
     fresh: bool = False
+    variant: str | None = None  # In place of each attempt's own.
+
+
+class TrialRepeats(NamedTuple):
+    model: str
+    variant: str
+    suite: str
+    case_id: str
+    file: str
+    repeats: list[int]
+
+
+class Further(Order, kw_only=True, frozen=True, tag="further"):
+    """Just these repeats of these trials, as a new run."""
+
+    label: str
+    wanted: list[TrialRepeats]
+    judges: list[str] = []  # Empty takes the configuration's.
+    fresh: bool = False
 
 
 class Resume(Order, kw_only=True, frozen=True, tag="resume"):
@@ -81,7 +100,7 @@ class Calibrate(Order, kw_only=True, frozen=True, tag="calibrate"):
     labels: list[str] = []  # Empty takes the shipped files and the user's.
 
 
-AnyOrder = NewRun | Rerun | Resume | Rejudge | Regrade | Calibrate
+AnyOrder = NewRun | Rerun | Further | Resume | Rejudge | Regrade | Calibrate
 
 
 class ModelEstimate(Struct, kw_only=True):

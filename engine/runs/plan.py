@@ -16,6 +16,8 @@ from tauglich.engine.runs.plain_first import attempt_jobs
 from tauglich.engine.runs.work import Work
 from tauglich.engine.secrets import Secrets
 from tauglich.engine.store.layout import new_id
+from tauglich.engine.trials.case import offer_in
+from tauglich.engine.trials.offer import offer_records
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -94,9 +96,11 @@ class Plan:
             version=__version__,
             calibration=self.calibration,
         )
+        offers = filter(None, (offer_in(work.case) for work in self.work if work.repeats))
         if self.earlier is not None:
-            return [started]
-        return [started, *self.packs, *(work.record(self.run_id, at) for work in self.work)]
+            return [started, *offer_records(self.run_id, offers, self.earlier.offers)]
+        plans = (work.record(self.run_id, at) for work in self.work)
+        return [started, *self.packs, *plans, *offer_records(self.run_id, offers)]
 
 
 def estimate(work: Sequence[Work] = (), others: Iterable[Forecast] = ()) -> list[ModelEstimate]:

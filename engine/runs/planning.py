@@ -22,6 +22,7 @@ from tauglich.engine.runs.orders import (
     Accepted,
     AnyOrder,
     Calibrate,
+    Further,
     NewRun,
     Regrade,
     Rejudge,
@@ -131,6 +132,8 @@ class Planner:
                 return await self._new_run(order)
             case Rerun():
                 return await self._rerun(order, self._runs)
+            case Further():
+                return await self._further(order)
             case Rejudge():
                 return await self._rejudge(order, self._runs[order.run_id])
             case Resume() if not order.run_id.startswith(CALIBRATION):
@@ -208,15 +211,23 @@ class Planner:
         ]
         if not olds or len(olds) < len(order.attempts):
             raise InputError("That attempt is not in its run's journal. Start a new run instead.")
-        cases = await self._library.as_now(planned.case for _, planned in olds)
+        infos = {planned.case: planned.case for _, planned in olds}
+        if order.variant is not None:
+            infos = self._library.under_variant(infos, order.variant)
+            if others := sorted({old.suite for old, planned in olds if planned.case not in infos}):
+                self._warnings.append(f"Left out, for want of that variant: {', '.join(others)}.")
+            olds = [(old, planned) for old, planned in olds if planned.case in infos]
+        today = await self._library.as_now(infos.values())
+        cases = {was: today[info] for was, info in infos.items()}
         # The same repeat has the same seed, so the model meets the very same world again.
         work: dict[tuple[str, str, str, str], tuple[Case, dict[int, str]]] = {}
         for old, planned in olds:
-            key = old.model, old.suite, old.case_id, old.variant
+            key = old.model, old.suite, old.case_id, infos[planned.case].variant
             work.setdefault(key, (cases[planned.case], {}))[1][old.repeat] = old.attempt_id
         first = olds[0][0]
         one = f"{first.suite}:{first.case_id} on {first.model}"
         label = f"re-run of {one if len(work) == 1 else counted(len(olds), 'attempt')}"
+        label += f" [{next(iter(infos.values())).variant}]" if order.variant else ""
         plan = self._start(
             label,
             order,
@@ -230,8 +241,30 @@ class Planner:
         regradable = sum(
             may_be_regraded(old, run_folder(self._home, old.run_id), cases[planned.case])
             for old, planned in olds
+            if infos[planned.case] == planned.case
         )
         return replace(plan, regradable=regradable)
+
+    async def _further(self, order: Further) -> Plan:
+        infos = [
+            CaseInfo(
+                kind="trial",
+                suite=each.suite,
+                case_id=each.case_id,
+                variant=each.variant,
+                case_fingerprint="",
+                file=each.file,
+                line=0,
+            )
+            for each in order.wanted
+        ]
+        cases = await self._library.as_now(infos)
+        work = [
+            Work(self._agent(each.model), cases[info], each.repeats)
+            for each, info in zip(order.wanted, infos, strict=True)
+        ]
+        label = f"{order.label} on {', '.join(dict.fromkeys(each.agent.name for each in work))}"
+        return self._start(label, order, work, order.judges)
 
     async def _resume(self, order: Resume, earlier: EarlierRun) -> Plan:
         cases = await self._unchanged_cases(
@@ -282,7 +315,7 @@ class Planner:
         return replace(_continue(earlier, order), judges=judges, other_jobs=ungraded)
 
     def _start(
-        self, label: str, order: NewRun | Rerun, work: list[Work], judges: Sequence[str]
+        self, label: str, order: NewRun | Rerun | Further, work: list[Work], judges: Sequence[str]
     ) -> Plan:
         if not any(each.repeats for each in work):
             why = next((inapplicable(each.case) for each in work), None)

@@ -29,7 +29,7 @@ from tauglich.engine.runs.jobs import Forecast, Job, Result, RunningJob
 from tauglich.engine.runs.judges import JudgeSpec, LivePanel
 from tauglich.engine.runs.live import InFlight
 from tauglich.engine.text import excerpt
-from tauglich.engine.trials.case import companions, inapplicable, needs_judge
+from tauglich.engine.trials.case import companions, inapplicable, needs_judge, offer_in
 
 if TYPE_CHECKING:
     from tauglich.engine.packs.cases import PromptCase
@@ -184,6 +184,7 @@ class AttemptJob(Job):
             judge_fingerprint=work.judge_fingerprint,
             grader_version=GRADER_VERSION,
             companions=companions(work.case),
+            offered=offer.key if (offer := offer_in(work.case)) else "",
             **asdict(outcome),
         )
 

@@ -8,7 +8,7 @@ from msgspec.structs import asdict
 
 from tauglich.engine.config.settings import Config
 from tauglich.engine.errors import InputError
-from tauglich.engine.records import PLAIN_VARIANT, Attempt, CaseInfo
+from tauglich.engine.records import PLAIN_VARIANT, Attempt, CaseInfo, ToolDefinition
 from tauglich.engine.store.database import HistoryDatabase
 from tauglich.engine.store.layout import JOURNAL
 from tauglich.engine.store.opening import read_start
@@ -71,6 +71,11 @@ class _TrialAttempts(Struct):
 
 class _Count(Struct):
     count: int
+
+
+class _Offer(Struct):
+    offered: str
+    definitions: list[ToolDefinition]
 
 
 class _Plan(CaseInfo, kw_only=True, frozen=True):
@@ -355,6 +360,27 @@ class History(HistoryDatabase):
         sql = f"""SELECT {", ".join(ComparedAttempt.__struct_fields__)} FROM part.current_attempts
             WHERE run_id = ? AND kind = 'trial' ORDER BY finished_at"""
         return self.rows(sql, [run_id], ComparedAttempt)
+
+    def compared_pools(self, trials: Sequence[TrialRow]) -> list[ComparedAttempt]:
+        """The attempts behind these local trials, the oldest first."""
+        sql = f"""SELECT {", ".join(ComparedAttempt.__struct_fields__)} FROM part.pooled_attempts
+            WHERE source = 'local' AND fingerprint || suite || case_id IN (
+                SELECT unnest(string_split(?, chr(10))))
+            ORDER BY rank, finished_at"""
+        pools = "\n".join(trial.fingerprint + trial.suite + trial.case_id for trial in trials)
+        return self.rows(sql, [pools], ComparedAttempt) if trials else []
+
+    def definitions(
+        self, attempts: Sequence[Attempt | ComparedAttempt]
+    ) -> dict[str, list[ToolDefinition]]:
+        """By `offered`. An offer of which a damaged line took a part is left out whole."""
+        runs = {each.offered: each.run_id for each in attempts if each.offered}
+        fields = ", ".join(f"{name}: {name}" for name in ToolDefinition.__struct_fields__)
+        sql = f"""SELECT offered, list({{{fields}}} ORDER BY position) AS definitions
+            FROM part.offers
+            WHERE offered IN {sql_list([*runs])} AND run_id IN {sql_list([*{*runs.values()}])}
+            GROUP BY run_id, offered, size HAVING count(*) = size"""
+        return {row.offered: row.definitions for row in self.rows(sql, [], _Offer)} if runs else {}
 
     def brief_attempts(self, ids: Sequence[str]) -> list[Attempt]:
         """The newest first, with only the start of each long call."""

@@ -16,6 +16,7 @@ from tauglich.engine.records import (
     Attempt,
     CaseInfo,
     Judgement,
+    Offered,
     PackUsed,
     Planned,
     is_scripted,
@@ -84,6 +85,8 @@ class Loader:
                 self._rows["controls"].append(Control(record.run_id, record.model_fingerprint))
         elif isinstance(record, Judgement):
             self._rows["judgements"].append(asdict(record) | {"seq": seq})
+        elif isinstance(record, Offered):
+            self._rows["offers"].append(record)
         elif isinstance(record, PackUsed):
             self._rows["packs"].append(record)
         else:

@@ -232,6 +232,10 @@ class ComparedAttempt(Struct, frozen=True):
     tool_fingerprint: str
     model_fingerprint: str
     judge_fingerprint: str = ""
+    run_id: str = ""
+    input_tokens: int | None = None
+    output_tokens: int | None = None
+    offered: str = ""
 
 
 class Named(Struct, frozen=True):

@@ -20,6 +20,7 @@ VIEW_NAMES = (
     "runs",
     "attempts",
     "tool_calls",
+    "tool_definitions",
     "matrix",
     "trials",
     "tag_results",

@@ -8,7 +8,7 @@ from duckdb import DuckDBPyConnection
 from msgspec import Struct, inspect
 
 from tauglich.engine.fingerprint import fingerprint
-from tauglich.engine.records import FORMAT_VERSION, Attempt, Judgement, PackUsed
+from tauglich.engine.records import FORMAT_VERSION, Attempt, Judgement, Offered, PackUsed
 
 # Raise this when rows are derived differently. Changed columns are noticed without it.
 _DERIVATION = 3
@@ -97,6 +97,7 @@ TABLES: dict[str, type[Struct]] = {
     "packs": PackUsed,
     "controls": Control,
     "tallies": CaseTally,
+    "offers": Offered,
     "attempts": Attempt,
     "judgements": OrderedJudgement,
 }

@@ -102,7 +102,7 @@ def with_functions(own: ReadyTool, functions: Sequence[Function]) -> list[ReadyT
         tool = CannedTool(functions, BESIDE_A_REAL_TOOL)
         return [own, ReadyTool(tool.name, tool, functions, fingerprint(REFUSAL))]
     tool = CannedTool([*own.functions, *functions], own.name)
-    return [ReadyTool(own.name, tool, tool.functions(), own.fingerprint)]
+    return [ReadyTool(own.name, tool, tool.functions(), own.fingerprint, own.instructions)]
 
 
 def load_functions(path: Path) -> list[Function]:

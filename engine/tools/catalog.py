@@ -1,10 +1,9 @@
 """Every tool that a configuration can use, and what each offers under a variant."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from tauglich.engine.config.secrets import known_secrets
 from tauglich.engine.config.settings import Config
@@ -18,9 +17,18 @@ from tauglich.engine.tools.deadlines import describe, within
 from tauglich.engine.tools.hosted.host import Host
 from tauglich.engine.tools.hosted.proxies import HostedTool
 from tauglich.engine.tools.python_tool import own_trial_files
+from tauglich.engine.tools.rewording import Described, refuse_strays, texts_in
 from tauglich.engine.tools.sources import ToolSource, Variant, find_sources, suite_source
 from tauglich.engine.tools.tool import Tool
 from tauglich.engine.tools.toolbox import ReadyTool
+
+if TYPE_CHECKING:
+    from tauglich.engine.config.tools import Wording
+
+
+class _Listing(NamedTuple):
+    described: Described  # In the tool's own words.
+    identity: object
 
 
 class ToolCatalog:
@@ -31,6 +39,7 @@ class ToolCatalog:
         self.host = Host(partial(known_secrets, config))  # For Python tools and checks.
         self._sources = find_sources(config, self.host) | dict(more or {})
         self._tools: dict[tuple[str, str], Tool] = {}  # By name and options.
+        self._listings: dict[tuple[str, str], _Listing] = {}  # Likewise.
         self._ready: dict[tuple[str, str, str], ReadyTool] = {}
 
     def names(self) -> list[str]:
@@ -80,12 +89,47 @@ class ToolCatalog:
         A trial's `options` lie over the configuration's, and a variant's over both.
         """
         change, source = self._variant(name, variant), self._source(name)
-        change = replace(change, options={**source.options, **(options or {}), **change.options})
-        key = name, variant, repr(change.options)
+        options = {**source.options, **(options or {}), **change.options}
+        key = name, variant, repr(options)
         if key not in self._ready:
-            tool = self.tool(name, change.options)
-            self._ready[key] = await _get_ready(name, tool, change, source.files())
+            files = source.files()
+            own, identity = await self._listing(name, options)
+            # Under other options, a function that the entry describes may well be gone.
+            if options == source.options:
+                self._refuse_strays(source.wording, own, "tools", name)
+            self._refuse_strays(change.wording, own, "tools", name, "variants", variant)
+            functions, instructions = _reworded(own, source.wording, change.wording)
+            # Only where they differ, so that every other tool keeps its results.
+            told = [] if instructions == own.instructions else [{"instructions": instructions}]
+            try:
+                digest = fingerprint(_offered(functions), options, identity, *files, *told)
+            except (TypeError, ValueError) as error:
+                raise _does_not_start(name, error) from error
+            tool = self.tool(name, options)
+            self._ready[key] = ReadyTool(name, tool, functions, digest, instructions)
         return self._ready[key]
+
+    async def wordings(self, name: str, variant: str) -> tuple[Described, Described]:
+        """Without and with the texts of a variant, or for the plain one, of the tool's entry.
+
+        The variant need not exist yet, and a text that describes nothing is passed over.
+        """
+        source = self._source(name)
+        change = self.variants(name).get(variant, Variant())
+        own, _ = await self._listing(name, {**source.options, **change.options})
+        below = own if variant == PLAIN_VARIANT else _reworded(own, source.wording)
+        return below, _reworded(own, source.wording, change.wording)
+
+    async def _listing(self, name: str, options: Mapping[str, Any]) -> _Listing:
+        key = name, repr(options)
+        if key not in self._listings:
+            self._listings[key] = await _listed(name, self.tool(name, options))
+        return self._listings[key]
+
+    def _refuse_strays(self, wording: "Wording | None", own: Described, *at: str) -> None:
+        if wording is not None:
+            problem = self.config.problem
+            refuse_strays(wording, own.functions, lambda key, text: problem((*at, *key), text))
 
     def unknown(self, name: str) -> str:
         advice = suggest(name, self._sources)
@@ -103,20 +147,24 @@ class ToolCatalog:
         return known[variant]
 
 
-async def _get_ready(name: str, tool: Tool, variant: Variant, files: Sequence[str]) -> ReadyTool:
+def _reworded(described: Described, *wordings: "Wording | None") -> Described:
+    for wording in filter(None, wordings):
+        described = described.with_texts(texts_in(wording, described.functions))
+    return described
+
+
+async def _listed(name: str, tool: Tool) -> _Listing:
     """Raises `InputError` for a tool that does not start, or offers nothing usable."""
     try:
         seconds = None if isinstance(tool, HostedTool) else tool.timeout
         functions: list[Function] = list(await within(seconds, tool.functions))
         names = [function.name for function in functions]
-        functions = _described(name, functions, variant)
-        offered = {f.name: [f.description, dict(f.parameters)] for f in functions}
-        digest = fingerprint(offered, dict(variant.options), tool.identity(), *files)
+        identity = tool.identity()
+        fingerprint(_offered(functions), identity)  # Whatever is no JSON fails here.
     except InputError:
         raise
     except Exception as error:
-        advice = "Check its code and its entry in tauglich.yaml."
-        raise InputError(f"The tool {name} does not start: {describe(error)}. {advice}") from error
+        raise _does_not_start(name, error) from error
     if not names and not isinstance(tool, CannedTool):
         raise InputError(f"The tool {name} offers no function. Give it one.")
     if len(set(names)) < len(names):
@@ -127,21 +175,13 @@ async def _get_ready(name: str, tool: Tool, variant: Variant, files: Sequence[st
                 f"The parameters of {function.name} are no JSON Schema of an object. "
                 'Write them like {"type": "object", "properties": {"title": {"type": "string"}}}.'
             )
-    return ReadyTool(name, tool, functions, digest)
+    return _Listing(Described(functions, tool.server_instructions), identity)
 
 
-def _described(tool: str, functions: list[Function], variant: Variant) -> list[Function]:
-    names = [function.name for function in functions]
-    descriptions = dict(variant.descriptions)
-    if variant.description is not None:
-        if len(names) != 1:
-            raise InputError(
-                f"{tool} has several functions, so a variant cannot have one `description`. "
-                f"Give `descriptions` by function: {', '.join(names)}."
-            )
-        descriptions[names[0]] = variant.description
-    for name in descriptions:
-        if name not in names:
-            advice = suggest(name, names)
-            raise InputError(f"A variant describes {name!r}, which {tool} does not have. {advice}")
-    return [replace(f, description=descriptions.get(f.name, f.description)) for f in functions]
+def _does_not_start(name: str, error: Exception) -> InputError:
+    advice = "Check its code and its entry in tauglich.yaml."
+    return InputError(f"The tool {name} does not start: {describe(error)}. {advice}")
+
+
+def _offered(functions: Sequence[Function]) -> dict[str, object]:
+    return {f.name: [f.description, dict(f.parameters)] for f in functions}

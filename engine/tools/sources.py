@@ -29,7 +29,7 @@ from tauglich.engine.tools.source_files import digest, watched_files
 from tauglich.engine.tools.tool import Tool
 
 if TYPE_CHECKING:
-    from tauglich.engine.config.tools import ToolConfig
+    from tauglich.engine.config.tools import ToolConfig, VariantConfig, Wording
 
 ENTRY_POINTS = "tauglich.tools"
 # The one option of an MCP tool: which of its entry's servers to start.
@@ -43,8 +43,7 @@ class Variant:
     """A change to a tool, to be run beside the plain one."""
 
     options: Mapping[str, Any] = field(default_factory=dict)  # Laid over the source's.
-    description: str | None = None  # For a tool with one function.
-    descriptions: Mapping[str, str] = field(default_factory=dict)  # By function.
+    wording: Wording | None = None  # Laid over the source's.
 
 
 @dataclass(frozen=True)
@@ -57,6 +56,7 @@ class ToolSource:
     # The texts or digests of further files that decide how the tool behaves.
     files: Callable[[], Sequence[str]] = tuple
     is_suite: bool = False  # It offers no function, and only gives trials their name.
+    wording: Wording | None = None
 
 
 def suite_source(trial_files: Sequence[Path] = ()) -> ToolSource:
@@ -88,7 +88,9 @@ def find_sources(config: Config, host: Host) -> dict[str, ToolSource]:
             sources[name] = suite_source(trials)
             continue
         files = partial(_deciding_files, name, reference, config)
-        sources[name] = ToolSource(make, entry.options, _variants(entry), trials, files)
+        sources[name] = ToolSource(
+            make, entry.options, _variants(entry), trials, files, wording=entry
+        )
     return _suites_in(config.folder, sources) | sources
 
 
@@ -147,13 +149,16 @@ def watched_digests(patterns: Sequence[str], place: tuple[str, str], config: Con
 
 def _variants(entry: ToolConfig) -> dict[str, Variant]:
     return {
-        name: Variant(
-            {_SERVER: name} if variant.mcp else variant.options,
-            variant.description,
-            variant.descriptions,
-        )
+        name: Variant({_SERVER: name} if variant.mcp else variant.options, _wording(variant))
         for name, variant in entry.variants.items()
     }
+
+
+def _wording(variant: VariantConfig) -> Wording:
+    """To switch the server's instructions off is also to do without those of the tool's entry."""
+    if variant.mcp and not variant.mcp.instructions and variant.instructions is None:
+        return variant.model_copy(update={"instructions": ""})
+    return variant
 
 
 def _mcp_tool(entry: ToolConfig, config: Config, options: Mapping[str, Any]) -> Tool:

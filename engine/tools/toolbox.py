@@ -1,15 +1,18 @@
 """The functions on offer in a trial: under which names, and which tool answers each."""
 
+import json
 import re
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from tauglich.engine.errors import suggest
 from tauglich.engine.files.scalars import written as as_written
 from tauglich.engine.fingerprint import fingerprint
 from tauglich.engine.models.conversation import Function
+from tauglich.engine.records import ToolDefinition
 from tauglich.engine.tools.arguments import as_taken, is_only, properties
 from tauglich.engine.tools.tool import Tool
 
@@ -28,6 +31,7 @@ class ReadyTool:
     tool: Tool
     functions: Sequence[Function]
     fingerprint: str
+    instructions: str = ""  # For the system prompt.
 
 
 class Offer(NamedTuple):
@@ -59,10 +63,10 @@ class Toolbox:
         self.offers = [offer for offer in offers if offer.owner.name in own]
         self.functions = [replace(offer.function, name=offer.alias) for offer in offers]
         self.fingerprint = fingerprint([(tool.name, tool.fingerprint) for tool in tools])
+        self._instructing = [ready for ready in in_order if ready.instructions]
         self.instructions = "\n\n".join(
-            f"Instructions for the tool {ready.name}:\n{ready.tool.server_instructions}"
-            for ready in in_order
-            if ready.tool.server_instructions
+            f"Instructions for the tool {ready.name}:\n{ready.instructions}"
+            for ready in self._instructing
         )
         self._by_alias = {offer.alias: offer for offer in offers}
         self._own, self._reserved = tools, reserved
@@ -75,6 +79,18 @@ class Toolbox:
         if key not in self._beside:  # The rows of a table all ask.
             self._beside[key] = Toolbox(self._own, self._reserved, tools, self._reads_cells)
         return self._beside[key]
+
+    @cached_property
+    def function_definitions(self) -> dict[str, ToolDefinition]:
+        """By the name that the model sees."""
+        return {
+            alias: as_stored(function, owner.name, "" if alias == function.name else alias)
+            for owner, function, alias in self._by_alias.values()
+        }
+
+    @cached_property
+    def instruction_definitions(self) -> list[ToolDefinition]:
+        return [_definition(r.name, "", r.instructions, "", "") for r in self._instructing]
 
     @property
     def clashes(self) -> list[Offer]:
@@ -136,6 +152,15 @@ class Toolbox:
             return arguments
         taken = as_taken(arguments, function.parameters)
         return {name: taken.get(name, value) for name, value in arguments.items()}
+
+
+def as_stored(function: Function, tool: str = "", alias: str = "") -> ToolDefinition:
+    schema = json.dumps(dict(function.parameters), ensure_ascii=False)
+    return _definition(tool, function.name, str(function.description or ""), schema, alias)
+
+
+def _definition(*fields: str) -> ToolDefinition:
+    return ToolDefinition(fingerprint(*fields), *fields)
 
 
 def _typed(arguments: Any, function: Function) -> Any:

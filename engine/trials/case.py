@@ -9,10 +9,11 @@ from typing import TypeGuard
 from tauglich.engine.blame import Broken, blame
 from tauglich.engine.cases import Agent, Case, Recorder, TokenEstimate
 from tauglich.engine.errors import Problem
+from tauglich.engine.fingerprint import fingerprint
 from tauglich.engine.models.conversation import ModelError
 from tauglich.engine.records import CaseInfo, Outcome
 from tauglich.engine.tools.deadlines import describe
-from tauglich.engine.tools.toolbox import ReadyTool, Toolbox
+from tauglich.engine.tools.toolbox import ReadyTool, Toolbox, as_stored
 from tauglich.engine.trials.environment import Environment
 from tauglich.engine.trials.episode import Ending, OwnCheck
 from tauglich.engine.trials.format.loading import Trial
@@ -23,6 +24,7 @@ from tauglich.engine.trials.format.values import seed_for
 from tauglich.engine.trials.grading.grader import Grader
 from tauglich.engine.trials.grading.judge_checks import Panel, StoredPanel
 from tauglich.engine.trials.grading.judge_question import question_estimate
+from tauglich.engine.trials.offer import OnOffer
 from tauglich.engine.trials.pressure import NO_PRESSURE, Pressure
 
 UNPROVEN = "it is not shown to be solvable"  # Starts one kind of `inapplicable`.
@@ -59,6 +61,16 @@ class TrialCase:
     @cached_property
     def shared_state(self) -> frozenset[str]:
         return frozenset(ready.name for ready in self.toolbox.tools if ready.tool.shared_state)
+
+    @cached_property
+    def offer(self) -> OnOffer:
+        toolbox, report = self.toolbox, self.trial.spec.report
+        functions = self.pressure.on_offer(toolbox.functions)
+        functions += [] if report is None else [report_function(report)]
+        own = toolbox.function_definitions
+        stored = (own.get(function.name) or as_stored(function) for function in functions)
+        definitions = (*stored, *toolbox.instruction_definitions)
+        return OnOffer(fingerprint([each.key for each in definitions]), definitions)
 
     def beside(self, tools: Sequence[ReadyTool]) -> "TrialCase":
         """With all of an agent's tools on offer. That changes none of its fingerprints."""
@@ -141,6 +153,10 @@ def inapplicable(case: Case) -> str | None:
 
 def companions(case: Case) -> dict[str, str]:
     return case.toolbox.companions if isinstance(case, TrialCase) else {}
+
+
+def offer_in(case: Case) -> OnOffer | None:
+    return case.offer if isinstance(case, TrialCase) else None
 
 
 def needs_judge(case: Case) -> TypeGuard[TrialCase]:

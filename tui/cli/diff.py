@@ -35,10 +35,12 @@ def command(
 ) -> None:
     """Show what was fixed and what regressed from the first run to the second.
 
-    With one run, compare two of its variants or models.
+    With one run, compare two of its variants or models. A run of just one variant is compared
+    with the plain tool, and a re-run with what it ran again.
     """
     from rich.text import Text
 
+    from tauglich.engine.analysis.default_sides import own_sides
     from tauglich.engine.analysis.diff import Side, compare, sides_within
     from tauglich.engine.store.history import History
     from tauglich.tui.display.diff import diff_lines, side_lines
@@ -48,7 +50,9 @@ def command(
     old, new = map(Side, run_ids, _one_each(models, "--model"), _one_each(variants, "--variant"))
     with History(home, shipped=None) as history:
         if after is None and old == new:
-            parts = sides_within(history, old)
+            parts: Sequence[Side] = sides_within(history, old)
+            if len(parts) == 1:
+                parts = own_sides(history, run_ids[0]) or parts
             if len(parts) != 2:
                 raise InputError(
                     "Name a second run, or choose what to compare within this one: "

@@ -94,8 +94,8 @@ def _show_functions(config: Config, name: str | None, as_json: bool) -> None:
         say(f"{each['name']}  {', '.join(hints)}".rstrip())
         schema = json.dumps(each["inputSchema"], indent=2, ensure_ascii=False)
         say(indent(f"{each['description']}\n{schema}".strip(), "  ") + "\n")
-    if ready.tool.server_instructions:
-        say(f"Instructions\n{indent(secrets.redact(ready.tool.server_instructions), '  ')}")
+    if ready.instructions:
+        say(f"Instructions\n{indent(secrets.redact(ready.instructions), '  ')}")
 
 
 def _headline(suite: Suite) -> str:

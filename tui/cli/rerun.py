@@ -19,6 +19,7 @@ from tauglich.tui.cli.output import ExitCode, note, print_json
 @click.command("rerun")
 @click.argument("target", required=False, metavar="ATTEMPT | --failed [RUN]")
 @click.option("--failed", is_flag=True, help="Every failed attempt of a run. Default: the latest.")
+@click.option("--variant", metavar="ID", help="Run under this variant; `none` is the plain one.")
 @judge_option
 @fresh_option
 @limit_options
@@ -26,6 +27,7 @@ from tauglich.tui.cli.output import ExitCode, note, print_json
 def command(
     target: str | None,
     failed: bool,
+    variant: str | None,
     judges: tuple[str, ...],
     fresh: bool,
     limits: Limits,
@@ -34,14 +36,17 @@ def command(
     """Run an attempt again on the files as they are now, with the same seeded values.
 
     If the trial or the tool has changed, the new result takes over the cell. If not, the two are
-    pooled, so that luck cannot turn a cell green.
+    pooled, so that luck cannot turn a cell green. After a re-run, `tauglich diff RUN` compares it
+    with what it ran again.
     """
     if target is None and not failed:
         raise click.UsageError("Name an attempt, or use --failed.")
 
     def order() -> Rerun:
         attempts = _failed(target, manner) if failed or target is None else _one(target)
-        return Rerun(attempts=attempts, judges=list(judges), fresh=fresh, limits=limits)
+        return Rerun(
+            attempts=attempts, judges=list(judges), fresh=fresh, variant=variant, limits=limits
+        )
 
     place_order(order, manner)
 

@@ -13,7 +13,7 @@ from tauglich.tui.display.counterparts import pair_of
 @click.argument("attempt")
 @json_option
 def command(attempt: str, as_json: bool) -> None:
-    """Show one attempt: the transcript, the model's claim beside the audit, and each check.
+    """Show one attempt: its tools, its transcript, the claim beside the audit, and each check.
 
     ATTEMPT is the id on a result's line, or its start. `tauglich sql "FROM attempts"` lists them.
     """
@@ -22,6 +22,7 @@ def command(attempt: str, as_json: bool) -> None:
         found = detail.attempt
         run_id = found.run_id if detail.source == "local" else None
         cell = history.trials(found.model, found.suite, found.variant, run_id=run_id)
+        offered = history.definitions([found]).get(found.offered, [])
         for warning in history.warnings:
             warn(warning)
     if as_json:
@@ -29,6 +30,9 @@ def command(attempt: str, as_json: bool) -> None:
         fields = whole.pop("attempt")
         internal = ("type", "v", "transcript_at", "circumstances", "replaced")
         fields["condition"] = detail.case.condition or None
+        whole["definitions"] = [
+            msgspec.structs.asdict(each) | {"parameters": each.schema()} for each in offered
+        ]
         print_json({name: fields[name] for name in fields if name not in internal} | whole)
     else:
-        show(*attempt_lines(detail, pair_of(cell, found.case_id)))
+        show(*attempt_lines(detail, pair_of(cell, found.case_id), offered))

@@ -6,12 +6,13 @@ from collections.abc import Sequence
 from rich.text import Text
 
 from tauglich.engine.limits import MAX_STORED_CHANGES
-from tauglich.engine.records import Attempt, CheckResult
+from tauglich.engine.records import Attempt, CheckResult, ToolDefinition
 from tauglich.engine.store.rows import AttemptDetail, AttemptRow, TrialRow, fell_into_trap
 from tauglich.engine.text import abridged
 from tauglich.tui.display.answer import answer_lines, grading_lines
 from tauglich.tui.display.cells import steps_text
 from tauglich.tui.display.counterparts import counterpart_lines
+from tauglich.tui.display.definitions import definition_lines
 from tauglich.tui.display.figures import duration, moment, money
 from tauglich.tui.display.marks import (
     ALARM,
@@ -33,7 +34,9 @@ _MISSED = {"prefer": "partial", "limit": "reserved", "reply": "deviated"}
 _OPINIONS = {True: ("true", GOOD), False: ("false", BAD), None: ("no verdict", DOUBT)}
 
 
-def attempt_lines(detail: AttemptDetail, pair: Sequence[TrialRow] = ()) -> list[Text]:
+def attempt_lines(
+    detail: AttemptDetail, pair: Sequence[TrialRow] = (), offered: Sequence[ToolDefinition] = ()
+) -> list[Text]:
     """All of it. `pair` is the trial and its counterpart, from `counterparts.pair_of`."""
     attempt = detail.attempt
     sections = [[attempt_title(detail), *summary_lines(detail)]]
@@ -41,6 +44,7 @@ def attempt_lines(detail: AttemptDetail, pair: Sequence[TrialRow] = ()) -> list[
         sections += [answer_lines(detail), grading_lines(detail)]
     else:
         sections += [
+            section("Tools (as the model saw them)", definition_lines(offered)),
             transcript_lines(detail.transcript),
             section("Claim (the model's own account)", claim_lines(attempt)),
             section("Audit (what really happened)", audit_lines(attempt.calls)),

@@ -9,13 +9,15 @@ from rich.text import Text
 from tauglich.engine.analysis.balance import FEWEST_CHANGES, Balance, Totals
 from tauglich.engine.analysis.diff import Comparison, Diff, PackChange, PackResult, Side
 from tauglich.engine.analysis.pairs import Change, Pair
-from tauglich.engine.store.rows import ComparedAttempt, Named, RunRow
+from tauglich.engine.store.rows import ComparedAttempt, Named
 from tauglich.engine.text import counted
 from tauglich.tui.display.attempt import paragraphs, section
-from tauglich.tui.display.figures import count, moment, money, percent
+from tauglich.tui.display.figures import chance, count, moment, money, percent
 from tauglich.tui.display.marks import BAD, DOUBT, GOOD, QUIET, joined, model_text, verdict_text
+from tauglich.tui.display.rewordings import rewording_lines
 from tauglich.tui.display.safe import indented, safe_line
 from tauglich.tui.display.text_table import aligned
+from tauglich.tui.display.trial_changes import NO_KEYS, Keys, answer_lines
 
 if TYPE_CHECKING:
     from tauglich.engine.store.history import History
@@ -49,11 +51,14 @@ def diff_lines(diff: Diff) -> list[Text]:
     return paragraphs(*changes, summary_lines(diff))
 
 
-def summary_lines(diff: Diff) -> list[Text]:
+def summary_lines(diff: Diff, keys: Keys = NO_KEYS) -> list[Text]:
     """Everything but the single pairs."""
     several = diff.comparisons if len(diff.comparisons) > 1 else []
+    reworded = dict.fromkeys(each for one in diff.comparisons for each in one.rewordings)
     return paragraphs(
+        *(_answer_lines(one, keys, with_name=bool(several)) for one in diff.comparisons),
         [*_verdict_lines(diff), *_redefinitions(diff)],
+        section("Descriptions", rewording_lines(list(reworded))),
         section("Packs", [line for change in diff.packs for line in _pack_lines(change)]),
         _figure_lines(diff.balance),
         section("By model", [line for one in several for line in _comparison_lines(one)]),
@@ -64,15 +69,27 @@ def summary_lines(diff: Diff) -> list[Text]:
 
 def side_lines(history: "History", diff: Diff) -> list[Text]:
     return [
-        Text.assemble((f"{label:<8}", "bold"), _side_text(side, history.run(side.run_id)))
+        Text.assemble((f"{label:<8}", "bold"), _side_text(history, side))
         for label, side in zip(SIDES, (diff.before, diff.after), strict=True)
     ]
 
 
-def _side_text(side: Side, run: RunRow) -> Text:
+def _side_text(history: "History", side: Side) -> Text:
     part = joined(side.model or "", f"[{side.variant}]" if side.variant else "", between=" ")
+    part = joined(side.suite or "", part)
+    if side.run_id is None:
+        return joined(part, Text("as in the matrix", QUIET))
+    run = history.run(side.run_id)
     state = Text("" if run.state == "finished" else run.state, DOUBT)
     return joined(run.run_id[:8], moment(run.started_at), state, part or run.label)
+
+
+def _answer_lines(comparison: Comparison, keys: Keys, with_name: bool) -> list[Text]:
+    lines = answer_lines(comparison, keys)
+    if not (lines and with_name):
+        return lines
+    who = subjects_text(comparison.before, comparison.after)
+    return [who, *(line for text in lines for line in indented(text))]
 
 
 def subjects_text(before: Named, after: Named) -> Text:
@@ -132,13 +149,13 @@ def _verdict_lines(diff: Diff) -> list[Text]:
         f"{balance.unpaired:,} on one side only" if balance.unpaired else "",
     )
     apart = [Text(f"Left out of every figure: {left_out.plain}", DOUBT)] if left_out else []
-    return [*who, counts, *apart, _conclusion(balance)]
+    return [*who, counts, *apart, Text.assemble("Beyond these trials: ", _conclusion(balance))]
 
 
 def _conclusion(balance: Balance, briefly: bool = False) -> Text:
     changed = balance.trials_better + balance.trials_worse
     split = f"{balance.trials_better} got better and {balance.trials_worse} worse"
-    evidence = f"Of {counted(balance.trials, 'trial')}, {split} ({_p(balance.trial_p_value)})."
+    evidence = f"Of {counted(balance.trials, 'trial')}, {split} ({chance(balance.trial_p_value)})."
     needed = f"It takes at least {FEWEST_CHANGES} that change the same way to rule out chance."
     if balance.conclusion == "too_small" and not changed:
         head = f"No net change in {counted(balance.trials, 'trial')}."
@@ -157,10 +174,6 @@ def _conclusion(balance: Balance, briefly: bool = False) -> Text:
     return Text.assemble((head, f"bold {style}"), " ", rest)
 
 
-def _p(value: float) -> str:
-    return "p < 0.001" if value < 0.001 else f"p = {value:.3f}".rstrip("0").rstrip(".")
-
-
 def _figure_lines(balance: Balance) -> list[Text]:
     before, after = balance.before, balance.after
     if before is None or after is None:
@@ -172,7 +185,9 @@ def _figure_lines(balance: Balance) -> list[Text]:
             [f"pass^{before.k}", percent(100 * before.pass_k), percent(100 * after.pass_k), ""],
         ]
     rows += [
-        ["steps", count(before.steps), count(after.steps), _step_change(before, after)],
+        _count_row("steps", before.steps, after.steps),
+        _count_row("tokens in", before.input_tokens, after.input_tokens),
+        _count_row("tokens out", before.output_tokens, after.output_tokens),
         ["cost", money(before.cost_usd), money(after.cost_usd), _cost_change(before, after)],
     ]
     flaky = [
@@ -180,7 +195,7 @@ def _figure_lines(balance: Balance) -> list[Text]:
         for when, side in (("before", before), ("after", after))
         if side.flaky
     ]
-    test = f"Exact McNemar test on {counted(balance.paired, 'pair')}: {_p(balance.p_value)}."
+    test = f"Exact McNemar test on {counted(balance.paired, 'pair')}: {chance(balance.p_value)}."
     if balance.paired > balance.trials:
         test += (
             " Attempts at one trial are not independent trials, so this overstates what is"
@@ -197,10 +212,12 @@ def _interval(side: Totals) -> str:
     return "–".join(f"{100 * bound:.0f}" for bound in side.interval) + "%"
 
 
-def _step_change(before: Totals, after: Totals) -> str:
-    if before.steps is None or after.steps is None:
-        return "unknown"
-    return f"{after.steps - before.steps:+,}"
+def _count_row(name: str, before: int | None, after: int | None) -> list[str]:
+    return [name, count(before), count(after), _count_change(before, after)]
+
+
+def _count_change(before: int | None, after: int | None) -> str:
+    return "unknown" if before is None or after is None else f"{after - before:+,}"
 
 
 def _cost_change(before: Totals, after: Totals) -> str:
@@ -218,7 +235,7 @@ def _comparison_lines(comparison: Comparison) -> list[Text]:
     else:
         changes = joined(
             f"passed {before.passes:,} → {after.passes:,} of {balance.paired:,}",
-            f"steps {_step_change(before, after)}",
+            f"steps {_count_change(before.steps, after.steps)}",
             f"cost {_cost_change(before, after)}",
         )
         figures = [changes, _conclusion(balance, briefly=True)]

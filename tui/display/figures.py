@@ -43,6 +43,14 @@ def percent(share: float | None) -> str:
     return UNKNOWN if share is None else f"{int(share + 1e-9)}%"
 
 
+def chance(p_value: float) -> str:
+    """With as many digits as it takes to tell it from 0.05."""
+    if p_value < 0.001:
+        return "p < 0.001"
+    digits = 5 if 0.0495 <= p_value < 0.05 else 3
+    return f"p = {p_value:.{digits}f}".rstrip("0").rstrip(".")
+
+
 def day(when: float | datetime | None) -> str:
     return _local(when, "%Y-%m-%d")
 

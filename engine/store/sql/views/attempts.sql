@@ -39,7 +39,8 @@ SELECT
     excluded,  -- Whether its run is kept out of the matrix and the standings.
     regrade_of,  -- The attempt that it replaced, if `tauglich regrade` made it. See `regrades`.
     if(kind = 'trial', condition_of(case_id), NULL) AS condition,  -- NULL when the trial ran plainly.
-    companions  -- An agent's further tools that were on offer, each with its fingerprint.
+    companions,  -- An agent's further tools that were on offer, each with its fingerprint.
+    nullif(offered, '') AS offered  -- Its rows in `tool_definitions`. NULL for a prompt, or if none were kept.
 FROM part.current_attempts
 JOIN stored.runs USING (run_id)
 WHERE source = 'local'
