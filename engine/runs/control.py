@@ -3,6 +3,7 @@
 import contextlib
 import os
 import signal
+import socket
 import subprocess
 import sys
 import tempfile
@@ -10,7 +11,6 @@ import threading
 import time
 from collections.abc import Collection, Sequence
 from pathlib import Path
-from types import TracebackType
 from typing import TYPE_CHECKING, Literal, Self
 
 import msgspec
@@ -28,6 +28,61 @@ if TYPE_CHECKING:
 _PATIENCE = (15.0, 3.0, 10.0)
 
 
+def _launch(home: Path, streams: Sequence[int], *options: str) -> "subprocess.Popen[bytes]":
+    process = subprocess.Popen(
+        [sys.executable, "-P", "-m", "tauglich.engine.runs.worker_start", *options],
+        env={**os.environ, "TAUGLICH_HOME": str(home)},
+        stdin=streams[0],
+        stdout=streams[1],
+        stderr=streams[2],
+        start_new_session=True,
+    )
+    # A long-lived dashboard would otherwise collect a zombie per run.
+    threading.Thread(target=process.wait, daemon=True).start()
+    return process
+
+
+class Spare:
+    """The front end's hold on a spare worker (see `spare.py`). Threads may share it."""
+
+    def __init__(self, home: Path) -> None:
+        self._home = home
+        self._requests: socket.socket | None = None
+        self._turn = threading.RLock()
+
+    def start(self) -> None:
+        with self._turn:
+            self.close()
+            ours, theirs = socket.socketpair()
+            with theirs:
+                streams = theirs.fileno(), subprocess.DEVNULL, subprocess.DEVNULL
+                self._process = _launch(self._home, streams, "--spare")
+            self._requests, self._inherited = ours, _inheritance()
+
+    def fork(self, streams: Sequence[int]) -> bool:
+        """Have a worker start on these standard streams, and tell whether one will."""
+        with self._turn:
+            if self._requests is None:
+                return False
+            if self._inherited == _inheritance():
+                with contextlib.suppress(OSError):
+                    return bool(socket.send_fds(self._requests, [b"."], streams))
+            self.start()  # For the next order.
+            return False
+
+    def close(self) -> None:
+        with self._turn:
+            if self._requests is not None:
+                self._requests.close()
+                self._process.terminate()
+            self._requests = None
+
+
+def _inheritance() -> tuple[dict[str, str], int]:
+    """What a new process would get from this one now: its variables and its working folder."""
+    return dict(os.environ), Path().stat().st_ino
+
+
 class Worker:
     """A worker process that waits for its order.
 
@@ -35,48 +90,49 @@ class Worker:
     own session, so it outlives the terminal. Start it early: it loads while the caller prepares.
     """
 
-    def __init__(self, home: Path) -> None:
+    def __init__(self, home: Path, spare: Spare | None = None) -> None:
         self._complaints = tempfile.TemporaryFile()  # noqa: SIM115 (closed on exit)
-        self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "tauglich.engine.runs.worker_start"],
-            env={**os.environ, "TAUGLICH_HOME": str(home)},
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=self._complaints,
-            start_new_session=True,
-        )
+        (its_input, orders), (answers, its_output) = os.pipe(), os.pipe()
+        self._orders, self._answers = os.fdopen(orders, "wb"), os.fdopen(answers, "rb")
+        streams = its_input, its_output, self._complaints.fileno()
+        try:
+            self._process = None if spare and spare.fork(streams) else _launch(home, streams)
+        finally:
+            os.close(its_input)
+            os.close(its_output)
         self._at_work = False
 
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(
-        self,
-        kind: type[BaseException] | None,
-        error: BaseException | None,
-        traceback: TracebackType | None,
-    ) -> None:
-        if not self._at_work:
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Unless it is at work on a run, it ends."""
+        if self._process and not self._at_work:
             self._process.terminate()
-        for stream in (self._process.stdin, self._process.stdout, self._complaints):
-            if stream is not None:
+        for stream in (self._orders, self._answers, self._complaints):
+            with contextlib.suppress(BrokenPipeError):
                 stream.close()
-        _reap_later(self._process)
 
     def submit(self, order: AnyOrder) -> Accepted:
         """Hand the order over. Raises `InputError` if it is refused, with nothing spent."""
-        orders, answers = self._process.stdin, self._process.stdout
-        assert orders is not None and answers is not None
         try:
-            encoded = msgspec.json.encode(order)
+            return self._ask(msgspec.json.encode(order))
         except UnicodeEncodeError:
             raise InputError("An argument is not valid text. Check its spelling.") from None
-        try:
-            orders.write(encoded)
-            orders.close()
-        except BrokenPipeError:
-            pass  # It has died already, and its complaint is the better message.
-        line = answers.readline()
+
+    def go_ahead(self) -> Accepted:
+        """After a dry run, do the very plan that it has estimated."""
+        return self._ask(b"go")
+
+    def _ask(self, request: bytes) -> Accepted:
+        # If it has died already, its complaint is the better message.
+        with contextlib.suppress(BrokenPipeError):
+            self._orders.write(request + b"\n")
+            self._orders.flush()
+        line = self._answers.readline()
         if not line:
             self._complaints.seek(0)
             last_words = self._complaints.read().decode(errors="replace").strip().splitlines()[-1:]
@@ -88,13 +144,8 @@ class Worker:
         return answer
 
 
-def _reap_later(process: "subprocess.Popen[bytes]") -> None:
-    """A long-lived dashboard would otherwise collect a zombie per run."""
-    threading.Thread(target=process.wait, daemon=True).start()
-
-
-def submit(order: AnyOrder, home: Path) -> Accepted:
-    with Worker(home) as worker:
+def submit(order: AnyOrder, home: Path, spare: Spare | None = None) -> Accepted:
+    with Worker(home, spare) as worker:
         return worker.submit(order)
 
 
@@ -148,11 +199,11 @@ def _may_hold(pid: int, lock: Path) -> bool:
 
 
 def wait_until_ended(home: Path, run_id: str, seconds: float) -> bool:
-    deadline = time.monotonic() + seconds
+    deadline, pause = time.monotonic() + seconds, 0.002
     while is_running(run_folder(home, run_id)):
         if time.monotonic() > deadline:
             return False
-        time.sleep(0.05)
+        time.sleep(pause := min(pause * 1.2, 0.05))
     return True
 
 

@@ -8,7 +8,6 @@ import os
 import shutil
 import signal
 import sys
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -129,16 +128,46 @@ class _LiveWriter:
         draft.replace(self._folder / name)
 
 
-async def _serve(planner: Planner, home: Path, accept: Callable[[Accepted], None]) -> None:
+class _FrontEnd:
+    """Whoever has started this worker. Nothing else may read its orders or garble the answers."""
+
+    def __init__(self, secrets: Secrets) -> None:
+        self._secrets = secrets
+        self._orders = os.fdopen(os.dup(sys.stdin.fileno()), "rb")
+        self._answers = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
+
+    @property
+    def is_answered(self) -> bool:
+        return self._answers.closed
+
+    def listen(self) -> bytes:
+        """Nothing, if it has hung up."""
+        return self._orders.readline()
+
+    def confirms(self, estimate: Accepted) -> bool:
+        with contextlib.suppress(BrokenPipeError):
+            self._send(estimate)
+        return bool(self.listen())
+
+    def answer(self, message: Accepted | Refused) -> None:
+        # If it has hung up since, the run goes on all the same.
+        with contextlib.suppress(BrokenPipeError), self._orders, self._answers:
+            self._send(message)
+
+    def _send(self, message: Accepted | Refused) -> None:
+        self._answers.write(self._secrets.encode(message) + b"\n")
+        self._answers.flush()
+
+
+async def _serve(planner: Planner, home: Path, front_end: _FrontEnd) -> None:
     if isinstance(planner.order, Regrade):
         # Ctrl+C ends the replay, but not the moment in which its results are written.
         finish_anyway = partial(signal.signal, signal.SIGTERM, signal.SIG_IGN)
-        accept(await planner.regrade(planner.order, finish_anyway))
+        front_end.answer(await planner.regrade(planner.order, finish_anyway))
         return
     plan = await planner.plan()
     accepted, folder = plan.acceptance(), run_folder(home, plan.run_id)
-    if planner.order.dry_run:
-        accept(accepted)
+    if planner.order.dry_run and not front_end.confirms(accepted):
         return
 
     async def watch(scheduler: Scheduler) -> None:
@@ -146,7 +175,7 @@ async def _serve(planner: Planner, home: Path, accept: Callable[[Accepted], None
         for number in (signal.SIGTERM, signal.SIGINT):
             loop.add_signal_handler(number, scheduler.stop, "it was asked to stop")
         loop.add_signal_handler(signal.SIGHUP, lambda: None)
-        accept(accepted)
+        front_end.answer(accepted)
         # The plan lives as long as the process, so the collector need not walk it again.
         gc.freeze()
         gc.enable()
@@ -168,31 +197,24 @@ async def _serve(planner: Planner, home: Path, accept: Callable[[Accepted], None
 
 def main() -> None:
     os.umask(0o077)
-    # Nothing that is printed may garble the answer.
-    answers = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     home, secrets = paths.home(), Secrets()
+    front_end = _FrontEnd(secrets)
     # What goes through Python's streams is redacted, as users' output does. The rest is dropped.
     sys.stdout = sys.stderr = _RedactedOutput(os.dup(sys.stderr.fileno()), secrets)
-    with Path(os.devnull).open("wb") as nowhere:
-        for descriptor in (1, 2):
+    with Path(os.devnull).open("r+b") as nowhere:
+        for descriptor in (0, 1, 2):
             os.dup2(nowhere.fileno(), descriptor)
-
-    def answer(message: Accepted | Refused) -> None:
-        # If whoever asked has hung up since, the run goes on all the same.
-        with contextlib.suppress(BrokenPipeError), answers:
-            answers.write(secrets.encode(message) + b"\n")
-
-    if not (order := sys.stdin.buffer.read()):
+    if not (order := front_end.listen()):
         return
     try:
         planner = Planner(msgspec.json.decode(order, type=AnyOrder), home, Path(), secrets)
         os.chdir(planner.folder)  # The working folder that the run had.
-        asyncio.run(_serve(planner, home, answer))
+        asyncio.run(_serve(planner, home, front_end))
     except (TauglichError, OSError) as error:
         advice = "Free some space, or point TAUGLICH_HOME at a folder that you can write."
-        if answers.closed:
+        if front_end.is_answered:
             print(printable(f"stopped {error}"))
         elif isinstance(error, OSError):
-            answer(Refused(message=f"Cannot start a run in {home}: {error}. {advice}"))
+            front_end.answer(Refused(message=f"Cannot start a run in {home}: {error}. {advice}"))
         else:
-            answer(Refused(message=str(error)))
+            front_end.answer(Refused(message=str(error)))

@@ -4,20 +4,14 @@ python -m tests.bench.dashboard [--attempts N] [--streams N] [--size 200x60] [--
 """
 
 import argparse
-import fcntl
 import os
-import re
-import select
 import statistics
-import struct
-import subprocess
 import tempfile
-import termios
-import time
 from pathlib import Path
 
 from tauglich.engine.runs import control
 from tauglich.engine.runs.orders import Limits, NewRun
+from tests.bench.peers.terminal import Terminal
 from tests.support.cli import COMMAND
 from tests.support.histories import write_large_history
 from tests.support.server import Say, Server
@@ -30,62 +24,6 @@ FILTER = "database"
 WORDS = "the quick brown fox jumps over a lazy dog while nobody looks at the schema".split()  # noqa: SIM905
 
 
-class Terminal:
-    """`tauglich` on a pty whose output is read as fast as it comes."""
-
-    def __init__(self, columns, rows):
-        self._pty, child = os.openpty()
-        fcntl.ioctl(child, termios.TIOCSWINSZ, struct.pack("HHHH", rows, columns, 0, 0))
-        env = {**os.environ, "TERM": "xterm-256color", "COLORTERM": "truecolor"}
-        self.started = time.perf_counter()
-        self._process = subprocess.Popen(
-            COMMAND, stdin=child, stdout=child, stderr=child, env=env, start_new_session=True
-        )
-        os.close(child)
-        self._unread = b""
-
-    def __enter__(self):
-        return self
-
-    def __exit__(self, *_):
-        self._process.kill()
-        self._process.wait()
-        os.close(self._pty)
-
-    def _read(self, seconds):
-        ready = select.select([self._pty], [], [], max(0, seconds))[0]
-        return os.read(self._pty, 1 << 20) if ready else b""
-
-    def wait_for(self, pattern):
-        """The time at which the pattern is written."""
-        deadline = time.perf_counter() + 60
-        while not re.search(pattern.encode(), self._unread):
-            assert time.perf_counter() < deadline, f"{pattern!r} never came"
-            self._unread = self._unread[-200:] + self._read(1)
-        return time.perf_counter()
-
-    def watch(self, seconds):
-        """How many bytes are written in that time."""
-        written, end = 0, time.perf_counter() + seconds
-        while (left := end - time.perf_counter()) > 0:
-            written += len(self._read(left))
-        return written
-
-    def answer_ms(self, key, pattern):
-        """How long the answer took, by the clock and in CPU time."""
-        self._unread = b""
-        pressed, cpu = time.perf_counter(), self.cpu_seconds()
-        os.write(self._pty, key.encode())
-        return (self.wait_for(pattern) - pressed) * 1000, (self.cpu_seconds() - cpu) * 1000
-
-    def cpu_seconds(self):
-        """Of the UI's thread, which a busy machine hardly changes. NaN without Linux's /proc."""
-        try:
-            return int(Path(f"/proc/{self._process.pid}/schedstat").read_text().split()[0]) / 1e9
-        except OSError:
-            return float("nan")
-
-
 def stream(seen):
     """Some 50 words a second, for 4 to 12 seconds."""
     pieces = 40 + seen.number * 7 % 80
@@ -96,7 +34,7 @@ def stream(seen):
 def measure_start(size):
     frames, filled, cpu = [], [], []
     for _ in range(STARTS):
-        with Terminal(*size) as terminal:
+        with Terminal(COMMAND, *size) as terminal:
             frames.append(terminal.wait_for("Quit") - terminal.started)
             cpu.append(terminal.cpu_seconds())
             filled.append(terminal.wait_for("stream-1") - terminal.started)
@@ -106,7 +44,7 @@ def measure_start(size):
 
 
 def measure_watching(size):
-    with Terminal(*size) as terminal:
+    with Terminal(COMMAND, *size) as terminal:
         terminal.wait_for("stream-1")
         terminal.watch(4)
         cpu = terminal.cpu_seconds()
@@ -127,7 +65,7 @@ def measure_watching(size):
 
 
 def measure_history(size):
-    with Terminal(*size) as terminal:
+    with Terminal(COMMAND, *size) as terminal:
         terminal.wait_for("stream-1")
         terminal.answer_ms("4tG", r"(\d[\d,]+) of \1 ")
         terminal.watch(2)

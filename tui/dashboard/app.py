@@ -41,6 +41,7 @@ if TYPE_CHECKING:
     from tauglich.engine.store.history import History
 
 _LONGEST_TOAST = 600
+_SECONDS_BEFORE_SPARE = 0.5  # The first frame and its rows come first.
 
 
 class Dashboard(DashboardNode, App[None]):
@@ -103,9 +104,13 @@ class Dashboard(DashboardNode, App[None]):
         if not self.is_headless:
             for ending in (signal.SIGHUP, signal.SIGTERM):
                 asyncio.get_running_loop().add_signal_handler(ending, self.exit)
+            self.set_timer(_SECONDS_BEFORE_SPARE, self.run_control.spare.start)
         self._warn_of(self._complaints_at_start)
         self.in_thread(unknown_keys, self._warn_of)
         self.poller.begin()
+
+    def on_unmount(self) -> None:
+        self.run_control.spare.close()
 
     def _warn_of(self, complaints: list[str]) -> None:
         for complaint in complaints:
@@ -194,6 +199,10 @@ class Dashboard(DashboardNode, App[None]):
 
     def refresh_history(self) -> None:
         self.poller.poll(force=True)
+
+    def expect_results(self) -> None:
+        """A run has just begun."""
+        self.poller.hurry()
 
     def check_definitions(self) -> None:
         """Find out anew which results are stale."""

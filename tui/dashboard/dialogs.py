@@ -31,12 +31,18 @@ class Question(ModalScreen[None]):
     BINDINGS = [Binding("escape,n", "dismiss", "Cancel")]
 
     def __init__(
-        self, question: str, detail: str | Text, choices: Sequence[Choice], name: str | None = None
+        self,
+        question: str,
+        detail: str | Text,
+        choices: Sequence[Choice],
+        name: str | None = None,
+        cancelled: Callable[[], object] | None = None,
     ) -> None:
         super().__init__(name)
         self._question = safe_line(question, "bold")
         self._detail = safe(detail[:_LONGEST_DETAIL]) if isinstance(detail, str) else detail
         self._choices = choices
+        self._cancelled = cancelled
 
     def compose(self) -> ComposeResult:
         keys = [(choice.key, choice.label) for choice in self._choices] + [("esc", "Cancel")]
@@ -50,10 +56,15 @@ class Question(ModalScreen[None]):
     def on_mount(self) -> None:
         self.app.clear_notifications()  # They would cover the question.
 
+    def on_unmount(self) -> None:
+        if self._cancelled:
+            self._cancelled()
+
     def on_key(self, event: events.Key) -> None:
         for choice in self._choices:
             if event.key == choice.key and self.is_active:
                 event.stop()
+                self._cancelled = None
                 self.dismiss()
                 self.app.call_later(choice.then)
 

@@ -13,7 +13,7 @@ from tauglich.tui.dashboard.activity import Activity
 if TYPE_CHECKING:
     from tauglich.engine.config.settings import Config
     from tauglich.engine.records import Attempt
-    from tauglich.engine.runs.orders import AnyOrder
+    from tauglich.engine.runs.orders import Accepted, AnyOrder
     from tauglich.engine.store.history import History
 
 Answer = TypeVar("Answer")
@@ -26,6 +26,8 @@ class RunActions(Protocol):
     def start(self, order: "AnyOrder", then: Started, *, always_ask: bool = False) -> None: ...
 
     def rerun(self, attempts: Sequence["Attempt"], then: Started) -> None: ...
+
+    def submit(self, order: "AnyOrder") -> "Accepted": ...
 
     def wait_for(self, ask: Callable[[], Answer], then: Callable[[Answer], object]) -> None: ...
 
@@ -50,6 +52,8 @@ class DashboardInterface(Protocol):
     def run_control(self) -> RunActions: ...
 
     def refresh_history(self) -> None: ...
+
+    def expect_results(self) -> None: ...
 
     def check_definitions(self) -> None: ...
 

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 _TICK_SECONDS = 0.3
 _POLL_SECONDS = 0.5
+_HURRIED_POLLS = (0.05, 0.1, 0.2, 0.35)
 _QUIET_SECONDS = 10  # The same complaint is not repeated while its toast still shows.
 
 
@@ -42,6 +43,13 @@ class Poller:
         self.poll(force=True)
         self._node.set_interval(_POLL_SECONDS, self.poll)
         self._node.set_interval(_TICK_SECONDS, self._tick)
+
+    def hurry(self) -> None:
+        """Look often for a moment, and only then at the definitions, which would hold that up."""
+        self.poll(force=True)
+        for seconds in _HURRIED_POLLS:
+            self._node.set_timer(seconds, self.poll)
+        self._node.set_timer(_POLL_SECONDS, self._dashboard.check_definitions)
 
     def poll(self, *, force: bool = False) -> None:
         self._forced |= force

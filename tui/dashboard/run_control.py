@@ -1,6 +1,8 @@
 """Starting, re-running, stopping and resuming. Whatever may cost money asks first."""
 
+import contextlib
 import math
+import time
 from collections.abc import Callable, Sequence
 from functools import partial
 
@@ -12,6 +14,7 @@ from tauglich.engine.records import Attempt
 from tauglich.engine.runs import control
 from tauglich.engine.runs.orders import Accepted, AnyOrder, Limits, Rerun, Resume
 from tauglich.engine.store.rows import RunRow
+from tauglich.tui.dashboard.dialogs import Choice, Question
 from tauglich.tui.dashboard.interface import Answer, Started
 from tauglich.tui.dashboard.node import DashboardNode
 from tauglich.tui.display.estimate import estimate_summary, estimate_text
@@ -19,6 +22,10 @@ from tauglich.tui.display.figures import money
 from tauglich.tui.display.marks import DOUBT
 
 _ALWAYS_FREE = ("reference/", "local/")
+# After a longer wait for the user's yes, the files may have changed, so the run is planned anew.
+_PLAN_KEEPS_SECONDS = 15
+# A run that is over by then is read once, and not first as a running one.
+_INSTANT_SECONDS = 0.05
 
 
 def read_budget(text: str) -> float:
@@ -35,27 +42,61 @@ class RunControl:
     def __init__(self, node: DashboardNode) -> None:
         self._node = node
         self._dashboard = node.dashboard
+        self.spare = control.Spare(self._dashboard.home)
         self.started: set[str] = set()
         self.busy = False  # An order is with a worker; a key held down must not send a second.
 
     def start(self, order: AnyOrder, then: Started, *, always_ask: bool = False) -> None:
-        """Estimate the order, ask unless it is free, and hand it to a worker."""
-        self._send(replace(order, dry_run=True), partial(self._weigh, order, then, always_ask))
+        """Have a worker estimate the order, ask unless it is free, and let that worker do it."""
 
-    def _weigh(self, order: AnyOrder, then: Started, always_ask: bool, plan: Accepted) -> None:
-        submit = partial(self._submit, order, then)
+        def estimate() -> tuple[control.Worker, Accepted]:
+            with contextlib.ExitStack() as unless_accepted:
+                worker = control.Worker(self._dashboard.home, self.spare)
+                plan = unless_accepted.enter_context(worker).submit(replace(order, dry_run=True))
+                unless_accepted.pop_all()
+            return worker, plan
+
+        self.wait_for(estimate, lambda answer: self._weigh(order, then, always_ask, *answer))
+
+    def _weigh(
+        self,
+        order: AnyOrder,
+        then: Started,
+        always_ask: bool,
+        worker: control.Worker,
+        plan: Accepted,
+    ) -> None:
+        good_until = time.monotonic() + _PLAN_KEEPS_SECONDS
+
+        def go_ahead() -> Accepted:
+            with worker:
+                if time.monotonic() < good_until:
+                    return worker.go_ahead()
+            return self.submit(order)
+
+        begin = partial(self._begin, go_ahead, then)
         if plan.cost_usd == 0 and not always_ask:
-            submit()
+            begin()
             return
         question = f"Run {estimate_summary(plan)}?"
         detail, cap = estimate_text(plan), order.limits.budget_usd
         if cap is not None and cap < (plan.cost_usd or 0):
             warning = f"! The budget of {money(cap)} may stop it early. It can then be resumed.\n"
             detail = Text.assemble((warning, DOUBT), detail)
-        self._dashboard.confirm(question, detail, then=submit, yes="Run")
+        choices = [Choice("y", "Run", begin)]
+        self._node.app.push_screen(Question(question, detail, choices, cancelled=worker.close))
 
-    def _submit(self, order: AnyOrder, then: Started) -> None:
-        self._send(order, partial(self._accepted, then))
+    def submit(self, order: AnyOrder) -> Accepted:
+        """Hand it to a worker, and ask the user nothing. It blocks."""
+        return control.submit(order, self._dashboard.home, self.spare)
+
+    def _begin(self, submit: Callable[[], Accepted], then: Started) -> None:
+        def begin() -> Accepted:
+            accepted = submit()
+            control.wait_until_ended(self._dashboard.home, accepted.run_id or "", _INSTANT_SECONDS)
+            return accepted
+
+        self.wait_for(begin, partial(self._accepted, then))
 
     def _accepted(self, then: Started, accepted: Accepted) -> None:
         assert accepted.run_id is not None
@@ -63,12 +104,8 @@ class RunControl:
         self._node.app.clear_notifications()  # An earlier refusal no longer holds.
         for warning in accepted.warnings[:3]:
             self._dashboard.tell(warning, severity="warning")
-        self._dashboard.refresh_history()
-        self._dashboard.check_definitions()
         then(accepted.run_id)
-
-    def _send(self, order: AnyOrder, then: Callable[[Accepted], object]) -> None:
-        self.wait_for(partial(control.submit, order, self._dashboard.home), then)
+        self._dashboard.expect_results()
 
     def wait_for(self, ask: Callable[[], Answer], then: Callable[[Answer], object]) -> None:
         """Ask a worker, unless one is being asked already."""
@@ -90,7 +127,7 @@ class RunControl:
     def rerun(self, attempts: Sequence[Attempt], then: Started) -> None:
         order = Rerun(attempts={attempt.attempt_id: attempt.run_id for attempt in attempts})
         if all(old.kind == "trial" and old.model.startswith(_ALWAYS_FREE) for old in attempts):
-            self._submit(order, then)
+            self._begin(partial(self.submit, order), then)
         else:
             self.start(order, then)
 

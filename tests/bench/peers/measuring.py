@@ -11,6 +11,8 @@ import urllib.request
 from pathlib import Path
 from typing import NamedTuple
 
+from terminal import Terminal
+
 WORK = Path(__file__).with_name("work")
 PR_SET_CHILD_SUBREAPER = 36
 PROMPTFOO_SWITCHES = ("TELEMETRY", "UPDATE", "SHARING", "REMOTE_GENERATION")
@@ -20,6 +22,7 @@ class Usage(NamedTuple):
     wall: float
     cpu: float
     orphan_mb: float  # The peak memory of a process that outlived the command.
+    asking: float  # The seconds from its first request to its last reply.
 
 
 class Box:
@@ -62,14 +65,23 @@ class Box:
             wall = time.perf_counter() - started
             log.seek(0)
             self.output = log.read()
-        with urllib.request.urlopen(f"{self._server}/count") as count:
-            made = int(count.read())
+        made, asking = self.count()
         if process.returncode or made != requests:
             raise SystemExit(
                 f"{command} made {made} of {requests} requests:\n{self.output[-2000:]}"
             )
         cpu = sum(usage.ru_utime + usage.ru_stime for usage in [own, *orphans])
-        return Usage(wall, cpu, max((usage.ru_maxrss / 1024 for usage in orphans), default=0))
+        orphan_mb = max((usage.ru_maxrss / 1024 for usage in orphans), default=0)
+        return Usage(wall, cpu, orphan_mb, asking)
+
+    def count(self):
+        """The replies since this was last asked, and the seconds that they spanned."""
+        with urllib.request.urlopen(f"{self._server}/count") as count:
+            made, seconds = count.read().split()
+        return int(made), float(seconds)
+
+    def dashboard(self):
+        return Terminal(["tauglich"], 120, 40, self._env, self.folder)
 
 
 def _children():

@@ -1,12 +1,14 @@
 """A Chat Completions server that costs next to nothing, so that the clients are what is timed.
 
 The path sets the latency: /200/v1/chat/completions answers after 200 ms. GET /count tells how many
-replies were sent since it was last asked. It prints its port.
+replies were sent since it was last asked, and the seconds from the first request to the last reply.
+It prints its port.
 """
 
 import asyncio
 import json
 import re
+import time
 
 INSERT = "insert into messwerte values ('2026-03-02 17:00', 21.5)"
 CALLS = [{"action": "schema"}, {"action": "execute", "sql": INSERT}]
@@ -43,7 +45,7 @@ def reply_to(request):
 
 
 class Connection(asyncio.Protocol):
-    replies = 0
+    replies = first_request = last_reply = 0
 
     def connection_made(self, transport):
         self.transport, self.received = transport, b""
@@ -57,9 +59,10 @@ class Connection(asyncio.Protocol):
         self.received = rest[length:]
         path = head.split()[1].decode()
         if path == "/count":
-            self.send("text/plain", str(Connection.replies))
-            Connection.replies = 0
+            self.send("text/plain", f"{self.replies} {self.last_reply - self.first_request}")
+            Connection.replies = Connection.first_request = Connection.last_reply = 0
         elif latency := re.fullmatch(r"/(\d+)/v1/chat/completions", path):
+            Connection.first_request = self.first_request or time.monotonic()
             request = json.loads(rest[:length])
             asyncio.get_running_loop().call_later(int(latency[1]) / 1000, self.answer, request)
         else:
@@ -67,6 +70,7 @@ class Connection(asyncio.Protocol):
 
     def answer(self, request):
         Connection.replies += 1
+        Connection.last_reply = time.monotonic()
         self.send(*reply_to(request))
 
     def send(self, kind, body, status="200 OK"):

@@ -9,7 +9,10 @@ import pytest
 
 from tauglich.engine.runs import control
 from tauglich.engine.runs.orders import Limits, NewRun
+from tauglich.engine.store.journal import JournalTail
 from tauglich.engine.store.layout import is_running, run_folder, run_ids
+from tauglich.tui.dashboard import run_control
+from tests.support.cli import wait_for
 from tests.support.dashboard import (
     HOSTILE,
     dashboard,
@@ -20,6 +23,7 @@ from tests.support.dashboard import (
     toast,
     until,
 )
+from tests.support.processes import needs_proc, processes
 from tests.support.projects import ECHO, PACK, word, write
 from tests.support.server import Fail, Say, Server
 
@@ -212,3 +216,34 @@ async def test_the_scripted_demo_reruns_unasked_and_pairs_the_counterparts():
         await pilot.press("r")
         await in_bars(pilot, "Re-run › reference/careful (scripted) › usage")
         await seen(pilot, "pooled: nothing changed")
+
+
+@needs_proc
+async def test_the_worker_that_estimates_does_the_run_unless_the_yes_is_late(
+    home, server, monkeypatch
+):
+    order, started = NewRun(models=["paid"], selectors=["echo.yaml"]), []
+    async with dashboard() as (app, pilot):
+        app.run_control.spare.start()
+
+        async def asked():
+            """The worker that waits for the answer."""
+            await until(pilot, lambda: len(processes()) == 1)
+            spare = set(processes())
+            app.run_control.start(order, started.append)
+            await seen(pilot, "Run 1 attempt")
+            [worker] = set(processes()) - spare
+            return worker
+
+        async def confirmed():
+            await pilot.press("y")
+            await until(pilot, lambda: started)
+            return next(iter(JournalTail(run_folder(home, started.pop())))).pid
+
+        await asked()
+        await pilot.press("escape")
+        assert await asked() == await confirmed()
+        monkeypatch.setattr(run_control, "_PLAN_KEEPS_SECONDS", 0)
+        assert await asked() != await confirmed()
+    wait_for(lambda: not processes())
+    assert len(server.seen) == 2

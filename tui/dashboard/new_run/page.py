@@ -12,7 +12,6 @@ from textual.timer import Timer
 from textual.widgets import Input, Label
 
 from tauglich.engine.errors import InputError
-from tauglich.engine.runs import control
 from tauglich.engine.runs.orders import Accepted, Limits, NewRun
 from tauglich.tui.dashboard.new_run.checklist import Checklist
 from tauglich.tui.dashboard.new_run.model_picker import ModelPicker
@@ -105,8 +104,8 @@ class NewRunPage(Page):
     def _ask_for_estimate(self) -> None:
         """One at a time, since each starts a process."""
         if self._estimating is None and (order := self._sound_order()):
-            self._estimating, home = order, self.dashboard.home
-            work = partial(control.submit, replace(order, dry_run=True), home)
+            self._estimating = order
+            work = partial(self.dashboard.run_control.submit, replace(order, dry_run=True))
             self.in_thread(work, self._estimated, self._estimated)
 
     def _estimated(self, answer: Accepted | str) -> None:

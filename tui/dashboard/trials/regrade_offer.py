@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 
-from tauglich.engine.runs import control
 from tauglich.engine.runs.orders import Regrade, Regraded
 from tauglich.engine.store.rows import AttemptDetail
 from tauglich.tui.dashboard.dialogs import Choice, Question
@@ -21,7 +20,7 @@ def offer_regrade(
 
     def submit(dry_run: bool) -> list[Regraded]:
         order = Regrade.of(olds[0].attempt.run_id, dashboard.history.regradable(ids=ids), dry_run)
-        return control.submit(order, dashboard.home).regraded
+        return dashboard.run_control.submit(order).regraded
 
     def preview() -> list[Regraded]:
         from tauglich.engine.project.staleness import has_changed

@@ -1,12 +1,13 @@
-"""The single replies and the database trial, in inspect-ai."""
+"""The single replies, the database trial and the slow server, in inspect-ai."""
 
 import sqlite3
+import sys
 
 from inspect_ai import Task, task
 from inspect_ai.dataset import Sample
 from inspect_ai.scorer import CORRECT, INCORRECT, Score, accuracy, includes, scorer
 from inspect_ai.solver import generate, solver, use_tools
-from inspect_ai.tool import tool
+from inspect_ai.tool import mcp_connection, mcp_server_stdio, tool
 from inspect_ai.util import store
 
 WORLDS = {}  # Connections cannot go into the store.
@@ -68,3 +69,20 @@ def schema_trial(n=1):
         solver=[use_tools(database()), generate()],
         scorer=looked_and_recorded(),
     )
+
+
+@solver
+def on_own_server():
+    async def solve(state, generate):
+        server = mcp_server_stdio(command=sys.executable, args=["slow_server.py"])
+        async with mcp_connection(server):
+            state.tools = await server.tools()
+            return await generate(state)
+
+    return solve
+
+
+@task
+def slow_server(n=1):
+    samples = [Sample(input=f"Say ok. sample-{number}", target="ok") for number in range(n)]
+    return Task(dataset=samples, solver=on_own_server(), scorer=includes())
