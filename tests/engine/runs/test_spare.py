@@ -58,7 +58,7 @@ def test_each_order_sees_the_files_and_the_variables_as_they_are_now(home, monke
         assert run() == ["fail"]
         monkeypatch.setenv("OPENAI_API_KEY", "from-the-shell")
         assert run() == ["fail"]
-        keys = [seen.headers.get("authorization") for seen in server.seen]
+        keys = [seen.headers.get("authorization") for seen in server.requests]
     assert keys == [None, "Bearer from-the-file", "Bearer from-the-shell"]
     wait_for(lambda: not processes())
 
@@ -77,5 +77,5 @@ def test_only_a_run_outlives_a_front_end_that_is_killed(home, monkeypatch):
         wait_for(lambda: len(processes()) == 1)
         release.set()
         assert verdicts(home, run_id) == ["pass"]
-        assert len(server.seen) == 1
+        assert len(server.requests) == 1
     wait_for(lambda: not processes())

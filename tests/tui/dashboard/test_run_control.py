@@ -246,4 +246,4 @@ async def test_the_worker_that_estimates_does_the_run_unless_the_yes_is_late(
         monkeypatch.setattr(run_control, "_PLAN_KEEPS_SECONDS", 0)
         assert await asked() != await confirmed()
     wait_for(lambda: not processes())
-    assert len(server.seen) == 2
+    assert len(server.requests) == 2
