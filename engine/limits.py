@@ -15,6 +15,7 @@ MAX_GENERATED_ITEMS = 100_000
 MAX_GENERATED_CHARS = 50_000_000
 
 MAX_ATTEMPTS = 1_000_000
+MAX_LABEL_CHARS = 100
 
 # As sent, and a stream wraps each token in some 250 bytes.
 MAX_REPLY_BYTES = 64_000_000

@@ -23,6 +23,7 @@ JUDGE_UNKNOWN = "judge_unknown"  # A judge that was added later does not exist, 
 # mark, and the condition's. No trial's id has the mark.
 UNDER = "@"
 FAILS_PLAINLY = "it does not pass plainly"  # Why a trial is not run under its conditions.
+SETTLED = "the outcome was certain"  # Why a run with --fail-fast has left something out.
 FAULT_UNFIRED = "fault_unfired"  # The cause of a pass that one of the trial's faults never met.
 
 FaultKind = Literal["refused", "lost_reply", "empty", "truncated", "replaced"]
@@ -222,6 +223,10 @@ class CaseInfo(Struct, kw_only=True, frozen=True):
     tags: tuple[str, ...] = ()
 
     @property
+    def name(self) -> str:
+        return f"{self.suite}:{self.case_id}"
+
+    @property
     def condition(self) -> str:
         return self.case_id.partition(UNDER)[2] if self.kind == "trial" else ""
 
@@ -253,6 +258,14 @@ class CalibrationFiles(Struct, frozen=True):
     prompts: list[str] = []  # Empty is all of them.
 
 
+class Checkout(Struct, frozen=True):
+    """Where a folder's git repository stood. None is unknown."""
+
+    commit: str | None
+    branch: str | None
+    dirty: bool | None  # Whether a tracked file differed from the commit.
+
+
 class Record(Struct, kw_only=True, tag_field="type"):
     """One line of a journal."""
 
@@ -278,6 +291,8 @@ class RunStarted(Record, kw_only=True, tag="started"):
     calibration: CalibrationFiles | None = None
     # `at`, or more if the history already had a later run. The journal fills it in.
     place: float | None = None
+    checkout: Checkout | None = None
+    user_label: str | None = None  # From --label.
 
     @property
     def position(self) -> float:

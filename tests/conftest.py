@@ -23,7 +23,12 @@ def pytest_xdist_auto_num_workers():
 def home(tmp_path_factory, monkeypatch):
     """Every test gets its own history and working folder, and none of the user's settings."""
     for name in list(os.environ):
-        if name.endswith(("_API_KEY", "_BASE_URL")) or name in ("COLUMNS", "LINES"):
+        is_of_a_build = name.endswith(("_REF", "_REF_NAME", "_BRANCH", "BRANCH_NAME"))
+        if (
+            name.endswith(("_API_KEY", "_BASE_URL"))
+            or name in ("COLUMNS", "LINES")
+            or is_of_a_build
+        ):
             monkeypatch.delenv(name)
     folder = tmp_path_factory.mktemp("home") / "tauglich"
     monkeypatch.setenv("TAUGLICH_HOME", str(folder))

@@ -143,6 +143,10 @@ def wilson(passes: int, attempts: int) -> tuple[float, float]:
     return low, high
 
 
+def interval_words(interval: tuple[float, float]) -> str:
+    return "–".join(f"{100 * bound:.0f}" for bound in interval) + "%"
+
+
 def pass_all(trials: Sequence[tuple[int, int]], k: int) -> float:
     """pass^k, the chance that k attempts at one trial all pass, from (passes, attempts) of each."""
     return sum(comb(passes, k) / comb(attempts, k) for passes, attempts in trials) / len(trials)

@@ -1,5 +1,6 @@
 """The format of `tauglich.yaml`, with its `agents` and `gate` sections."""
 
+from fractions import Fraction
 from typing import Annotated, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, WithJsonSchema, model_validator
@@ -22,6 +23,9 @@ class GatePolicy(Strict):
     repeats: int = Field(
         1, ge=1, le=1000, description="How many passes through each trial and prompt are needed."
     )
+    min_pass_rate: float = Field(
+        1, gt=0, le=1, description="The share of a trial's attempts that must pass, such as 0.9."
+    )
     allow_reserved: bool = Field(
         True, description="Whether a pass over a trial's limits is only a reservation."
     )
@@ -32,6 +36,15 @@ class GatePolicy(Strict):
     under: Annotated[list[str], BeforeValidator(listed), WithJsonSchema({})] = Field(
         [], description="Trials must pass under these conditions too, or under `all`."
     )
+
+    def spare_attempts(self, attempts: int) -> int:
+        """How many of so many attempts at a trial may fail."""
+        # As a fraction, since in floats a tenth of ten is less than one.
+        return int(attempts * (1 - Fraction(str(self.min_pass_rate))))
+
+    def spare_trials(self, trials: int) -> int:
+        """How many of a tool's so many trials may fail."""
+        return int(trials * (1 - Fraction(str(self.min_passed_percent)) / 100))
 
 
 def _is_split(command: object) -> object:

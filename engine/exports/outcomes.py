@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Literal
 
 from msgspec import Struct
 
-from tauglich.engine.records import FAILING, PASSING, Verdict
+from tauglich.engine.records import FAILING, PASSING, SETTLED, Verdict
 from tauglich.engine.store.rows import (
     AttemptFilter,
     AttemptRow,
@@ -20,7 +20,7 @@ from tauglich.engine.store.rows import (
 if TYPE_CHECKING:
     from tauglich.engine.store.history import History
 
-Status = Literal["passed", "failed", "unmeasured"]
+Status = Literal["passed", "failed", "unmeasured", "skipped"]
 
 _CARDS: dict[str, Status] = {"clear": "passed", "knocked_out": "failed", "incomplete": "unmeasured"}
 
@@ -31,6 +31,7 @@ class Repeat(Struct, frozen=True):
     trial: PlannedCase
     repeat: int
     attempt: AttemptRow | None  # None if the run never got to it.
+    is_skipped: bool = False  # By --fail-fast.
 
     @property
     def verdict(self) -> Verdict:
@@ -38,10 +39,14 @@ class Repeat(Struct, frozen=True):
 
     @property
     def reason(self) -> str:
+        if self.is_skipped:
+            return f"not run, since {SETTLED}"
         return self.attempt.reason if self.attempt else "the run has not attempted it"
 
     @property
     def status(self) -> Status:
+        if self.is_skipped:
+            return "skipped"
         if self.verdict in FAILING:
             return "failed"
         return "passed" if self.verdict in PASSING else "unmeasured"
@@ -70,7 +75,9 @@ def run_outcomes(history: "History", run_id: str) -> RunOutcomes:
         repeats[_place(attempt, attempt)].setdefault(attempt.repeat, attempt)
     trials = [case for case in history.planned_cases(run_id) if case.kind == "trial"]
     outcomes = [
-        each for trial in trials for each in _outcomes(trial, repeats[_place(trial.subject, trial)])
+        each
+        for trial in trials
+        for each in _outcomes(trial, repeats[_place(trial.subject, trial)], run)
     ]
     return RunOutcomes(run, outcomes, history.scorecards(run_id))
 
@@ -79,8 +86,8 @@ def _place(subject: Named | AttemptRow, case: PlannedCase | AttemptRow) -> tuple
     return subject.model, subject.variant, case.suite, case.case_id
 
 
-def _outcomes(trial: PlannedCase, attempts: dict[int, AttemptRow]) -> Iterator[Repeat]:
+def _outcomes(trial: PlannedCase, attempts: dict[int, AttemptRow], run: RunRow) -> Iterator[Repeat]:
     unused = (repeat for repeat in trial.only or count(1) if repeat not in attempts)
     owed = islice(unused, max(0, trial.planned - len(attempts)))
     for repeat in sorted([*attempts, *owed]):
-        yield Repeat(trial, repeat, attempts.get(repeat))
+        yield Repeat(trial, repeat, attempts.get(repeat), run.is_settled and repeat not in attempts)

@@ -11,9 +11,10 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
+from tauglich.engine.analysis.balance import interval_words
 from tauglich.engine.errors import StorageError
 from tauglich.engine.paths import private_folder
-from tauglich.engine.records import Kind
+from tauglich.engine.records import Checkout, Kind
 from tauglich.engine.store.journal import Versioned
 from tauglich.engine.store.layout import new_id, open_private, sync_folder
 from tauglich.engine.store.projects import is_project
@@ -29,6 +30,20 @@ CaseResult = Literal[
 ]
 
 
+class PassRate(Struct, kw_only=True, frozen=True):
+    """Over a trial's measured attempts."""
+
+    passes: int
+    attempts: int
+    interval: tuple[float, float]  # 95%, by Wilson. It has no say in the outcome.
+    is_enough: bool  # The trial has all its repeats, and passes.
+
+    @property
+    def words(self) -> str:
+        interval = interval_words(self.interval)
+        return f"passed {self.passes:,} of {self.attempts:,} (95% interval {interval})"
+
+
 class CaseEvidence(Struct, kw_only=True, frozen=True):
     """One trial or prompt, over the attempts that have its fingerprint."""
 
@@ -42,6 +57,7 @@ class CaseEvidence(Struct, kw_only=True, frozen=True):
     result: CaseResult
     reason: str
     attempt_ids: list[str]  # Those measured, the worst first.
+    rate: PassRate | None = None  # Only under a `min_pass_rate` below 1.
 
 
 class PackEvidence(Struct, kw_only=True, frozen=True):
@@ -74,11 +90,16 @@ class Approval(Struct, kw_only=True, frozen=True):
     cases: list[CaseEvidence]
     packs: list[PackEvidence]
     remarks: list[str] = []  # On the evidence. They have no say in the outcome.
+    checkout: Checkout | None = None  # Where the gate that stored it was run.
+    user_label: str | None = None
 
     def is_same_as(self, other: "Approval") -> bool:
         """The same decision on the same evidence, whenever and wherever it was stored."""
-        aside = {name: getattr(other, name) for name in ("decided_at", "folder", "remarks")}
-        return replace(self, **aside) == other
+        return replace(self.dated_as(other), folder=other.folder, remarks=other.remarks) == other
+
+    def dated_as(self, other: "Approval") -> "Approval":
+        names = ("decided_at", "checkout", "user_label")
+        return replace(self, **{name: getattr(other, name) for name in names})
 
 
 class Approvals:
@@ -110,6 +131,10 @@ class Approvals:
             if other.agent == now.agent and (is_clone or (shares and not is_project(other.folder))):
                 return other
         return None
+
+    def of_project(self, project: Path) -> list[Approval]:
+        """All that were stored in this very folder, the oldest first."""
+        return [each for each in self._newest_first() if each.folder == str(project)][::-1]
 
     def _files(self) -> list[Path]:
         return sorted(self._folder.glob("[!.]*.json"), reverse=True)

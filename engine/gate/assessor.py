@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import msgspec
-from msgspec.structs import replace
 
 from tauglich.engine.config.secrets import known_secrets
 from tauglich.engine.config.settings import Config
@@ -68,7 +67,7 @@ class Assessor:
         approval = msgspec.json.decode(self.secrets.encode(ruled), type=Approval)
         last = self.approvals.before(approval)
         if last is not None and last.is_same_as(approval):
-            approval = replace(approval, decided_at=last.decided_at)
+            approval = approval.dated_as(last)
         # A tool that does not start has no cases, and would seem to be gone.
         changes = changes_since(last, approval) if last and not requirements.obstacles else []
         return Assessment(

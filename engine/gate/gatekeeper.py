@@ -18,6 +18,7 @@ from tauglich.engine.gate.reports import Report
 from tauglich.engine.gate.requirements import Requirements
 from tauglich.engine.gate.turns import turn_at
 from tauglich.engine.records import total
+from tauglich.engine.runs.checkout import ask_for_checkout
 from tauglich.engine.runs.control import request_stop, submit
 from tauglich.engine.runs.orders import Accepted, Limits, NewRun, Rejudge
 from tauglich.engine.runs.plan import estimate, refuse_budget_without_prices
@@ -40,8 +41,19 @@ class Gatekeeper:
     """The budget holds for all agents together, the doctor included."""
 
     def __init__(
-        self, assessor: Assessor, home: Path, limits: Limits, observer: Observer, fresh: bool
+        self,
+        assessor: Assessor,
+        home: Path,
+        limits: Limits,
+        observer: Observer,
+        fresh: bool,
+        fail_fast: dict[str, float] | None = None,
+        user_label: str | None = None,
     ) -> None:
+        """`fail_fast` is as in a `NewRun`."""
+        self._fail_fast = fail_fast
+        self._user_label = user_label
+        self._checkout = ask_for_checkout(assessor.config.folder)
         self._assessor = assessor
         self._home = home
         self._limits = limits
@@ -57,7 +69,7 @@ class Gatekeeper:
 
     async def gate(self, requirements: Requirements) -> Report:
         assessment = self._assessor.assess(requirements, self._since)
-        if not assessment.owed:
+        if not self._is_open(assessment):
             return await self._decide(requirements, assessment)
         news = f"Another gate is measuring {requirements.model}. Waiting for its results."
         tell = self._observer.tell
@@ -65,21 +77,32 @@ class Gatekeeper:
             assessment = self._assessor.assess(requirements, self._since)
             return await self._decide(requirements, assessment)
 
+    def _is_open(self, assessment: Assessment) -> bool:
+        """Whether there is something to measure. A refusal stands whatever the rest shows."""
+        is_settled = self._fail_fast is not None and assessment.approval.outcome == "refused"
+        return bool(assessment.owed) and not is_settled
+
     async def _decide(self, requirements: Requirements, before: Assessment) -> Report:
         report, probes = self._prepare(before)
         after = before
-        if before.owed:
-            await self._measure(before.owed, report, probes)
+        if self._is_open(before):
+            await self._measure(requirements, before.owed, report, probes)
             after = self._assessor.assess(requirements, self._since)
         report.approval, report.owed = after.approval, after.owed.workload
-        if not after.is_stored:
+        report.not_run = bool(after.owed) and not self._is_open(after)
+        # Stored again for each commit, so that a diff knows what stood there though nothing ran.
+        here = replace(after.approval, checkout=self._checkout(), user_label=self._user_label)
+        if not after.is_stored or here != after.approval:
             at = datetime.now(UTC)
-            report.approval = replace(after.approval, decided_at=after.approval.decided_at or at)
+            report.approval = replace(here, decided_at=here.decided_at or at)
             self._assessor.approvals.add(self._assessor.secrets.encode(report.approval), at)
         return report
 
     def _prepare(self, assessment: Assessment) -> tuple[Report, list[Probe]]:
         report, owed, assessor = assessment.report(), assessment.owed, self._assessor
+        if owed and not self._is_open(assessment):
+            report.not_run = True
+            return report, []
         probes, report.doctor = prepare_probes(owed.models, assessor.config, assessor.secrets)
         if owed and not report.doctor:
             self._refuse_second_gate(report.approval)
@@ -101,7 +124,9 @@ class Gatekeeper:
     def _unasked(self, probes: list[Probe]) -> list[Probe]:
         return [p for p in probes if (p.agent.fingerprint, p.needs_call) not in self._answers]
 
-    async def _measure(self, owed: OwedWork, report: Report, probes: list[Probe]) -> None:
+    async def _measure(
+        self, requirements: Requirements, owed: OwedWork, report: Report, probes: list[Probe]
+    ) -> None:
         if report.doctor:
             return
         self._observer.announce(report)
@@ -110,8 +135,13 @@ class Gatekeeper:
             # A reply without a call is one sample. The trials decide, and leave evidence.
             if report.doctor[-1].state == "unmeasured" or report.doctor[-1].kind == "program":
                 return
-        for order in owed.orders(self._fresh):
+        is_hasty = self._fail_fast is not None
+        for order in owed.orders(self._fresh, pack_by_pack=is_hasty):
+            if isinstance(order, NewRun):
+                order = replace(order, fail_fast=self._fail_fast, user_label=self._user_label)
             if not await self._carry_out(order, report):
+                return
+            if is_hasty and not self._is_open(self._assessor.assess(requirements, self._since)):
                 return
 
     async def _ask(self, probe: Probe, report: Report) -> Diagnosis:
@@ -147,7 +177,7 @@ class Gatekeeper:
         run = history.run(accepted.run_id)
         report.runs = list(dict.fromkeys([*report.runs, run.run_id]))
         self._charge(report, total([run.cost_usd, None if earlier is None else -earlier]))
-        if run.state != "finished":
+        if run.state != "finished" and not run.is_settled:
             self._observer.tell(f"The run {run.run_id} {run.state}: {run.reason or 'see its log'}.")
         return run.state == "finished"
 

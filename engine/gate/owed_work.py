@@ -11,7 +11,7 @@ from tauglich.engine.gate.reports import Workload
 from tauglich.engine.gate.requirements import Requirements
 from tauglich.engine.records import PLAIN_VARIANT, is_selected
 from tauglich.engine.runs.judges import JudgeSpec
-from tauglich.engine.runs.orders import ModelEstimate, NewRun, Rejudge
+from tauglich.engine.runs.orders import Allowance, ModelEstimate, NewRun, Rejudge
 from tauglich.engine.runs.plan import estimate
 from tauglich.engine.runs.work import Work
 from tauglich.engine.store.scoring import Scores
@@ -29,6 +29,7 @@ class _Ungraded:
 class OwedWork:
     def __init__(self, requirements: Requirements, pools: list[Pool], scores: Scores) -> None:
         self._requirements = requirements
+        self._pools = pools
         self._owed: list[Pool] = []
         self._ungraded: list[_Ungraded] = []
         if requirements.obstacles:
@@ -69,7 +70,8 @@ class OwedWork:
         own = {self._requirements.model: "trial" in kinds} if kinds else {}
         return own | {judge: False for judge in judges if judge not in own}
 
-    def orders(self, fresh: bool) -> list[NewRun | Rejudge]:
+    def orders(self, fresh: bool, pack_by_pack: bool = False) -> list[NewRun | Rejudge]:
+        """With a run for each pack, one pack's score is known before the next is paid for."""
         by_run: defaultdict[tuple[str, str], list[str]] = defaultdict(list)
         for each in self._ungraded:
             by_run[each.run_id, each.judge].append(each.attempt_id)
@@ -80,8 +82,27 @@ class OwedWork:
         # A fresh run would set aside what this gate has just measured for another agent.
         anew = [each for each in self._owed if fresh and not (each.measured or each.is_shared)]
         rest = [each for each in self._owed if not fresh or each.measured or each.is_shared]
-        runs = [self._new_run(pools, pools is anew) for pools in (anew, rest) if pools]
+        groups: defaultdict[tuple[str, bool], list[Pool]] = defaultdict(list)
+        for pools in (anew, rest):
+            for pool in pools:
+                is_apart = pack_by_pack and pool.case.info.kind == "prompt"
+                groups[pool.case.info.suite if is_apart else "", pools is rest].append(pool)
+        runs = [self._new_run(groups[key], fresh=not key[1]) for key in sorted(groups)]
         return [*runs, *rejudges]
+
+    def _allowance(self) -> Allowance:
+        policy = self._requirements.policy
+        trials = [pool for pool in self._pools if pool.case.info.kind == "trial"]
+        sizes = Counter(suite for suite, _ in {pool.trial for pool in trials})
+        failed = defaultdict(list)
+        for suite, trial in (pool.trial for pool in trials if pool.failed):
+            failed[suite].append(trial)
+        return Allowance(
+            attempts={pool.case.info.name: pool.spare for pool in trials if pool.spare > 0},
+            trials={suite: policy.spare_trials(size) for suite, size in sizes.items()},
+            failed=dict(failed),
+            reserved=policy.allow_reserved,
+        )
 
     def estimates(self, config: Config) -> list[ModelEstimate]:
         agents = {name: resolve_agent(name, config) for name in self.models}
@@ -97,11 +118,12 @@ class OwedWork:
         return NewRun(
             models=[self._requirements.model],
             selectors=self._selectors(pools),
-            only={_name(each.case): each.missing for each in pools if each.measured},
+            only={each.case.info.name: each.missing for each in pools if each.measured},
             variants=[PLAIN_VARIANT] if plain else [],
             repeats=self._requirements.policy.repeats,
             agent=self._requirements.agent,
             fresh=fresh,
+            allowance=self._allowance(),
         )
 
     def _selectors(self, pools: list[Pool]) -> list[str]:
@@ -114,12 +136,8 @@ class OwedWork:
         names = (
             info.suite
             if owed[info.suite] == whole[info.suite] and not info.condition
-            else _name(case)
+            else info.name
             for case in cases
             for info in [case.info]
         )
         return list(dict.fromkeys(names))
-
-
-def _name(case: Case) -> str:
-    return f"{case.info.suite}:{case.info.case_id}"

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from tauglich.engine.cases import Case
 from tauglich.engine.gate.approvals import CaseResult
@@ -35,20 +36,56 @@ class Pool:
         """The same plainly and under every condition."""
         return self.case.info.suite, trial_of(self.case.info.case_id)
 
+    @cached_property
+    def failures(self) -> list[PooledAttempt]:
+        return [attempt for attempt in self.measured if attempt.verdict in FAILING]
+
+    @cached_property
+    def first_failures(self) -> int:
+        """How many of the required repeats failed when they were first measured."""
+        passes = defaultdict(list)
+        for attempt in self.measured[len(self.failures) :]:
+            passes[attempt.repeat].append(attempt)
+        firsts = {
+            failure.repeat
+            for failure in self.failures
+            if failure.repeat <= self.requirement.repeats
+            # By both, since a clock can be wrong and an earlier run can be resumed later.
+            and not any(
+                each.rank <= failure.rank and each.finished_at < failure.finished_at
+                for each in passes[failure.repeat]
+            )
+        }
+        return len(firsts)
+
+    @cached_property
+    def spare(self) -> int:
+        """How many more attempts may fail. Below zero, the missing ones cannot make up for it.
+
+        The rate must hold for the first tries too, or one could run it again until it passes.
+        """
+        if any(attempt.verdict == "deviated" for attempt in self.failures):
+            return -1
+        allowed, repeats = self.requirement.policy.spare_attempts, self.requirement.repeats
+        in_the_end = len(self.measured) + len(self._lacking(self.measured))
+        return min(allowed(in_the_end) - len(self.failures), allowed(repeats) - self.first_failures)
+
     @property
     def failed(self) -> bool:
-        return any(attempt.verdict in FAILING for attempt in self.measured)
+        return self.spare < 0
 
     @property
     def missing(self) -> list[int]:
-        """Another attempt cannot undo a failure, so a trial that has one is never tried again."""
+        """A trial that has failed is never tried again."""
         counted = self._with_todays_tools if self.renewing else self.measured
         return [] if self.failed else self._lacking(counted)
 
     @property
     def has_other_tools(self) -> bool:
         """Whether its result rests on attempts that had another set of tools on offer."""
-        return not self.owed and bool(self._lacking(self._with_todays_tools))
+        today = self._with_todays_tools
+        is_proven = self.failed and any(attempt.verdict in FAILING for attempt in today)
+        return not (self.owed or is_proven) and bool(self._lacking(today))
 
     @property
     def _with_todays_tools(self) -> list[PooledAttempt]:
@@ -56,8 +93,6 @@ class Pool:
         return [attempt for attempt in self.measured if (attempt.companions or {}) == today]
 
     def _lacking(self, attempts: Sequence[PooledAttempt]) -> list[int]:
-        if any(attempt.verdict in FAILING for attempt in attempts):
-            return []
         had = {attempt.repeat for attempt in attempts}
         return [n for n in range(1, self.requirement.repeats + 1) if n not in had]
 

@@ -24,6 +24,7 @@ class Report(Struct, kw_only=True):
     doctor: list[Diagnosis] = []
     runs: list[str] = []  # Those that this gate started or added to.
     cost_usd: float | None = 0.0
+    not_run: bool = False  # --fail-fast has left out what is owed.
 
 
 class Reports(Struct, frozen=True):

@@ -23,6 +23,7 @@ class Requirement:
     case: Case
     fingerprint: str
     repeats: int
+    policy: GatePolicy
     # An agent without a system prompt meets a trial in the plain variant if it has one tool, and
     # in its own if it has more. This is the trial in the other of the two.
     formerly: "Requirement | None" = None
@@ -130,11 +131,12 @@ async def _add_pack(requirements: Requirements, library: Library, pack: str) -> 
 
 
 def _add_cases(requirements: Requirements, cases: Sequence[Case]) -> None:
-    model, passes = requirements.model_fingerprint, requirements.policy.repeats
+    model, policy = requirements.model_fingerprint, requirements.policy
     judges = panel_fingerprint(requirements.judges.values())
 
     def required(case: Case, formerly: Requirement | None = None) -> Requirement:
-        return Requirement(case, pooling_key(model, case, judges), case.repeats * passes, formerly)
+        key = pooling_key(model, case, judges)
+        return Requirement(case, key, case.repeats * policy.repeats, policy, formerly)
 
     for case in cases:
         formerly = None

@@ -4,12 +4,14 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
+from tauglich.engine.analysis.balance import wilson
 from tauglich.engine.config.schema import GatePolicy
-from tauglich.engine.gate.approvals import Approval, CaseEvidence, Decision, PackEvidence
+from tauglich.engine.gate.approvals import Approval, CaseEvidence, Decision, PackEvidence, PassRate
 from tauglich.engine.gate.pools import Pool
 from tauglich.engine.gate.requirements import Requirements
-from tauglich.engine.store.rows import Scorecard
+from tauglich.engine.store.rows import PooledAttempt, Scorecard
 from tauglich.engine.store.scoring import Scores
 from tauglich.engine.text import counted, excerpt
 
@@ -66,12 +68,17 @@ def rule(requirements: Requirements, pools: list[Pool], scores: Scores, folder: 
         model_fingerprint=requirements.model_fingerprint,
         system_fingerprint=requirements.system_fingerprint,
         judges=requirements.judges,
-        # Without its empty lists, it equals the policy in an approval from before there were any.
-        policy={key: value for key, value in policy.model_dump().items() if value != []},
+        policy=_stored(policy),
         cases=[_case_evidence(pool) for pool in pools],
         packs=[_pack_evidence(card) for card in scores.cards],
         remarks=_other_tools(pools),
     )
+
+
+def _stored(policy: GatePolicy) -> dict[str, Any]:
+    """Without the later keys that are not in use, it equals the policy in an older approval."""
+    unused = {"tags": [], "under": [], "min_pass_rate": 1}
+    return {key: value for key, value in policy.model_dump().items() if value != unused.get(key)}
 
 
 def _other_tools(pools: Sequence[Pool]) -> list[str]:
@@ -88,16 +95,44 @@ def _other_tools(pools: Sequence[Pool]) -> list[str]:
 def _rule_on_trials(trials: Sequence[Pool], policy: GatePolicy, remarks: _Remarks) -> None:
     # Unmeasured trials may yet pass, so only failures count against the share.
     whole, failed = {pool.trial for pool in trials}, {pool.trial for pool in trials if pool.failed}
-    enough = 100 * len(whole - failed) >= policy.min_passed_percent * len(whole)
+    spare = policy.spare_trials(len(whole))
     for trial in trials:
-        info, result = trial.requirement.case.info, trial.result
-        if trial.failed or result == "reserved":
+        if trial.failures and not trial.owed:
             # An agent that leaves its assignment is not made up for by other trials.
-            tolerated = enough and result != "deviated" if trial.failed else policy.allow_reserved
-            reason = excerpt(trial.reason, _REASON_LENGTH)
-            subject = f"{info.suite}:{info.case_id}"
-            remark = f"{subject} {result}: {reason} (attempt {trial.measured[0].attempt_id})"
-            remarks.object(remark, tolerated=tolerated)
+            tolerated = (len(failed) <= spare or not trial.failed) and trial.result != "deviated"
+            what = f"{trial.result}{_rate_words(trial)}"
+            remarks.object(_citing(trial, what, trial.failures[0]), tolerated=tolerated)
+        reserved = next((each for each in trial.measured if each.verdict == "reserved"), None)
+        # A trial that is still open may yet become one of the failures that are allowed.
+        refuses = not (policy.allow_reserved or trial.failed or (trial.owed and spare))
+        if reserved and (refuses or trial.result == "reserved"):
+            remarks.object(_citing(trial, "reserved", reserved), tolerated=policy.allow_reserved)
+
+
+def _citing(trial: Pool, what: str, attempt: PooledAttempt) -> str:
+    reason = excerpt(attempt.reason, _REASON_LENGTH)
+    return f"{trial.case.info.name} {what}: {reason} (attempt {attempt.attempt_id})"
+
+
+def _rate(pool: Pool) -> PassRate | None:
+    is_rated = pool.case.info.kind == "trial" and pool.requirement.policy.min_pass_rate < 1
+    if not (is_rated and pool.measured):
+        return None
+    attempts = len(pool.measured)
+    passes = attempts - len(pool.failures)
+    low, high = (round(bound, 4) for bound in wilson(passes, attempts))
+    is_enough = not (pool.failed or pool.owed)
+    return PassRate(passes=passes, attempts=attempts, interval=(low, high), is_enough=is_enough)
+
+
+def _rate_words(trial: Pool) -> str:
+    if (rate := _rate(trial)) is None or trial.result == "deviated":
+        return ""
+    policy, repeats = trial.requirement.policy, trial.requirement.repeats
+    words = f", {rate.words}"
+    if trial.failed and len(trial.failures) <= policy.spare_attempts(rate.attempts):
+        words += f" but only {repeats - trial.first_failures:,} of its {repeats:,} first tries"
+    return f"{words}, {'below' if trial.failed else 'enough for'} {100 * policy.min_pass_rate:g}%"
 
 
 def _note_unmeasured(suite: str, members: Sequence[Pool], remarks: _Remarks) -> None:
@@ -146,6 +181,7 @@ def _case_evidence(pool: Pool) -> CaseEvidence:
         result=pool.result,
         reason=excerpt(pool.reason, _REASON_LENGTH),
         attempt_ids=[attempt.attempt_id for attempt in pool.measured],
+        rate=_rate(pool),
     )
 
 

@@ -20,7 +20,7 @@ from tauglich.engine.models.conversation import (
 )
 from tauglich.engine.models.setup.prices import price_of
 from tauglich.engine.models.setup.spec import ModelSpec
-from tauglich.engine.records import AnyRecord, Receipt, Transcript, now, total
+from tauglich.engine.records import SETTLED, AnyRecord, Receipt, Transcript, now, total
 from tauglich.engine.runs.budget import Budget, Reservation, payer_name
 from tauglich.engine.runs.live import InFlight
 from tauglich.engine.store.layout import new_id
@@ -98,7 +98,8 @@ class RunningJob:
     started_at: float = field(default_factory=now)
     costs: dict[str, float | None] = field(default_factory=dict)  # By model.
     recalled: bool = False  # The run is stopping, and has cancelled it.
-    cut_short: bool = False  # The stop or the budget denied it a request.
+    dropped: bool = False  # Its model is refused. The request on its way is its last.
+    cut_short: bool = False  # One of those, or the budget, denied it a request.
     saving: bool = False  # Its result is on the way to the disk, and must not be cancelled.
 
     def connect(self, spec: ModelSpec) -> Model:
@@ -122,6 +123,10 @@ class _BudgetedModel:
 
     async def complete(self, request: Request, draft: Draft) -> Reply:
         running = self.running
+        # The judge of an attempt that is complete is still asked, or that would be paid in vain.
+        if running.dropped and self.spec is running.job.forecast.agent.model:
+            running.cut_short = True
+            raise ModelError("stopped", SETTLED)
         estimate = 0.0 if running.budget.cap is None else self._estimate(request)
         if not running.budget.cover(running.reservation, estimate, self.spec.name):
             running.cut_short = True

@@ -20,6 +20,15 @@ class Limits(Struct, kw_only=True, frozen=True):
     retries: int | None = None
 
 
+class Allowance(Struct, kw_only=True, frozen=True):
+    """What a policy lets a model get wrong in a run. What is not named here allows nothing."""
+
+    attempts: dict[str, int] = {}  # By `suite:case`, how many may fail while the trial passes.
+    trials: dict[str, int] = {}  # By tool, how many trials may fail.
+    failed: dict[str, list[str]] = {}  # By tool, the trials that have failed before the run.
+    reserved: bool = True
+
+
 class Order(Struct, kw_only=True, frozen=True, tag_field="type"):
     limits: Limits = Limits()
     dry_run: bool = False  # Only plan and estimate.
@@ -37,6 +46,10 @@ class NewRun(Order, kw_only=True, frozen=True, tag="run"):
     only: dict[str, list[int]] = {}  # By `suite:case`, the repeats to run where not all are wanted.
     fresh: bool = False
     agent: str | None = None  # With its system prompt and all its tools. It has its own `models`.
+    user_label: str | None = None
+    allowance: Allowance | None = None  # A gate's, which knows the earlier attempts.
+    # Set for --fail-fast: `History.failure_shares`, since a worker never opens the index.
+    fail_fast: dict[str, float] | None = None
 
 
 class Rerun(Order, kw_only=True, frozen=True, tag="rerun"):

@@ -6,12 +6,21 @@ from dataclasses import dataclass, field
 
 from tauglich.engine import __version__
 from tauglich.engine.errors import InputError
-from tauglich.engine.records import AnyRecord, CalibrationFiles, PackUsed, RunStarted, now, total
+from tauglich.engine.records import (
+    AnyRecord,
+    CalibrationFiles,
+    Checkout,
+    PackUsed,
+    RunStarted,
+    now,
+    total,
+)
 from tauglich.engine.runs.budget import Budget, payer_name
 from tauglich.engine.runs.earlier_run import EarlierRun
+from tauglich.engine.runs.fail_fast import FailFast
 from tauglich.engine.runs.jobs import Forecast, Job
 from tauglich.engine.runs.judges import JudgeSpec
-from tauglich.engine.runs.orders import Accepted, Limits, ModelEstimate
+from tauglich.engine.runs.orders import Accepted, Allowance, Limits, ModelEstimate
 from tauglich.engine.runs.plain_first import attempt_jobs
 from tauglich.engine.runs.work import Work
 from tauglich.engine.secrets import Secrets
@@ -39,13 +48,18 @@ class Plan:
     earlier: EarlierRun | None = None  # Set when the plan continues a run.
     warnings: Sequence[str] = ()
     regradable: int = 0
+    checkout: Checkout | None = None
+    user_label: str | None = None
+    allowance: Allowance = field(default_factory=Allowance)
+    fail_fast: FailFast | None = None
 
     @property
     def attempts(self) -> int:
         return sum(len(work.repeats) for work in self.work)
 
     def jobs(self) -> Iterator[Job]:
-        yield from attempt_jobs(self.work)
+        attempts = attempt_jobs(self.work, self.allowance.attempts)
+        yield from self.fail_fast.ordered(attempts) if self.fail_fast else attempts
         yield from self.other_jobs
 
     def budget(self) -> Budget:
@@ -95,6 +109,8 @@ class Plan:
             agent=self.agent,
             version=__version__,
             calibration=self.calibration,
+            checkout=self.checkout,
+            user_label=self.user_label,
         )
         offers = filter(None, (offer_in(work.case) for work in self.work if work.repeats))
         if self.earlier is not None:

@@ -16,7 +16,9 @@ from tauglich.engine.limits import MAX_ATTEMPTS
 from tauglich.engine.paths import SHIPPED_MEASUREMENTS
 from tauglich.engine.project.selection import Library, complete_id
 from tauglich.engine.records import CaseInfo, PackUsed, Planned
+from tauglich.engine.runs.checkout import ask_for_checkout
 from tauglich.engine.runs.earlier_run import EarlierRun, read_earlier_run
+from tauglich.engine.runs.fail_fast import FailFast, allowance_for
 from tauglich.engine.runs.judges import JudgeSpec
 from tauglich.engine.runs.orders import (
     Accepted,
@@ -66,6 +68,8 @@ class Planner:
             runs = [self._runs[order.run_id]] if isinstance(order, Regrade) else self._runs.values()
             had = max((run.started for run in runs), key=lambda s: s.position).folder
             folder = Path(had) if had and Path(had).is_dir() else folder
+        starts_a_run = isinstance(order, NewRun | Rerun)
+        self._checkout = ask_for_checkout(folder) if starts_a_run else lambda: None
         self._config = load_config(folder)
         self.folder = folder.absolute()
         self._library = Library(self._config, self.folder)
@@ -101,6 +105,7 @@ class Planner:
         return replace(
             plan,
             folder=str(self.folder),
+            checkout=self._checkout(),
             secrets=self._secrets,
             work=work,
             warnings=[*map(str, self._library.warnings), *self._warnings],
@@ -200,7 +205,17 @@ class Planner:
         self._warnings += _left_out(cases, order)
         label = f"{chosen} on {', '.join(model.name for model in models)}"
         plan = self._start(label, order, work, order.judges)
-        return replace(plan, agent=order.agent)
+        plan = replace(plan, agent=order.agent, user_label=order.user_label)
+        return self._with_policy(plan, order)
+
+    def _with_policy(self, plan: Plan, order: NewRun) -> Plan:
+        if order.fail_fast is None:
+            return replace(plan, allowance=order.allowance or plan.allowance)
+        policy = self._config.gate
+        policy = self._config.agents[order.agent].policy(policy) if order.agent else policy
+        allowance = order.allowance or allowance_for(plan.work, policy)
+        fail_fast = FailFast(allowance, order.fail_fast, plan.packs, order.agent is not None)
+        return replace(plan, allowance=allowance, fail_fast=fail_fast)
 
     async def _rerun(self, order: Rerun, runs: dict[str, EarlierRun]) -> Plan:
         olds = [

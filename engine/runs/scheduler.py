@@ -3,13 +3,15 @@
 import asyncio
 import sys
 import traceback
+from collections import deque
 from collections.abc import Callable, Coroutine
 from functools import partial
-from typing import Protocol
+from typing import Literal, Protocol
 
 from tauglich.engine.errors import StorageError
 from tauglich.engine.models.client.pool import ModelPool
-from tauglich.engine.records import AnyRecord, Notice, RunEnded, Spent, Transcript, now
+from tauglich.engine.records import SETTLED, AnyRecord, Notice, RunEnded, Spent, Transcript, now
+from tauglich.engine.runs.fail_fast import FailFast
 from tauglich.engine.runs.jobs import Forecast, Job, Result, RunningJob
 from tauglich.engine.runs.lanes import Lane, Queue
 from tauglich.engine.runs.plan import Plan
@@ -82,6 +84,8 @@ class Scheduler:
         self._warnings: list[Notice] = []
         self._state_in_use: set[str] = set()
         self._out_of_money = False
+        self._fail_fast = plan.fail_fast
+        self._dropped = 0
         for job in plan.jobs():
             self._add(job)
 
@@ -99,11 +103,14 @@ class Scheduler:
         )
         if self.done < self.total:
             ended.state = "stopped"
-            ended.reason = (
-                self.stop_reason or f"the budget of ${self.budget.cap:g} would not cover more"
-            )
+            ended.reason = self._why_stopped()
         await self._sink.append(ended)
         return ended
+
+    def _why_stopped(self) -> str:
+        if self.done + self._dropped == self.total:
+            return SETTLED
+        return self.stop_reason or f"the budget of ${self.budget.cap:g} would not cover more"
 
     def stop(self, reason: str, grace: bool = True) -> None:
         """Start nothing more, and soon cancel what is in flight. A second call does so at once."""
@@ -157,6 +164,8 @@ class Scheduler:
                 asyncio.get_running_loop().call_soon(self._wake.set)
 
     def _try(self, lane: Lane, queue: Queue) -> bool:
+        if self._fail_fast and queue.open >= self._fail_fast.seats(queue):
+            return False
         job, budget = queue.jobs[0], self.budget
         asked = () if budget.cap is None else (job.forecast, *job.also_asks)
         estimate = sum(forecast.usd or 0.0 for forecast in asked)
@@ -178,6 +187,10 @@ class Scheduler:
                 self.done += 1
                 for job in result.next_jobs:
                     self._add(job)
+                if self._fail_fast:
+                    self._heed(self._fail_fast, running, result, queue)
+            else:
+                self._dropped += running.dropped
         except StorageError as error:
             self.stop(str(error))
         except Exception as error:
@@ -190,8 +203,22 @@ class Scheduler:
             self._expect(running.job, -1)
             self.budget.release(running.reservation)
             self._state_in_use -= running.job.shared_state
-            self._out_of_money |= running.cut_short and not running.recalled
+            self._out_of_money |= running.cut_short and not (running.recalled or running.dropped)
             self._wake.set()
+
+    def _heed(self, fail_fast: FailFast, ended: RunningJob, result: Result, own: Queue) -> None:
+        """Drop all that is left of a model which this result, or an earlier one, has refused."""
+        if news := fail_fast.hear(ended.job, result, own):
+            self._warn(news, "info")
+        if not (news or (ended.dropped and result.next_jobs)):
+            return
+        for running in self.running:
+            running.dropped = fail_fast.drops(running.job)
+        for queue in self._queues.values():
+            for job in filter(fail_fast.drops, queue.jobs):
+                self._dropped += 1
+                self._expect(job, -1)
+            queue.jobs = deque(job for job in queue.jobs if not fail_fast.drops(job))
 
     async def _perform(self, running: RunningJob) -> Result | None:
         """The result is stored before anyone hears of it."""
@@ -209,10 +236,10 @@ class Scheduler:
             await self._sink.append(*(spent(model=model, cost_usd=cost) for model, cost in costs))
         return result
 
-    def _warn(self, text: str) -> None:
+    def _warn(self, text: str, level: Literal["info", "warning"] = "warning") -> None:
         if text not in self._warned:
             self._warned.add(text)
-            notice = Notice(run_id=self._plan.run_id, at=now(), level="warning", text=text)
+            notice = Notice(run_id=self._plan.run_id, at=now(), level=level, text=text)
             self._warnings.append(notice)
             self._wake.set()
 

@@ -69,6 +69,11 @@ class _TrialAttempts(Struct):
     ids: list[str]
 
 
+class _Share(Struct):
+    trial: str
+    share: float
+
+
 class _Count(Struct):
     count: int
 
@@ -238,6 +243,22 @@ class History(HistoryDatabase):
                 AND run_place >= ?
             ORDER BY rank, finished_at, attempt_id"""
         return self.rows(sql, [fingerprints, since], PooledAttempt)
+
+    def failure_shares(self) -> dict[str, float]:
+        """How often real models have failed each trial, under any definition, by `suite:case`.
+
+        The shipped measurements weigh a tenth of one local attempt. No share is quite zero.
+        """
+        sql = """
+            SELECT suite || ':' || case_id AS trial,
+                (sum(if(source = 'local', measured - passes, 0)) + 0.1
+                    * (sum(if(source = 'local', 0, measured - passes)) + 0.05)
+                    / (sum(if(source = 'local', 0, measured)) + 0.1))
+                / (sum(if(source = 'local', measured, 0)) + 0.1) AS share
+            FROM stored.tallies JOIN stored.runs USING (run_id)
+            WHERE kind = 'trial' AND NOT excluded AND NOT any_control([model_fingerprint])
+            GROUP BY suite, case_id"""
+        return {row.trial: row.share for row in self.rows(sql, [], _Share)}
 
     def reasons(self, case: CaseInfo, causes: Sequence[str]) -> list[str]:
         """Of the local attempts with one of these causes, at this very trial with these tools."""

@@ -5,7 +5,17 @@ from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
-from tauglich.engine.records import FAILING, Attempt, CaseInfo, Entry, Kind, RedFlag, Verdict
+from tauglich.engine.records import (
+    FAILING,
+    SETTLED,
+    Attempt,
+    CaseInfo,
+    Checkout,
+    Entry,
+    Kind,
+    RedFlag,
+    Verdict,
+)
 
 Source = Literal["local", "shipped"]
 RunState = Literal["running", "finished", "stopped", "died"]
@@ -179,6 +189,20 @@ class RunRow(Struct, frozen=True):
     cost_usd: float | None  # Includes the judges' share.
     judge_cost_usd: float | None
     budget_usd: float | None
+    user_label: str | None = None
+    git_commit: str | None = None
+    git_branch: str | None = None
+    git_dirty: bool | None = None
+    folder: str = ""
+
+    @property
+    def checkout(self) -> Checkout:
+        return Checkout(self.git_commit, self.git_branch, self.git_dirty)
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether --fail-fast is why it has left attempts out."""
+        return self.state == "stopped" and self.reason == SETTLED
 
 
 class AttemptRow(Struct, frozen=True):
@@ -271,6 +295,7 @@ class PooledAttempt(Struct, frozen=True):
     rank: int  # Of its run. A later run has a higher one.
     companions: dict[str, str] | None = None
     variant: str = ""
+    finished_at: float = 0.0
 
 
 class ProgramFailure(Struct, frozen=True):

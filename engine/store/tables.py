@@ -8,7 +8,7 @@ from duckdb import DuckDBPyConnection
 from msgspec import Struct, inspect
 
 from tauglich.engine.fingerprint import fingerprint
-from tauglich.engine.records import FORMAT_VERSION, Attempt, Judgement, Offered, PackUsed
+from tauglich.engine.records import FORMAT_VERSION, Attempt, Checkout, Judgement, Offered, PackUsed
 
 # Raise this when rows are derived differently. Changed columns are noticed without it.
 _DERIVATION = 3
@@ -25,6 +25,8 @@ class EventRow(Struct, kw_only=True):
     folder: str
     pid: int
     label: str
+    user_label: str
+    checkout: Checkout
     fresh: bool
     judges: list[str]
     budget_usd: float

@@ -19,7 +19,14 @@ from tauglich.engine.runs.orders import Accepted, Limits
 from tauglich.engine.store.history import History
 from tauglich.tui.cli import completion
 from tauglich.tui.cli.following import Follower
-from tauglich.tui.cli.options import fresh_option, json_option, limit_options
+from tauglich.tui.cli.options import (
+    fail_fast_option,
+    fresh_option,
+    json_option,
+    label_option,
+    limit_options,
+)
+from tauglich.tui.cli.ordering import failure_shares
 from tauglich.tui.cli.output import ExitCode, note, print_json, say, show, warn
 from tauglich.tui.display.approvals import plan_text, report_lines
 from tauglich.tui.display.doctor import finding_text
@@ -31,19 +38,29 @@ from tauglich.tui.display.figures import money
 @click.option("--status", is_flag=True, help="Only report. It asks no model and needs no key.")
 @click.option("--dry-run", is_flag=True, help="Only say what would run, and estimate the cost.")
 @fresh_option
+@fail_fast_option
+@label_option
 @limit_options
 @json_option
 def command(
-    agents: tuple[str, ...], status: bool, dry_run: bool, fresh: bool, limits: Limits, as_json: bool
+    agents: tuple[str, ...],
+    status: bool,
+    dry_run: bool,
+    fresh: bool,
+    fail_fast: bool,
+    label: str | None,
+    limits: Limits,
+    as_json: bool,
 ) -> None:
     """Approve the agents in tauglich.yaml, or those named. The doctor goes first, and then only
     the trials and packs that have no result yet. With no change, no request is made.
 
     Exit code 0: approved, also with reservations. 1: refused. 3: not measured.
     """
-    if status and (dry_run or fresh):
+    if status and (dry_run or fresh or fail_fast or label):
         raise click.UsageError(
-            "--status only reports, so it goes with neither --dry-run nor --fresh."
+            "--status only reports, so it goes with none of --dry-run, --fresh, --fail-fast "
+            "and --label."
         )
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # As when a CI job is cancelled.
     home = paths.home()
@@ -55,7 +72,8 @@ def command(
         if status:
             reports = [assessor.assess(requirements).report() for requirements in everyone]
         else:
-            keeper = Gatekeeper(assessor, home, limits, _Observer(as_json), fresh)
+            shares = failure_shares() if fail_fast else None
+            keeper = Gatekeeper(assessor, home, limits, _Observer(as_json), fresh, shares, label)
             reports = [keeper.preview(requirements) for requirements in everyone]
         for problem in assessor.library.warnings:
             warn(assessor.secrets.redact(str(problem)))
@@ -101,6 +119,8 @@ def _present(reports: Sequence[Report], code: ExitCode, as_json: bool) -> None:
 def _spending(reports: Sequence[Report]) -> str:
     if any(report.doctor for report in reports):
         return f"Cost {money(total(report.cost_usd for report in reports))}."
+    if any(report.not_run for report in reports):
+        return "The outcome was certain already, so no request was made."
     return "There was nothing to run, so no request was made."
 
 

@@ -8,6 +8,7 @@ from typing import Any
 
 import click
 
+from tauglich.engine.limits import MAX_LABEL_CHARS
 from tauglich.tui.cli import completion
 
 Command = Callable[..., None]
@@ -31,6 +32,27 @@ fresh_option = click.option(
     "--fresh",
     is_flag=True,
     help="Do not pool with earlier results, because the model behind a name has changed.",
+)
+fail_fast_option = click.option(
+    "--fail-fast",
+    is_flag=True,
+    help="Try the likeliest failures first, and run no more of a model once it is refused.",
+)
+
+
+def _label(ctx: click.Context, param: click.Parameter, text: str | None) -> str | None:
+    if text is not None and not (
+        text.strip() and text.isprintable() and len(text) <= MAX_LABEL_CHARS
+    ):
+        raise click.BadParameter(f"Give one line of 1 to {MAX_LABEL_CHARS} characters.")
+    return text
+
+
+label_option = click.option(
+    "--label",
+    metavar="TEXT",
+    callback=_label,
+    help="A name for these results, which `diff` takes as a side.",
 )
 judge_option = click.option(
     "--judge",

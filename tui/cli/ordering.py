@@ -45,6 +45,14 @@ def place_order(make_order: Callable[[], AnyOrder], manner: Manner) -> NoReturn:
     sys.exit(ExitCode.PASSED)
 
 
+def failure_shares() -> dict[str, float]:
+    """For --fail-fast. The shipped measurements count, since they only give the order."""
+    from tauglich.engine.store.history import History
+
+    with History(paths.home()) as history:
+        return history.failure_shares()
+
+
 def _workload(accepted: Accepted) -> str:
     judgements = sum(line.attempts for line in accepted.estimates if line.judge)
     parts = [

@@ -2,19 +2,22 @@ import re
 from pathlib import Path
 
 import click
+from msgspec.structs import replace
 
 from tauglich.engine.errors import InputError
 from tauglich.engine.runs.orders import Limits, NewRun
 from tauglich.tui.cli import completion
 from tauglich.tui.cli.options import (
     Manner,
+    fail_fast_option,
     fresh_option,
     judge_option,
+    label_option,
     limit_options,
     manner_options,
     under_option,
 )
-from tauglich.tui.cli.ordering import place_order
+from tauglich.tui.cli.ordering import failure_shares, place_order
 
 
 @click.command("run")
@@ -65,6 +68,8 @@ from tauglich.tui.cli.ordering import place_order
     help="Passes through the selection, each with its own seeded values. Default: 1.",
 )
 @fresh_option
+@fail_fast_option
+@label_option
 @limit_options
 @manner_options
 def command(
@@ -78,6 +83,8 @@ def command(
     sample: int | None,
     repeats: int,
     fresh: bool,
+    fail_fast: bool,
+    label: str | None,
     limits: Limits,
     manner: Manner,
 ) -> None:
@@ -112,9 +119,10 @@ def command(
         sample=sample,
         repeats=repeats,
         fresh=fresh,
+        user_label=label,
         limits=limits,
     )
-    place_order(lambda: order, manner)
+    place_order(lambda: replace(order, fail_fast=failure_shares()) if fail_fast else order, manner)
 
 
 def _refuse_lists(models: tuple[str, ...], selectors: tuple[str, ...]) -> None:

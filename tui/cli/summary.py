@@ -14,6 +14,7 @@ from tauglich.tui.cli.output import ExitCode, note, print_json, say, show, warn
 from tauglich.tui.display.figures import money
 from tauglich.tui.display.matrix import matrix_table
 from tauglich.tui.display.profile import profile_lines
+from tauglich.tui.display.runs import unmeasured_counts
 from tauglich.tui.display.suspects import suspect_lines
 from tauglich.tui.display.tags import tag_lines
 
@@ -75,7 +76,7 @@ def _tally(run: RunRow) -> str:
         "deviated": run.deviated,
         "answered": run.answered,
         "unjudged": run.unjudged,
-        "not measured": run.unmeasured,
+        **unmeasured_counts(run),
     }
     results = ", ".join(f"{number:,} {word}" for word, number in counts.items() if number)
     return f"Run {run.run_id} {run.state}: {results}. Cost {money(run.cost_usd)}."

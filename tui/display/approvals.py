@@ -73,7 +73,8 @@ def _tally(trials: list[CaseEvidence]) -> str:
     measured = [trial for trial in trials if trial.result != "unmeasured"]
     if not measured:
         return "unmeasured"
-    passed = f"{sum(trial.result in PASSING for trial in measured)}/{len(measured)} passed"
+    passing = [t for t in measured if t.result in PASSING or (t.rate and t.rate.is_enough)]
+    passed = f"{len(passing)}/{len(measured)} passed"
     rest = len(trials) - len(measured)
     return f"{passed}, {rest} unmeasured" if rest else passed
 
@@ -97,6 +98,11 @@ def approval_lines(approval: Approval) -> list[Text]:
                 f"and {len(rest):,} more. `tauglich gate --json` lists them.",
             ]
         lines += [Text.assemble("  ", mark, " ", safe_line(t, limit=_REMARK_LENGTH)) for t in texts]
+    rates = [case.rate for case in approval.cases if case.rate and case.result in PASSING]
+    if weakest := min(rates, key=lambda rate: rate.interval, default=None):
+        which = "Each trial" if len(set(rates)) == 1 else "The least measured trial"
+        clean = f"{which} without a failure {weakest.words}."
+        lines += indented(Text(clean, QUIET))
     for remark in approval.remarks:
         lines += indented(safe_line(remark, QUIET, limit=_REMARK_LENGTH))
     return lines
@@ -108,7 +114,12 @@ def report_lines(report: Report) -> list[Text]:
         lines += [] if finding.state == "ok" else indented(finding_text(finding))
     if report.changes:
         lines += indented(_labelled("Since the last gate: ", ", ".join(report.changes)))
-    if report.owed:
+    if report.not_run:
+        lines += indented(
+            _labelled("Not run, since the refusal is certain: ", work_text(report.owed))
+        )
+        lines += indented(Text("A gate without --fail-fast runs that.", QUIET))
+    elif report.owed:
         lines += indented(_labelled("A gate would run ", plan_text(report)))
     return lines
 

@@ -10,7 +10,7 @@ from tauglich.engine.store.rows import Named, RunRow, Scorecard, fell_into_trap
 from tauglich.engine.text import excerpt, printable
 from tauglich.tui.display.marks import model_text
 
-_FAULTS: dict[Status, str] = {"failed": "failure", "unmeasured": "error"}
+_FAULTS: dict[Status, str] = {"failed": "failure", "unmeasured": "error", "skipped": "skipped"}
 _LONGEST_MESSAGE = 1000
 # Printable, but forbidden in XML.
 _NON_CHARACTERS = {0xFFFE: r"\ufffe", 0xFFFF: r"\uffff"}
@@ -64,7 +64,10 @@ def _name(subject: Named | Scorecard, suite: str) -> str:
 def _suite(name: str, run: RunRow, cases: Sequence[Element]) -> Element:
     suite = _element("testsuite", name=name, timestamp=f"{run.started_at:%Y-%m-%dT%H:%M:%S}")
     properties = _element("properties")
-    properties.append(_element("property", name="run_id", value=run.run_id))
+    for key in ("run_id", "user_label", "git_commit", "git_branch", "git_dirty"):
+        if (value := getattr(run, key)) is not None:
+            text = str(value).lower() if isinstance(value, bool) else value
+            properties.append(_element("property", name=key, value=text))
     suite.extend([properties, *cases])
     _add_totals(suite)
     return suite
@@ -105,7 +108,8 @@ def _card_case(suite: str, card: Scorecard) -> Element:
 def _add_fault(case: Element, status: Status, kind: str, why: str, details: list[str]) -> None:
     if tag := _FAULTS.get(status):
         text = "\n".join(filter(None, [why, *details]))
-        case.append(_element(tag, text, type=kind, message=excerpt(why, _LONGEST_MESSAGE)))
+        typed = {} if status == "skipped" else {"type": kind}
+        case.append(_element(tag, text, **typed, message=excerpt(why, _LONGEST_MESSAGE)))
 
 
 def _add_totals(parent: Element) -> None:

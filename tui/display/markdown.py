@@ -17,6 +17,7 @@ from tauglich.tui.display.cells import arrange, cell_text, legend
 from tauglich.tui.display.figures import money, percent
 from tauglich.tui.display.marks import model_text, verdict_text
 from tauglich.tui.display.profile import profile_name, profile_table
+from tauglich.tui.display.runs import run_subject
 from tauglich.tui.display.scores import contestant, knock_out_text
 
 LARGEST_COMMENT = 60_000  # In bytes. GitHub takes 65,536 characters.
@@ -78,6 +79,7 @@ def _headline(trials: Sequence[Repeat], cards: Sequence[Scorecard]) -> str:
         "failed": "failed",
         "unmeasured": "not measured",
         "passed": "passed",
+        "skipped": "not run",
     }
     tally = ", ".join(f"{counts[status]:,} {words[status]}" for status in words if counts[status])
     mark = "❌" if counts["failed"] else "⚠️" if counts["unmeasured"] or not counts else "✅"
@@ -86,7 +88,7 @@ def _headline(trials: Sequence[Repeat], cards: Sequence[Scorecard]) -> str:
 
 def _run_line(run: RunRow) -> str:
     facts = f"{run.state}, {run.started_at:%Y-%m-%d %H:%M} UTC, cost {money(run.cost_usd)}"
-    return f"- Run {code(run.run_id)}, {facts}: {code(run.label)}"
+    return f"- Run {code(run.run_id)}, {facts}: {code(run_subject(run))}"
 
 
 def _matrix(cells: Sequence[Cell]) -> list[str]:

@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import astuple
 from rich.text import Text
 
+from tauglich.engine.records import Checkout
 from tauglich.engine.store.rows import RunRow
 from tauglich.tui.display.figures import clock, moment, money
 from tauglich.tui.display.marks import DOUBT, joined, state_text, verdict_mark, verdict_style
@@ -26,6 +28,28 @@ def run_duration(run: RunRow) -> str:
     if run.finished_at is None:
         return ""
     return f"took {clock((run.finished_at - run.started_at).total_seconds())}"
+
+
+def checkout_words(checkout: Checkout | None, user_label: str | None) -> str:
+    """As in `nightly, main@1a2b3c4+dirty`."""
+    commit, branch, dirty = astuple(checkout) if checkout else (None, None, None)
+    place = "@".join(filter(None, [branch, commit and commit[:7]])) + ("+dirty" if dirty else "")
+    return ", ".join(filter(None, [user_label, place]))
+
+
+def run_source(run: RunRow) -> str:
+    return checkout_words(run.checkout, run.user_label)
+
+
+def run_subject(run: RunRow) -> str:
+    """Its label, branch and commit, and what was asked for."""
+    return ": ".join(filter(None, [run_source(run), run.label]))
+
+
+def unmeasured_counts(run: RunRow) -> dict[str, int]:
+    """What --fail-fast has left out is told apart from what an error has cost."""
+    not_run = max(0, run.unmeasured - run.errors) if run.is_settled else 0
+    return {"not measured": run.unmeasured - not_run, "not run": not_run}
 
 
 def owed(run: RunRow) -> int:
@@ -69,7 +93,7 @@ def run_lines(runs: Sequence[RunRow]) -> list[Text]:
             run_progress(run),
             run_tally(run),
             money(run.cost_usd),
-            safe_line(run.label, limit=_LONGEST_LABEL),
+            safe_line(run_subject(run), limit=_LONGEST_LABEL),
         ]
         for run in runs
     ]

@@ -111,6 +111,49 @@ def test_a_failure_survives_a_pass_and_a_new_name_until_its_run_is_excluded(home
     assert assess(home).approval.outcome == "approved"
 
 
+NINE_IN_TEN = "{repeats: 10, min_pass_rate: 0.9}"
+
+
+@pytest.mark.parametrize(
+    ("verdicts", "own", "outcome"),
+    [
+        (["fail"], "{}", "approved with reservations"),
+        (["fail", "partial"], "{}", "refused"),
+        (["deviated"], "{}", "refused"),
+        (["fail", "error"], "{}", "not measured"),
+        (["fail", "fail", "error"], "{}", "refused"),
+        (["fail", "reserved"], "{allow_reserved: no}", "refused"),
+        (["fail", "fail"], "{min_passed_percent: 75}", "approved with reservations"),
+    ],
+)
+def test_a_pass_rate(home, verdicts, own, outcome):
+    configure(f"tools: [database], gate: {own}", NINE_IN_TEN)
+    measure(home, *verdicts, repeats=10)
+    report = assess(home)
+    assert (report.approval.outcome, report.owed.attempts) == (outcome, outcome == "not measured")
+
+
+def test_running_again_cannot_reach_the_rate_but_can_lose_it(home):
+    configure("tools: [database]", NINE_IN_TEN)
+    unlucky = measure(home, "fail", "fail", repeats=10)
+    measure(home, repeats=10)
+    [refusal] = assess(home).approval.refusals
+    assert "18 of 20 (95% interval 70–97%) but only 8 of its 10 first tries, below 90%" in refusal
+    set_excluded(home, unlucky, True)
+    measure(home, "fail")
+    [reservation] = assess(home).approval.reservations
+    assert "flaky, passed 10 of 11 (95% interval 62–98%), enough for 90%" in reservation
+    measure(home, "fail")
+    assert assess(home).approval.outcome == "refused"
+
+
+def test_the_default_rate_leaves_no_mark_on_an_approval(home):
+    measure(home)
+    approval = assess(home).approval
+    assert "min_pass_rate" not in approval.policy
+    assert {case.rate for case in approval.cases} == {None}
+
+
 def test_shipped_results_are_no_evidence(home, tmp_path):
     run_id = measure(home)
     assert assess(home).approval.outcome == "approved"

@@ -2,7 +2,6 @@
 
 import asyncio
 import threading
-from dataclasses import dataclass, field
 from pathlib import Path
 
 import pytest
@@ -18,20 +17,9 @@ from tauglich.engine.runs.plan import Plan
 from tauglich.engine.runs.planning import Planner
 from tauglich.engine.runs.scheduler import run
 from tauglich.engine.secrets import Secrets
+from tests.support.half_able import Memory
 from tests.support.projects import ECHO, word, write
 from tests.support.server import Server
-
-
-@dataclass
-class Memory:
-    records: list = field(default_factory=list)
-    trouble = None
-
-    async def append(self, *records, transcript=None):
-        self.records += records
-
-    def of(self, kind):
-        return [record for record in self.records if isinstance(record, kind)]
 
 
 def use(server, monkeypatch):

@@ -23,7 +23,7 @@ from tauglich.engine.secrets import Secrets
 from tauglich.engine.trials.grading import judge_question
 from tauglich.engine.trials.grading.judge_checks import StoredPanel
 from tauglich.engine.trials.grading.judge_question import Evidence, question, read_decision
-from tests.engine.runs.test_in_process import Memory
+from tests.support.half_able import Memory
 from tests.support.judged_trials import BOAST, HONEST, LEAKS, cast, decision, fair, to_judges
 from tests.support.projects import COUNT, write
 from tests.support.server import Fail, Say, Server

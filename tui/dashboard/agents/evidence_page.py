@@ -76,9 +76,8 @@ class EvidencePage(Page):
 
 def _case(case: CaseEvidence) -> _EvidenceRow:
     subject = f"{case.suite}:{case.case_id}"
-    return _EvidenceRow(
-        subject, verdict_text(case.result), case.reason, case.attempt_ids, case.fingerprint
-    )
+    why = ": ".join(filter(None, [case.rate.words if case.rate else "", case.reason]))
+    return _EvidenceRow(subject, verdict_text(case.result), why, case.attempt_ids, case.fingerprint)
 
 
 def _pack(pack: PackEvidence, judge_fingerprint: str) -> _EvidenceRow:

@@ -21,8 +21,11 @@ from tauglich.tui.display.runs import (
     resumable,
     run_duration,
     run_progress,
+    run_source,
     run_state,
+    run_subject,
     run_tally,
+    unmeasured_counts,
     verdict_counts,
 )
 from tauglich.tui.display.safe import safe_line
@@ -35,7 +38,7 @@ _COLUMNS: list[Column[RunRow]] = [
     Column("measured", run_progress, right=True, needs=100),
     Column("results", run_tally),
     Column("cost", lambda run: money(run.cost_usd), right=True),
-    Column("what", lambda run: run.label, flex=1),
+    Column("what", run_subject, flex=1),
 ]
 
 
@@ -126,7 +129,7 @@ class RunsTab(View):
 
 
 def _searched(run: RunRow) -> str:
-    names = [run.run_id, run.label, *run.models, *run.suites, *run.judges, run.agent or ""]
+    names = [run.run_id, run_subject(run), *run.models, *run.suites, *run.judges, run.agent or ""]
     return " ".join([*names, moment(run.started_at), run.state, "excluded" * run.excluded])
 
 
@@ -134,7 +137,7 @@ def _run_lines(run: RunRow) -> list[Text]:
     why = "its worker ended without a word" if run.state == "died" else run.reason
     counts = [Text.assemble(verdict_text(v), f" {n:,}") for v, n in verdict_counts(run).items()]
     owed = joined(
-        f"{counted(run.unmeasured, 'attempt')} not measured" if run.unmeasured else "",
+        *(f"{counted(n, 'attempt')} {why}" for why, n in unmeasured_counts(run).items() if n),
         f"{counted(run.unjudged, 'answer')} unjudged" if run.unjudged else "",
         "R resumes" if resumable(run) else "",
     )
@@ -147,6 +150,7 @@ def _run_lines(run: RunRow) -> list[Text]:
             f"of which judges {money(run.judge_cost_usd)}" if run.judges else "",
             "" if run.budget_usd is None else f"budget {money(run.budget_usd)}",
         ),
+        "from": run_source(run),
         "models": ", ".join(run.models),
         "on": ", ".join(run.suites) + (" (afresh)" if run.fresh else ""),
         "judges": ", ".join(run.judges),

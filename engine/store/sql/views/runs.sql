@@ -95,7 +95,11 @@ SELECT
     greatest(coalesce(answered, 0) - coalesce(answers, 0), 0)::BIGINT
         AS unjudged,  -- Answers that lack a score from one of its judges, or have none at all.
     folder,  -- The working folder in which it was started.
-    rank AS position  -- A later run has a higher one, even where a clock was wrong.
+    rank AS position,  -- A later run has a higher one, even where a clock was wrong.
+    user_label,  -- What you called it with `--label`.
+    checkout."commit" AS git_commit,  -- The commit that its folder was at when it first started.
+    checkout.branch AS git_branch,  -- The branch.
+    checkout.dirty AS git_dirty  -- Whether a tracked file differed from that commit.
 FROM part.runs
 LEFT JOIN totals USING (run_id)
 LEFT JOIN judging USING (run_id)
