@@ -70,6 +70,13 @@ jobs:
             { echo; cat results.md; } >> "$GITHUB_STEP_SUMMARY"
           fi
 
+      - name: Compare with the base branch
+        if: ${{ !cancelled() && github.event_name == 'pull_request' }}
+        run: |
+          tauglich diff --format markdown -- "$GITHUB_BASE_REF" HEAD > diff.md ||
+            echo "tauglich has no diff for this build. Its log says why." > diff.md
+          { echo; cat diff.md; } >> "$GITHUB_STEP_SUMMARY"
+
       - name: Publish the reports
         if: ${{ !cancelled() }}
         uses: actions/upload-artifact@v7
@@ -79,3 +86,24 @@ jobs:
             gate.json
             junit.xml
             results.md
+            diff.md
+
+  # A job of its own, so that your tools never run beside a token that can write.
+  comment:
+    needs: gate
+    if: ${{ !cancelled() && github.event.pull_request.head.repo.full_name == github.repository }}
+    runs-on: ubuntu-latest
+    timeout-minutes: 5
+    permissions:
+      pull-requests: write
+    steps:
+      - uses: actions/download-artifact@v7
+        with:
+          name: tauglich-${{ github.run_attempt }}
+
+      - name: Comment
+        env:
+          GH_TOKEN: ${{ github.token }}
+          GH_REPO: ${{ github.repository }}
+          NUMBER: ${{ github.event.pull_request.number }}
+        run: gh pr comment "$NUMBER" --body-file diff.md --edit-last --create-if-none

@@ -1,4 +1,4 @@
-"""Compares two runs, or two models or variants within runs or in the matrix."""
+"""Compares two runs or spans of runs, or two models or variants in those or in the matrix."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
@@ -11,12 +11,14 @@ from tauglich.engine.analysis.balance import Balance, balance_of
 from tauglich.engine.analysis.cell_results import cell_results, default_trials
 from tauglich.engine.analysis.pairs import Pair, Subject, match_subjects, pair_up
 from tauglich.engine.analysis.rewordings import Rewording, added_tokens, rewordings
+from tauglich.engine.analysis.spans import Span
 from tauglich.engine.analysis.trial_changes import Gain, TrialChange, gain_of, trial_changes
 from tauglich.engine.errors import InputError, suggest
 from tauglich.engine.records import AGENT_VARIANT, PLAIN_VARIANT, Kind
 from tauglich.engine.store.rows import (
     ComparedAttempt,
     KnockOut,
+    MetCase,
     Named,
     PlannedCase,
     Scorecard,
@@ -26,19 +28,21 @@ from tauglich.engine.store.rows import (
 if TYPE_CHECKING:
     from tauglich.engine.store.history import History
 
-_Row = TypeVar("_Row", PlannedCase, TrialRow)
+_Row = TypeVar("_Row", PlannedCase, MetCase, TrialRow)
 
 
 class Side(Struct, frozen=True):
     """A run, or the part of it that one model or variant did on one tool or on all.
 
-    Without a run, it is what the matrix has today for that tool and variant.
+    A span may take the run's place. With neither, it is what the matrix has today for that tool
+    and variant.
     """
 
     run_id: str | None
     model: str | None = None
     variant: str | None = None
     suite: str | None = None
+    span: Span | None = None
 
 
 Sides = tuple[Side, Side]
@@ -83,6 +87,8 @@ class Diff(Struct, frozen=True):
     packs: list[PackChange]
     only_before: list[Named]
     only_after: list[Named]
+    unchanged: int = 0  # Attempts at trials that two spans share. They enter no figure.
+    lone_packs: list[str] = []  # Those without a scorecard on both sides.
 
 
 class _Contents:
@@ -91,21 +97,46 @@ class _Contents:
     def __init__(self, history: "History", side: Side) -> None:
         self.results: dict[Subject, list[ComparedAttempt]] = defaultdict(list)
         self.cards: dict[Subject, list[Scorecard]] = defaultdict(list)
-        self.plans: list[PlannedCase] = []
+        self.plans: Sequence[PlannedCase | MetCase] = []
         self.names: dict[Subject, Named] = {}
         self.planned: dict[Subject, set[tuple[str, str]]] = defaultdict(set)  # Tool and trial.
         self._kinds: dict[Kind, set[Subject]] = defaultdict(set)
-        if side.run_id is None:
+        if side.span is not None:
+            self._read_span(history, _met(side, side.span))
+        elif side.run_id is None:
             self._read_cells(history, side)
         else:
             self._read_run(history, side, side.run_id)
 
-    def _read_run(self, history: "History", side: Side, run_id: str) -> None:
-        self.plans = _plans(history, side)
-        for plan in self.plans:
+    def _read_span(self, history: "History", cases: list[MetCase]) -> None:
+        from tauglich.engine.store.scoring import score_answers
+
+        self._plan(cases)
+        # An approval may cite an attempt that was made under another name.
+        citing: dict[str, list[MetCase]] = defaultdict(list)
+        for case in cases:
+            for attempt_id in case.attempt_ids:
+                citing[attempt_id].append(case)
+        answers: dict[tuple[Named, str], list[str]] = defaultdict(list)
+        for result in history.compared_among(list(citing)):
+            for case in citing[result.attempt_id]:
+                if case.kind == "trial":
+                    who = _subject(case.subject)
+                    self.results[who].append(replace(result, **who._asdict()))
+                else:
+                    answers[case.subject, case.suite].append(result.attempt_id)
+        for (named, _), ids in answers.items():
+            self.cards[_subject(named)] += score_answers(history, named, ids)
+
+    def _plan(self, plans: Sequence[PlannedCase | MetCase]) -> None:
+        self.plans = plans
+        for plan in plans:
             self._note(plan.subject, plan.kind)
             if plan.kind == "trial":
                 self.planned[_subject(plan.subject)].add((plan.suite, plan.case_id))
+
+    def _read_run(self, history: "History", side: Side, run_id: str) -> None:
+        self._plan(_plans(history, side))
         for result in history.compared_attempts(run_id):
             if side.suite in (None, result.suite):
                 self.results[_subject(result)].append(result)
@@ -134,6 +165,12 @@ class _Contents:
         plans = (p for p in self.plans if (p.suite, p.subject) == (card.pack, subject))
         return {plan.case_id: plan.case_fingerprint for plan in plans}
 
+    def set_aside(self, subject: Subject, ids: set[str]) -> None:
+        had = self.results[subject]
+        self.results[subject] = kept = [result for result in had if result.attempt_id not in ids]
+        emptied = {(r.suite, r.case_id) for r in had} - {(r.suite, r.case_id) for r in kept}
+        self.planned[subject] -= emptied
+
     def without(self, matched: set[Subject]) -> list[Named]:
         return [self.names[subject] for subject in sorted(self.names.keys() - matched)]
 
@@ -142,12 +179,22 @@ def compare(history: "History", before: Side, after: Side) -> Diff:
     old, new = _Contents(history, before), _Contents(history, after)
     on_trials = match_subjects(old.subjects("trial"), new.subjects("trial"))
     on_packs = match_subjects(old.subjects("prompt"), new.subjects("prompt"))
-    comparisons = [_comparison(history, old, new, *subjects) for subjects in on_trials]
+    unchanged, comparisons = 0, []
+    for one, other in on_trials:
+        # An attempt that is held against itself would pass for a second measurement.
+        shared = _ids(old.results[one]) & _ids(new.results[other])
+        if before.span or after.span:
+            unchanged += len(shared)
+            old.set_aside(one, shared)
+            new.set_aside(other, shared)
+        if old.planned[one] or new.planned[other]:
+            comparisons.append(_comparison(history, old, new, one, other))
     packs = [
         _pack_change(old, new, *cards)
         for one, other in on_packs
         for cards in _match_cards(old.cards[one], new.cards[other])
     ]
+    planned_packs = {plan.suite for plan in (*old.plans, *new.plans) if plan.kind == "prompt"}
     return Diff(
         before,
         after,
@@ -156,7 +203,13 @@ def compare(history: "History", before: Side, after: Side) -> Diff:
         packs,
         only_before=old.without({one for one, _ in on_trials + on_packs}),
         only_after=new.without({other for _, other in on_trials + on_packs}),
+        unchanged=unchanged,
+        lone_packs=sorted(planned_packs - {change.pack for change in packs}),
     )
+
+
+def _ids(results: Sequence[ComparedAttempt]) -> set[str]:
+    return {result.attempt_id for result in results}
 
 
 def _comparison(
@@ -194,11 +247,17 @@ def sides_within(history: "History", whole: Side) -> list[Side]:
     return [replace(whole, model=model) for model in sorted({plan.subject.model for plan in plans})]
 
 
-def _plans(history: "History", side: Side) -> list[PlannedCase]:
+def _plans(history: "History", side: Side) -> Sequence[PlannedCase | MetCase]:
+    if side.span is not None:
+        return _met(side, side.span)
     assert side.run_id is not None
     history.run(side.run_id)
     plans = history.planned_cases(side.run_id)
     return _narrowed(plans, side, f"The run {side.run_id}", lambda plan: plan.subject)
+
+
+def _met(side: Side, span: Span) -> list[MetCase]:
+    return _narrowed(span.cases, side, repr(span.name), lambda case: case.subject)
 
 
 def _narrowed(

@@ -102,6 +102,13 @@ class Approval(Struct, kw_only=True, frozen=True):
         return replace(self, **{name: getattr(other, name) for name in names})
 
 
+def _stamp(file: Path) -> datetime | None:
+    try:
+        return datetime.strptime(file.name.partition("-")[0], _STAMP)
+    except ValueError:
+        return None
+
+
 class Approvals:
     """A file per decision, which is never changed again."""
 
@@ -132,9 +139,11 @@ class Approvals:
                 return other
         return None
 
-    def of_project(self, project: Path) -> list[Approval]:
-        """All that were stored in this very folder, the oldest first."""
-        return [each for each in self._newest_first() if each.folder == str(project)][::-1]
+    def dated(self) -> Iterator[tuple[datetime, Approval]]:
+        """Each with the time at which it was stored, which may be long after its decision."""
+        for file in self._files():
+            if (stamp := _stamp(file)) and (approval := self._read(file)):
+                yield stamp, approval
 
     def _files(self) -> list[Path]:
         return sorted(self._folder.glob("[!.]*.json"), reverse=True)
@@ -144,9 +153,8 @@ class Approvals:
 
     def _new_file(self, at: datetime) -> Path:
         """Names give the order, so this one comes last even if the clock was ahead before."""
-        for file in self._files():
-            with contextlib.suppress(ValueError, OverflowError):
-                stamp = datetime.strptime(file.name.partition("-")[0], _STAMP)
+        for stamp in filter(None, map(_stamp, self._files())):
+            with contextlib.suppress(OverflowError):
                 at = max(at, stamp + timedelta(microseconds=1))
                 break
         return self._folder / f"{at.astimezone(UTC):%Y%m%dT%H%M%S.%f}Z-{new_id()}.json"

@@ -24,6 +24,7 @@ from tauglich.engine.store.rows import (
     CostPoint,
     JudgementRow,
     MeasuredUnder,
+    MetCase,
     Mistake,
     NoticeRow,
     PlannedCase,
@@ -72,6 +73,11 @@ class _TrialAttempts(Struct):
 class _Share(Struct):
     trial: str
     share: float
+
+
+class _MetCases(Struct):
+    run_id: str
+    cases: list[MetCase]
 
 
 class _Count(Struct):
@@ -381,6 +387,32 @@ class History(HistoryDatabase):
         sql = f"""SELECT {", ".join(ComparedAttempt.__struct_fields__)} FROM part.current_attempts
             WHERE run_id = ? AND kind = 'trial' ORDER BY finished_at"""
         return self.rows(sql, [run_id], ComparedAttempt)
+
+    def met_cases(self, run_ids: Sequence[str]) -> dict[str, list[MetCase]]:
+        """What each of these runs planned."""
+        sql = """
+            WITH cases AS (
+                SELECT run_id, model, variant, kind, suite, case_id,
+                    list(model_fingerprint) AS models,
+                    max_by(COLUMNS('^(case_)?fingerprint$'), coalesce(regraded_at, 0))
+                FROM stored.tallies WHERE run_id IN (SELECT unnest(?::VARCHAR[])) GROUP BY ALL),
+            tried AS (
+                SELECT run_id, model, variant, suite, case_id, list(attempt_id) AS ids
+                FROM part.current_attempts SEMI JOIN cases USING (run_id) GROUP BY ALL)
+            SELECT run_id, list({
+                subject: {model: model, variant: variant, scripted: any_control(models)},
+                kind: kind, suite: suite, case_id: case_id, case_fingerprint: case_fingerprint,
+                fingerprint: fingerprint, attempt_ids: coalesce(ids, [])}) AS cases
+            FROM cases LEFT JOIN tried USING (run_id, model, variant, suite, case_id)
+            GROUP BY run_id"""
+        return {row.run_id: row.cases for row in self.rows(sql, [run_ids], _MetCases)}
+
+    def compared_among(self, ids: Sequence[str]) -> list[ComparedAttempt]:
+        """The oldest first, without those of excluded runs."""
+        sql = f"""SELECT {", ".join(ComparedAttempt.__struct_fields__)} FROM stored.attempts
+            JOIN (SELECT run_id, rank FROM part.runs WHERE NOT excluded) USING (run_id)
+            WHERE {_among(ids)} ORDER BY rank, finished_at"""
+        return self.rows(sql, [], ComparedAttempt)
 
     def compared_pools(self, trials: Sequence[TrialRow]) -> list[ComparedAttempt]:
         """The attempts behind these local trials, the oldest first."""

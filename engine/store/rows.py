@@ -283,6 +283,18 @@ class PlannedCase(Struct, frozen=True):
     advice: str
 
 
+class MetCase(Struct, frozen=True):
+    """A trial or a prompt under one fingerprint, with the attempts at it, which may be none."""
+
+    subject: Named
+    kind: Kind
+    suite: str
+    case_id: str
+    case_fingerprint: str
+    fingerprint: str
+    attempt_ids: list[str]
+
+
 class PooledAttempt(Struct, frozen=True):
     attempt_id: str
     run_id: str

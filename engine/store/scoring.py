@@ -12,7 +12,7 @@ from msgspec.structs import asdict, replace
 
 from tauglich.engine.records import PackPrompt, PackUsed
 from tauglich.engine.store.history import History
-from tauglich.engine.store.rows import PooledAttempt, Scorecard
+from tauglich.engine.store.rows import Named, PooledAttempt, Scorecard
 from tauglich.engine.store.session import StandIns
 from tauglich.engine.store.tables import OrderedJudgement
 
@@ -108,6 +108,24 @@ def score_sheets(history: History, sheets: Sequence[Sheet], judges: Mapping[str,
         history.rows(f"FROM {history.SCORECARDS} ORDER BY card", [], Scorecard, parts),
         sorted(Unjudged(*pair, reasons.get(pair, "")) for pair in lacking),
     )
+
+
+def score_answers(history: History, subject: Named, ids: Sequence[str]) -> list[Scorecard]:
+    """These answers to one pack, as the latest of their runs had it, under each of their judges."""
+    chosen = "SELECT unnest(?::VARCHAR[])"
+    sql = f"""SELECT {", ".join(PooledAttempt.__struct_fields__)} FROM stored.attempts
+        JOIN (SELECT run_id, rank FROM part.runs) USING (run_id)
+        WHERE verdict = 'answered' AND attempt_id IN ({chosen}) ORDER BY rank"""
+    if not (answers := history.rows(sql, [ids], PooledAttempt)):
+        return []
+    sql = "FROM stored.packs WHERE run_id = ? AND pack = ? LIMIT 1"
+    packs = history.rows(sql, [answers[-1].run_id, answers[-1].suite], PackUsed)
+    ranks = {answer.attempt_id: answer.rank for answer in answers}
+    given = history.rows(_JUDGEMENTS, [list(ranks)], OrderedJudgement)
+    given = sorted(given, key=lambda each: ranks[each.attempt_id])
+    judges = {each.judge: each.judge_fingerprint for each in given}
+    sheets = [Sheet(subject.model, subject.variant, pack, {}, answers) for pack in packs]
+    return score_sheets(history, sheets, judges).cards
 
 
 def _parts(sheets: Sequence[Sheet], judges: Sequence[str], given: Sequence[_Given]) -> StandIns:

@@ -4,15 +4,14 @@ import click
 
 from tauglich.engine import paths
 from tauglich.engine.errors import InputError
-from tauglich.engine.store.layout import find_run
 from tauglich.tui.cli import completion
 from tauglich.tui.cli.options import json_option
-from tauglich.tui.cli.output import print_json, show, warn
+from tauglich.tui.cli.output import print_json, say, show, warn
 
 
 @click.command("diff")
-@click.argument("before", metavar="RUN", shell_complete=completion.runs)
-@click.argument("after", metavar="[RUN]", required=False, shell_complete=completion.runs)
+@click.argument("before", metavar="SIDE", shell_complete=completion.runs)
+@click.argument("after", metavar="[SIDE]", required=False, shell_complete=completion.runs)
 @click.option(
     "-m",
     "--model",
@@ -29,30 +28,53 @@ from tauglich.tui.cli.output import print_json, show, warn
     metavar="ID",
     help="Once: only this variant. Twice: the first against the second.",
 )
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["text", "markdown"]),
+    default="text",
+    help="markdown is a comment for a pull request.",
+)
 @json_option
 def command(
-    before: str, after: str | None, models: Sequence[str], variants: Sequence[str], as_json: bool
+    before: str,
+    after: str | None,
+    models: Sequence[str],
+    variants: Sequence[str],
+    form: str,
+    as_json: bool,
 ) -> None:
-    """Show what was fixed and what regressed from the first run to the second.
+    """Show what was fixed and what regressed from the first side to the second.
 
-    With one run, compare two of its variants or models. A run of just one variant is compared
-    with the plain tool, and a re-run with what it ran again.
+    A side is a run, a branch, a commit or a label. With one, compare two of its variants or models.
+    A run of just one variant is compared with the plain tool, and a re-run with what it ran again.
     """
+    from msgspec.structs import replace
     from rich.text import Text
 
     from tauglich.engine.analysis.default_sides import own_sides
     from tauglich.engine.analysis.diff import Side, compare, sides_within
+    from tauglich.engine.gate.approvals import Approvals
+    from tauglich.engine.gate.sides import SideFinder
     from tauglich.engine.store.history import History
     from tauglich.tui.display.diff import diff_lines, side_lines
 
     home = paths.home()
-    run_ids = [find_run(home, run) for run in (before, before if after is None else after)]
-    old, new = map(Side, run_ids, _one_each(models, "--model"), _one_each(variants, "--variant"))
+    if as_json and form != "text":
+        raise click.UsageError("Give either --json or --format.")
+    narrowed = zip(_one_each(models, "--model"), _one_each(variants, "--variant"), strict=True)
     with History(home, shipped=None) as history:
+        finder = SideFinder(history, home, approvals := Approvals(home))
+        first = finder.find(before)
+        whole = first, first if after is None else finder.find(after)
+        old, new = (
+            replace(side, model=model, variant=variant)
+            for side, (model, variant) in zip(whole, narrowed, strict=True)
+        )
         if after is None and old == new:
             parts: Sequence[Side] = sides_within(history, old)
-            if len(parts) == 1:
-                parts = own_sides(history, run_ids[0]) or parts
+            if len(parts) == 1 and old.run_id:
+                parts = own_sides(history, old.run_id) or parts
             if len(parts) != 2:
                 raise InputError(
                     "Name a second run, or choose what to compare within this one: "
@@ -61,10 +83,14 @@ def command(
             old, new = parts
         diff = compare(history, old, new)
         heads = side_lines(history, diff)
-        for warning in history.warnings:
+        for warning in (*history.warnings, *approvals.warnings):
             warn(warning)
     if as_json:
         print_json(diff)
+    elif form == "markdown":
+        from tauglich.tui.display.markdown_diff import markdown_diff
+
+        say(markdown_diff(diff, heads).removesuffix("\n"))
     else:
         show(*heads, Text(), *diff_lines(diff))
 

@@ -1,12 +1,13 @@
 """Two sides compared: the conclusion, the figures behind it, and each pair that changed."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from rich.text import Text
 
-from tauglich.engine.analysis.balance import FEWEST_CHANGES, Balance, Totals
+from tauglich.engine.analysis.balance import FEWEST_CHANGES, Balance, Totals, interval_words
 from tauglich.engine.analysis.diff import Comparison, Diff, PackChange, PackResult, Side
 from tauglich.engine.analysis.pairs import Change, Pair
 from tauglich.engine.store.rows import ComparedAttempt, Named
@@ -15,6 +16,7 @@ from tauglich.tui.display.attempt import paragraphs, section
 from tauglich.tui.display.figures import chance, count, moment, money, percent
 from tauglich.tui.display.marks import BAD, DOUBT, GOOD, QUIET, joined, model_text, verdict_text
 from tauglich.tui.display.rewordings import rewording_lines
+from tauglich.tui.display.runs import checkout_words, run_subject
 from tauglich.tui.display.safe import indented, safe_line
 from tauglich.tui.display.text_table import aligned
 from tauglich.tui.display.trial_changes import NO_KEYS, Keys, answer_lines
@@ -37,7 +39,7 @@ _KNOCK_OUTS = {
     "knocked_out": Text("K.-o.", f"bold {BAD}"),
     "incomplete": Text("incomplete", DOUBT),
 }
-_LISTED: dict[str, Change] = {
+LISTED: dict[str, Change] = {
     "Regressed": "regressed",
     "Fixed": "fixed",
     "Not measured": "unmeasured",
@@ -47,7 +49,7 @@ _NAMED_TRIALS = 8
 
 def diff_lines(diff: Diff) -> list[Text]:
     """All of it, for printing."""
-    changes = [section(title, list(_pair_lines(diff, change))) for title, change in _LISTED.items()]
+    changes = [section(title, list(_pair_lines(diff, change))) for title, change in LISTED.items()]
     return paragraphs(*changes, summary_lines(diff))
 
 
@@ -57,9 +59,10 @@ def summary_lines(diff: Diff, keys: Keys = NO_KEYS) -> list[Text]:
     reworded = dict.fromkeys(each for one in diff.comparisons for each in one.rewordings)
     return paragraphs(
         *(_answer_lines(one, keys, with_name=bool(several)) for one in diff.comparisons),
-        [*_verdict_lines(diff), *_redefinitions(diff)],
+        [*_verdict_lines(diff), *_unchanged_lines(diff), *_redefinitions(diff)],
         section("Descriptions", rewording_lines(list(reworded))),
         section("Packs", [line for change in diff.packs for line in _pack_lines(change)]),
+        section("No scorecard on both sides", list(map(safe_line, diff.lone_packs))),
         _figure_lines(diff.balance),
         section("By model", [line for one in several for line in _comparison_lines(one)]),
         section("Only before", [_name(subject) for subject in diff.only_before]),
@@ -77,11 +80,15 @@ def side_lines(history: "History", diff: Diff) -> list[Text]:
 def _side_text(history: "History", side: Side) -> Text:
     part = joined(side.model or "", f"[{side.variant}]" if side.variant else "", between=" ")
     part = joined(side.suite or "", part)
+    if span := side.span:
+        place = checkout_words(span.checkout, span.user_label)
+        is_told = span.name in re.split(r", |@|\+dirty$", place)
+        return joined("" if is_told else span.name, place, moment(span.at), part)
     if side.run_id is None:
         return joined(part, Text("as in the matrix", QUIET))
     run = history.run(side.run_id)
     state = Text("" if run.state == "finished" else run.state, DOUBT)
-    return joined(run.run_id[:8], moment(run.started_at), state, part or run.label)
+    return joined(run.run_id[:8], moment(run.started_at), state, part or run_subject(run))
 
 
 def _answer_lines(comparison: Comparison, keys: Keys, with_name: bool) -> list[Text]:
@@ -135,7 +142,7 @@ def _verdict_lines(diff: Diff) -> list[Text]:
     balance = diff.balance
     if not diff.comparisons:
         nothing = Text("The two sides have no model, variant and trial or pack in common.", DOUBT)
-        return [] if diff.packs else [nothing]
+        return [] if diff.packs or diff.unchanged else [nothing]
     only = diff.comparisons[0]
     who = [subjects_text(only.before, only.after)] if len(diff.comparisons) == 1 else []
     counts = joined(
@@ -150,6 +157,11 @@ def _verdict_lines(diff: Diff) -> list[Text]:
     )
     apart = [Text(f"Left out of every figure: {left_out.plain}", DOUBT)] if left_out else []
     return [*who, counts, *apart, Text.assemble("Beyond these trials: ", _conclusion(balance))]
+
+
+def _unchanged_lines(diff: Diff) -> list[Text]:
+    shared = f"Unchanged: both sides rest on the same {counted(diff.unchanged, 'attempt')}."
+    return [Text(shared, QUIET)] if diff.unchanged else []
 
 
 def _conclusion(balance: Balance, briefly: bool = False) -> Text:
@@ -181,7 +193,7 @@ def _figure_lines(balance: Balance) -> list[Text]:
     rows = [["passed", *(_rate(side, balance.paired) for side in (before, after)), ""]]
     if before.pass_k is not None and after.pass_k is not None:
         rows += [
-            ["95% Wilson", _interval(before), _interval(after), ""],
+            ["95% Wilson", interval_words(before.interval), interval_words(after.interval), ""],
             [f"pass^{before.k}", percent(100 * before.pass_k), percent(100 * after.pass_k), ""],
         ]
     rows += [
@@ -206,10 +218,6 @@ def _figure_lines(balance: Balance) -> list[Text]:
 
 def _rate(side: Totals, paired: int) -> str:
     return f"{side.passes:,}/{paired:,} {percent(100 * side.pass_rate)}"
-
-
-def _interval(side: Totals) -> str:
-    return "–".join(f"{100 * bound:.0f}" for bound in side.interval) + "%"
 
 
 def _count_row(name: str, before: int | None, after: int | None) -> list[str]:

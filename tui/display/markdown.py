@@ -34,17 +34,17 @@ def markdown(report: Overview, runs: Sequence[RunOutcomes]) -> str:
         f"## tauglich: {_headline(trials, cards)}",
         "",
         *(_run_line(run) for run in report.runs),
-        *_section("Packs", _card_table(cards)),
-        *_section("Knocked out", [line for card in cards for line in _knock_outs(card)]),
-        *_section("Tools", _matrix(report.cells)),
-        *_section("Under conditions", _profiles(report.profiles)),
+        *section("Packs", _card_table(cards)),
+        *section("Knocked out", [line for card in cards for line in _knock_outs(card)]),
+        *section("Tools", _matrix(report.cells)),
+        *section("Under conditions", _profiles(report.profiles)),
     ]
     for party in ("tool", "program"):
         accused = [_suspect_line(one) for one in report.suspects if one.party == party]
-        lines += _section(f"The {party} is the suspect", accused)
+        lines += section(f"The {party} is the suspect", accused)
     for status, title in _LISTS.items():
-        lines += _section(title, [_trial_line(one) for one in trials if one.status == status])
-    return "".join(_within_limit(lines))
+        lines += section(title, [_trial_line(one) for one in trials if one.status == status])
+    return "".join(within_limit(lines, _CUT))
 
 
 def code(text: str, limit: int = 300) -> str:
@@ -55,21 +55,21 @@ def code(text: str, limit: int = 300) -> str:
     return f"{fence} {line} {fence}" if "`" in line else f"`{line}`"
 
 
-def _within_limit(lines: Iterable[str]) -> Iterator[str]:
-    room = LARGEST_COMMENT - len(_CUT)
+def within_limit(lines: Iterable[str], notice: str) -> Iterator[str]:
+    room = LARGEST_COMMENT - len(notice)
     for line in lines:
         room -= len(line.encode()) + 1
         if room < 0:
-            yield _CUT
+            yield notice
             return
         yield line + "\n"
 
 
-def _section(title: str, lines: Sequence[str]) -> list[str]:
+def section(title: str, lines: Sequence[str]) -> list[str]:
     return ["", f"### {title}", "", *lines] if lines else []
 
 
-def _table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> list[str]:
+def table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> list[str]:
     return [f"| {' | '.join(row)} |" for row in (header, ["---"] * len(header), *rows)]
 
 
@@ -95,7 +95,7 @@ def _matrix(cells: Sequence[Cell]) -> list[str]:
     if not cells:
         return []
     suites, rows = arrange(cells)
-    table = [
+    body = [
         [
             code(model_text(row.model, row.variant, scripted=row.scripted).plain),
             *(code(cell_text(row.cells[s]).plain) if s in row.cells else "" for s in suites),
@@ -104,7 +104,7 @@ def _matrix(cells: Sequence[Cell]) -> list[str]:
     ]
     pooling = "Trials passed as they stand today, pooled over runs of the same definitions."
     return [
-        *_table(["model", *map(code, suites)], table),
+        *table(["model", *map(code, suites)], body),
         "",
         f"{pooling} {code(legend(cells).plain)}",
     ]
@@ -114,9 +114,9 @@ def _profiles(profiles: Sequence[Profile]) -> list[str]:
     if not profiles:
         return []
     header, rows = profile_table(profiles)
-    table = _table(["", *map(code, header[1:])], [[code(c.plain) for c in row] for row in rows])
+    lines = table(["", *map(code, header[1:])], [[code(c.plain) for c in row] for row in rows])
     sentences = (f"- {code(profile_name(p).plain)}: {code(p.sentence, 600)}" for p in profiles)
-    return [*table, "", *sentences]
+    return [*lines, "", *sentences]
 
 
 def _card_table(cards: Sequence[Scorecard]) -> list[str]:
@@ -131,7 +131,7 @@ def _card_table(cards: Sequence[Scorecard]) -> list[str]:
         ]
         for card in cards
     ]
-    return _table(["pack", "model", "judge", "total", "K.-o.", "cost"], rows) if cards else []
+    return table(["pack", "model", "judge", "total", "K.-o.", "cost"], rows) if cards else []
 
 
 def _knock_outs(card: Scorecard) -> list[str]:
