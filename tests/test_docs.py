@@ -86,7 +86,7 @@ def test_every_python_example_runs(page):
 
 def test_the_walk_through_a_run_works():
     codes = [run_tauglich(*words).returncode for words in command_lines(CHECKOUT / "docs/runs.md")]
-    assert codes == [0, 1, 0, 1, 1]
+    assert codes == [0, 1, 0, 1, 1, 0, 0]
 
 
 def test_the_worked_example_prints_what_is_shown():

@@ -19,6 +19,7 @@ from tauglich.engine.project.wrong_values import with_value
 from tauglich.engine.records import FAILING, Entry, trial_of
 from tauglich.engine.store.layout import is_try
 from tauglich.engine.store.rows import AttemptDetail
+from tauglich.engine.store.transcripts import PRUNED
 from tauglich.engine.tools.arguments import parse_arguments
 from tauglich.engine.tools.tool import ToolError
 from tauglich.engine.trials.format.loading import Trial, load_trials
@@ -39,6 +40,8 @@ async def keep(
         raise InputError("That is an answer to a pack's prompt. Only work with a tool can be kept.")
     if attempt.verdict == "error":
         raise InputError(f"That attempt was not measured ({attempt.reason}). Try it again.")
+    if PRUNED in attempt.notes:
+        raise InputError(f"{PRUNED} Run it again with: tauglich rerun {attempt.attempt_id}")
     if not detail.transcript or detail.case.condition:
         why = "ran under a condition" if detail.transcript else "has no transcript"
         raise InputError(f"That attempt {why}, so it cannot be played as an example.")

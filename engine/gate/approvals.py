@@ -145,6 +145,10 @@ class Approvals:
             if (stamp := _stamp(file)) and (approval := self._read(file)):
                 yield stamp, approval
 
+    def every(self) -> list[Approval]:
+        """Of all projects, and also those that a later one has replaced."""
+        return list(self._newest_first())
+
     def _files(self) -> list[Path]:
         return sorted(self._folder.glob("[!.]*.json"), reverse=True)
 

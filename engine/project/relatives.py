@@ -33,13 +33,14 @@ def counterparts(project: str, files: Sequence[CaseFile]) -> dict[CaseFile, Path
 def viewpoint_of(project: str, config: Config, files: dict[CaseFile, Path]) -> Viewpoint:
     tools = {name for name, t in config.tools.items() if t.mcp or t.python or t.canned or t.options}
     places = {(each.kind, path) for each, path in files.items()}
-    cases = {case for kind, path in places for case in _cases(kind, path)}
+    cases = {case for kind, path in places for case in cases_in(kind, path)}
     pairs = {(project_of(each.folder), each.suite) for each in files if each.kind == "trial"}
     twins = {(other, tool) for other, tool in pairs if _is_twin(config, other, tool)}
     return Viewpoint(project, frozenset(tools), frozenset(cases), frozenset(twins))
 
 
-def _cases(kind: str, path: Path) -> list[tuple[str, str, str]]:
+def cases_in(kind: str, path: Path) -> list[tuple[str, str, str]]:
+    """The suite, id and fingerprint of each. A file that cannot be read has none."""
     with contextlib.suppress(TauglichError):
         if kind == "trial":
             file = load_trials(path)

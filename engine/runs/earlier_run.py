@@ -24,7 +24,7 @@ from tauglich.engine.records import (
 from tauglich.engine.runs.budget import Bill, payer_name
 from tauglich.engine.runs.orders import Limits
 from tauglich.engine.store.journal import JournalTail
-from tauglich.engine.store.layout import JOURNAL
+from tauglich.engine.store.layout import JOURNAL, refuse_if_removed
 from tauglich.engine.store.long_calls import brief
 from tauglich.engine.store.opening import read_start
 
@@ -147,6 +147,7 @@ class EarlierRun:
 
 
 def read_earlier_run(folder: Path) -> EarlierRun:
+    refuse_if_removed(folder)
     if (first := read_start(folder / JOURNAL)) is None:
         raise InputError(f"The run {folder.name} has no readable journal. Start a new run.")
     earlier, tail = EarlierRun(first, 0), JournalTail(folder)

@@ -42,8 +42,8 @@ from tauglich.engine.trials.case import UNPROVEN, inapplicable, needs_judge
 
 
 def _read_run(home: Path, run_id: str) -> EarlierRun:
-    local = run_folder(home, run_id)
-    return read_earlier_run(local if local.exists() else SHIPPED_MEASUREMENTS / run_id)
+    local, shipped = run_folder(home, run_id), SHIPPED_MEASUREMENTS / run_id
+    return read_earlier_run(shipped if shipped.exists() and not local.exists() else local)
 
 
 class Planner:

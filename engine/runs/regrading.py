@@ -40,7 +40,7 @@ from tauglich.engine.secrets import Secrets
 from tauglich.engine.store.journal import JournalWriter
 from tauglich.engine.store.layout import is_running, new_id, run_folder
 from tauglich.engine.store.projects import project_of
-from tauglich.engine.store.transcripts import read_transcript, read_whole
+from tauglich.engine.store.transcripts import is_pruned, read_transcript, read_whole
 from tauglich.engine.trials.case import TrialCase
 from tauglich.engine.trials.grading.judge_checks import StoredPanel
 
@@ -65,6 +65,8 @@ class Regrading:
         self._new: dict[str, Attempt] = {}  # By the id that each replaces.
         self._set_aside = set(self.order.set_aside)
         self._barred = {run_id: self._bar(run) for run_id, run in self.runs.items()}
+        self._pruned: set[str] = set()
+        self._pruned_pools: set[tuple[str, str, str]] = set()
         self._seats = asyncio.Semaphore(_AT_ONCE)
 
     async def replay(self) -> list[Regraded]:
@@ -75,6 +77,7 @@ class Regrading:
             for attempt in run.attempts
             if attempt.attempt_id in self.order.attempts
         ]
+        self._note_pruned([old for old, _ in olds if old.attempt_id not in self._set_aside])
         for info in dict.fromkeys(info for old, info in olds if not self._barred[old.run_id]):
             try:
                 self._cases |= await self.library.as_now([info])
@@ -85,6 +88,12 @@ class Regrading:
         return await asyncio.gather(
             *(self._regrade(old, self._barred[old.run_id] or self._cases[i]) for old, i in olds)
         )
+
+    def _note_pruned(self, olds: Sequence[Attempt]) -> None:
+        """A pool moves whole or stays, or its lucky half could turn a flaky trial green."""
+        pruned = [old for old in olds if is_pruned(run_folder(self.home, old.run_id), old)]
+        self._pruned = {old.attempt_id for old in pruned}
+        self._pruned_pools = {_pool(old) for old in pruned if old.verdict != "error"}
 
     def _bar(self, run: EarlierRun) -> str | None:
         """Why none of a run's attempts may be touched, if so."""
@@ -110,6 +119,12 @@ class Regrading:
         try:
             if old.attempt_id in self._set_aside:
                 return replace(result, state="set_aside", reason="a later --fresh run set it aside")
+            if old.attempt_id in self._pruned:
+                raise _LeftAlone("`tauglich prune` removed its transcript")
+            if _pool(old) in self._pruned_pools:
+                raise _LeftAlone(
+                    "`tauglich prune` removed the transcript of an attempt in its pool"
+                )
             if not isinstance(case, TrialCase):
                 raise _LeftAlone(case)
             async with self._seats:
@@ -141,6 +156,11 @@ class Regrading:
                 journals[run_id] = stack.enter_context(contextlib.closing(journal))
                 if journal.offset > self.runs[run_id].offset:
                     raise InputError(f"Another worker has just added to {run_id}. Try again.")
+            for run_id in journals:
+                folder, attempts = run_folder(self.home, run_id), self.runs[run_id].attempts
+                # A prune takes all of a run's transcripts, so one tells.
+                if is_pruned(folder, next(old for old in attempts if old.attempt_id in self._new)):
+                    raise InputError(f"The transcripts of {run_id} were pruned just now.")
             for run_id, journal in journals.items():
                 await self._write(self.runs[run_id], journal)
 
@@ -184,6 +204,10 @@ class Regrading:
                         )
                     )
         return plans
+
+
+def _pool(attempt: Attempt) -> tuple[str, str, str]:
+    return attempt.suite, attempt.case_id, attempt.fingerprint
 
 
 def _graded(old: Attempt, case: TrialCase, outcome: Outcome) -> Attempt:

@@ -1,10 +1,11 @@
-"""A file of lines that only grows, and a reserve of disk space for when it no longer can."""
+"""Files of lines that are written durably, and a reserve of disk space for a full disk."""
 
 import contextlib
 import os
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from tauglich.engine.store.layout import open_private
+from tauglich.engine.store.layout import open_private, sync_folder
 
 _BLOCK = 1 << 16
 _RESERVE_BYTES = 4 << 20
@@ -18,6 +19,11 @@ def whole_lines_length(path: Path) -> int:
             if (found := file.read(_BLOCK).rfind(b"\n")) >= 0:
                 return start + found + 1
     return 0
+
+
+def whole_lines(path: Path) -> Iterator[bytes]:
+    with contextlib.suppress(FileNotFoundError), path.open("rb", 16 * _BLOCK) as file:
+        yield from (line for line in file if line.endswith(b"\n"))
 
 
 class LineFile:
@@ -45,6 +51,21 @@ class LineFile:
 
     def close(self) -> None:
         os.close(self._descriptor)
+
+
+def replace_durably(path: Path, lines: Iterable[bytes]) -> None:
+    """After a crash, the file has all of its old lines or all of the new ones."""
+    draft = path.with_name(f"{path.name}.new")
+    try:
+        with os.fdopen(open_private(draft), "wb") as file:
+            file.truncate()
+            file.writelines(lines)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+    sync_folder(path.parent)
 
 
 def hold_reserve(path: Path) -> None:

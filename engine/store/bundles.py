@@ -7,6 +7,7 @@ import shutil
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
+from itertools import chain, repeat
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import IO, Annotated, NamedTuple
@@ -18,10 +19,15 @@ from tauglich.engine.errors import InputError, StorageError
 from tauglich.engine.paths import private_folder
 from tauglich.engine.records import Transcript
 from tauglich.engine.store import layout
-from tauglich.engine.store.appending import LineFile, whole_lines_length
+from tauglich.engine.store.appending import (
+    LineFile,
+    replace_durably,
+    whole_lines,
+    whole_lines_length,
+)
 from tauglich.engine.store.journal import JournalTail
 from tauglich.engine.store.opening import decode
-from tauglich.engine.store.transcripts import damage_warning
+from tauglich.engine.store.transcripts import damage_warning, is_pruned_line, pruned_line
 from tauglich.engine.store.whole_files import replacing
 
 _FORMAT = 1
@@ -76,8 +82,15 @@ def write_bundle(home: Path, run_ids: Iterable[str], path: Path) -> list[str]:
 
 def _transcript_problems(folder: Path) -> list[str]:
     file = folder / layout.TRANSCRIPTS
-    damaged = any(_is_damaged(layout.TRANSCRIPTS, line) for line in _lines(file))
-    return [damage_warning(file)] if damaged else []
+    problems = {}
+    for line in whole_lines(file):
+        if is_pruned_line(line):
+            problems["pruned"] = (
+                f"{folder.name} lacks the transcripts that `tauglich prune` removed."
+            )
+        elif _is_damaged(layout.TRANSCRIPTS, line):
+            problems["damaged"] = damage_warning(file)
+    return list(problems.values())
 
 
 def _pack(bundle: zipfile.ZipFile, folder: Path, journal_length: int) -> _Run:
@@ -96,10 +109,15 @@ def _pack(bundle: zipfile.ZipFile, folder: Path, journal_length: int) -> _Run:
 
 def import_bundle(home: Path, path: Path) -> Imported:
     """Add a bundle's runs to the history. Nothing changes unless all of it is sound."""
+    from tauglich.engine.store.removal import finish_removal
+
     try:
         runs = private_folder(layout.runs_folder(home))
         with TemporaryDirectory(prefix=".import-", dir=runs) as staging:
-            return _merge(home, _unpack(path, Path(staging)))
+            staged = _unpack(path, Path(staging))
+            with layout.turn(home, alone=True):
+                finish_removal(home)  # Or a run that comes back would be taken for one that goes.
+                return _merge(home, staged)
     except OSError as error:
         raise StorageError(f"Cannot import into {home}: {error.strerror}.") from error
 
@@ -202,17 +220,35 @@ def _continues(theirs: Path, ours: Path) -> bool:
                 f"bundle. Leave it out of the bundle, or move {ours} away first."
             )
     journal = theirs / layout.JOURNAL
-    return _shared_lines(journal, ours / layout.JOURNAL) != whole_lines_length(journal)
+    is_longer = _shared_lines(journal, ours / layout.JOURNAL) != whole_lines_length(journal)
+    return is_longer or _has_pruned_ones(theirs, ours)
+
+
+def _has_pruned_ones(theirs: Path, ours: Path) -> bool:
+    return any(mine != best for mine, best in _transcripts(theirs, ours))
+
+
+def _transcripts(theirs: Path, ours: Path) -> Iterator[tuple[bytes, bytes]]:
+    """Each of our lines, and what it becomes: theirs, where they have what we have pruned."""
+    others = chain(whole_lines(theirs / layout.TRANSCRIPTS), repeat(b""))
+    for mine, other in zip(whole_lines(ours / layout.TRANSCRIPTS), others, strict=False):
+        is_back = is_pruned_line(mine) and pruned_line(other) == mine
+        yield mine, other if is_back and not _is_damaged(layout.TRANSCRIPTS, other) else mine
 
 
 def _shared_lines(theirs: Path, ours: Path) -> int | None:
     """How many bytes of their file ours has too, or None if the two differ where both are sound."""
     length = 0
-    for one, other in zip(_lines(theirs), _lines(ours), strict=False):
-        if one != other and not (_is_damaged(ours.name, one) or _is_damaged(ours.name, other)):
+    for one, other in zip(whole_lines(theirs), whole_lines(ours), strict=False):
+        if one != other and not (_stands_for(one, other, ours) or _stands_for(other, one, ours)):
             return None
         length += len(one)
     return length
+
+
+def _stands_for(line: bytes, other: bytes, file: Path) -> bool:
+    """Whether it may once have been the other line."""
+    return (is_pruned_line(line) and line == pruned_line(other)) or _is_damaged(file.name, line)
 
 
 def _is_damaged(name: str, line: bytes) -> bool:
@@ -225,12 +261,9 @@ def _is_damaged(name: str, line: bytes) -> bool:
     return False
 
 
-def _lines(path: Path) -> Iterator[bytes]:
-    with contextlib.suppress(FileNotFoundError), path.open("rb", _BLOCK) as file:
-        yield from (line for line in file if line.endswith(b"\n"))
-
-
 def _extend(ours: Path, theirs: Path) -> None:
+    if _has_pruned_ones(theirs, ours):
+        replace_durably(ours / layout.TRANSCRIPTS, (best for _, best in _transcripts(theirs, ours)))
     for name in _FILES:
         with contextlib.closing(LineFile(ours / name)) as file, (theirs / name).open("rb") as rest:
             rest.seek(_shared_lines(theirs / name, ours / name) or 0)

@@ -31,6 +31,7 @@ class HistoryDatabase:
     """Safe to share between threads. It holds no file between calls."""
 
     def __init__(self, home: Path, shipped: Path | None = paths.SHIPPED_MEASUREMENTS) -> None:
+        self._home = home
         self._watcher = RunWatcher(home, shipped)
         self._index = Index(home)
         self._definitions: Sequence[Definition] = ()

@@ -13,6 +13,7 @@ from tauglich.engine.store.database import HistoryDatabase
 from tauglich.engine.store.layout import JOURNAL
 from tauglich.engine.store.opening import read_start
 from tauglich.engine.store.projects import Viewpoint, project_of
+from tauglich.engine.store.removed_runs import refuse_removed
 from tauglich.engine.store.rows import (
     AttemptDetail,
     AttemptFilter,
@@ -446,6 +447,7 @@ class History(HistoryDatabase):
     def run(self, run_id: str) -> RunRow:
         for row in self.rows("FROM runs WHERE run_id = ?", [run_id], RunRow):
             return row
+        refuse_removed(self._home, run_id)
         raise InputError(f"There is no readable run {run_id!r}. `tauglich runs` lists them.")
 
     def attempts(
@@ -495,6 +497,7 @@ class History(HistoryDatabase):
                 f"attempts, and `tauglich rerun --failed {run}` runs the failed ones again."
             )
         if not ids:
+            refuse_removed(self._home, prefix)
             raise InputError(
                 f"No attempt's id starts with {prefix!r}. "
                 'List them with `tauglich sql "FROM attempts"`.'

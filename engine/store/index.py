@@ -11,6 +11,7 @@ from typing import NamedTuple
 import duckdb
 from duckdb import DuckDBPyConnection
 
+from tauglich.engine.errors import StorageError
 from tauglich.engine.store import tables
 from tauglich.engine.store.layout import open_private, try_lock
 from tauglich.engine.store.loading import Loader
@@ -25,6 +26,7 @@ _DUE_LIVE_BYTES = 4 << 20
 
 _READER_PATIENCE_SECONDS = 2.0
 _RETRY_SECONDS = 5.0
+_PRUNE_PATIENCE_SECONDS = 30.0
 
 
 def is_damage(error: BaseException) -> bool:
@@ -104,6 +106,30 @@ class Index:
                 _fold(connection, self._open_for_writing(connection, stack), look())
         except (OSError, duckdb.Error):
             self._retry_at = time.monotonic() + _RETRY_SECONDS
+
+    def held(self) -> contextlib.ExitStack:
+        """Until this is closed, nobody folds."""
+        return self._waited_for(fcntl.LOCK_SH)
+
+    def without_readers(self) -> contextlib.ExitStack:
+        """Until this is closed, no query is under way on the file."""
+        return self._waited_for(fcntl.LOCK_EX)
+
+    def _waited_for(self, mode: int) -> contextlib.ExitStack:
+        stack = contextlib.ExitStack()
+        try:
+            stack.enter_context(self._turn(mode, _PRUNE_PATIENCE_SECONDS))
+        except BlockingIOError:
+            raise StorageError(
+                "Nothing was removed, because a long query is using the history. "
+                "Try again when it has ended."
+            ) from None
+        return stack
+
+    def size(self) -> int:
+        with contextlib.suppress(OSError):
+            return self.path.stat().st_size
+        return 0
 
     def discard(self) -> None:
         """Remove the file. Whoever has it open can read on, and the next fold starts afresh."""

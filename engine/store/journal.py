@@ -45,9 +45,10 @@ class JournalWriter:
             raise StorageError(self._explain(error)) from error
 
     def _open(self) -> None:
-        folder = private_folder(self._folder)
-        with contextlib.ExitStack() as stack:
-            self._lock = layout.take_lock(folder)
+        folder = self._folder
+        with layout.turn(private_folder(folder.parent.parent)), contextlib.ExitStack() as stack:
+            layout.refuse_if_removed(folder)
+            self._lock = layout.take_lock(private_folder(folder))
             stack.callback(os.close, self._lock)
             self._transcripts = LineFile(folder / layout.TRANSCRIPTS)
             stack.callback(self._transcripts.close)

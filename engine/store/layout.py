@@ -1,9 +1,11 @@
 """Where a run's files are, and what they tell without being read."""
 
+import contextlib
 import fcntl
 import math
 import os
 import time
+from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
@@ -11,12 +13,14 @@ from tauglich.engine.errors import InputError, StorageError
 from tauglich.engine.records import RunStarted
 from tauglich.engine.store.opening import read_start
 from tauglich.engine.store.projects import is_project, project_of
+from tauglich.engine.store.removed_runs import being_removed, refuse_removed
 
 JOURNAL = "journal.jsonl"
 TRANSCRIPTS = "transcripts.jsonl"
 LOCK = "lock"
 RESERVE = "reserve"
 EXCLUDED = "excluded"
+TURN = "prune.lock"
 CALIBRATION = "calibration-"  # How the id of a calibration starts.
 
 _SYNCED_BYTES = 8
@@ -47,7 +51,10 @@ def new_id() -> str:
 
 def run_ids(home: Path) -> list[str]:
     """Every run that has a journal, in no particular order."""
-    return [path.parent.name for path in runs_folder(home).glob(f"[!.]*/{JOURNAL}")]
+    runs = runs_folder(home)
+    removed = being_removed(runs)
+    found = (path.parent.name for path in runs.glob(f"[!.]*/{JOURNAL}"))
+    return [run for run in found if run not in removed]
 
 
 def _calibration_ids(home: Path) -> list[str]:
@@ -94,6 +101,7 @@ def find_run(
         return prefix
     matches = sorted(run for run in known if prefix and run.startswith(prefix))
     if not matches:
+        refuse_removed(home, prefix)
         raise InputError(f"No run's id starts with {prefix!r}. `tauglich runs` lists them.")
     if len(matches) > 1:
         some = ", ".join(matches[:5])
@@ -101,6 +109,23 @@ def find_run(
             f"{len(matches)} runs start with {prefix!r} ({some}). Give more of the id."
         )
     return matches[0]
+
+
+def refuse_if_removed(folder: Path) -> None:
+    """Raises `RemovedError` for a run that a prune has taken since somebody chose it."""
+    if not (folder / JOURNAL).exists() or folder.name in being_removed(folder.parent):
+        refuse_removed(folder.parent.parent, folder.name)
+
+
+@contextlib.contextmanager
+def turn(home: Path, *, alone: bool = False) -> Iterator[None]:
+    """Whoever begins to change a run waits for a prune, which has its turn alone."""
+    lock = open_private(home / TURN)
+    try:
+        fcntl.flock(lock, fcntl.LOCK_EX if alone else fcntl.LOCK_SH)
+        yield
+    finally:
+        os.close(lock)
 
 
 def is_running(folder: Path) -> bool:
@@ -171,10 +196,12 @@ def set_excluded(home: Path, run_id: str, excluded: bool) -> None:
     """Keep a run out of the matrix and the standings, or let it back in."""
     folder = run_folder(home, run_id)
     try:
-        if excluded:
-            os.close(open_private(folder / EXCLUDED))
-        else:
-            (folder / EXCLUDED).unlink(missing_ok=True)
+        with turn(home):
+            refuse_if_removed(folder)
+            if excluded:
+                os.close(open_private(folder / EXCLUDED))
+            else:
+                (folder / EXCLUDED).unlink(missing_ok=True)
         sync_folder(folder)
         announce_change(folder)
     except OSError as error:

@@ -11,6 +11,7 @@ IN_JOURNAL = -1  # As `whole_in`: the journal's line is whole, and only this cop
 _LONG = 1000
 _KEPT = 200
 _LOST = " [the rest is lost, because its line in the history is damaged]"
+_PRUNED = " [the rest was removed by tauglich prune]"
 
 
 def without_copies(attempt: Attempt, transcript: Sequence[Entry]) -> Attempt:
@@ -29,8 +30,9 @@ def brief(attempt: Attempt) -> Attempt:
     return replace(attempt, calls=[_cut(call, IN_JOURNAL) for call in attempt.calls])
 
 
-def restored(attempt: Attempt, transcript: Sequence[Entry]) -> Attempt:
-    return replace(attempt, calls=[_whole(call, transcript) for call in attempt.calls])
+def restored(attempt: Attempt, transcript: Sequence[Entry], pruned: bool = False) -> Attempt:
+    missing = _PRUNED if pruned else _LOST
+    return replace(attempt, calls=[_whole(call, transcript, missing) for call in attempt.calls])
 
 
 def _is_long(call: Call) -> bool:
@@ -53,7 +55,7 @@ def _start(text: str) -> str:
     return text if len(text) <= _KEPT else text[:_KEPT] + "…"
 
 
-def _whole(call: Call, transcript: Sequence[Entry]) -> Call:
+def _whole(call: Call, transcript: Sequence[Entry], missing: str) -> Call:
     if call.whole_in is None:
         return call
     if 0 <= call.whole_in < len(transcript):
@@ -62,5 +64,5 @@ def _whole(call: Call, transcript: Sequence[Entry]) -> Call:
             call, arguments=entry.arguments, result=entry.text, real_result=entry.real_result
         )
     else:
-        call = with_texts(call, lambda text: text + _LOST * (len(text) > _KEPT))
+        call = with_texts(call, lambda text: text + missing * (len(text) > _KEPT))
     return replace(call, whole_in=None)

@@ -30,9 +30,15 @@ def project_of(folder: str) -> str:
 
 def is_built_in(file: str) -> bool:
     """Whether the file ships with tauglich, in this installation or in any other."""
+    return built_in_file(file) is not None
+
+
+def built_in_file(file: str) -> str | None:
+    """Where this installation has it, if it ships with tauglich."""
     _, found, inside = file.rpartition("/tauglich/")
     shipped = f"{paths.PACKAGE_ROOT}/{inside}"
-    return bool(found) and inside.startswith(("trials/", "packs/")) and _exists(shipped)
+    ships = bool(found) and inside.startswith(("trials/", "packs/")) and _exists(shipped)
+    return shipped if ships else None
 
 
 def is_in_place(file: str) -> bool:

@@ -1,34 +1,54 @@
-"""Reads what the index leaves out of an attempt: its transcript, and its long calls."""
+"""Reads what the index leaves out of an attempt: its transcript, and its long calls.
+
+A pruned transcript leaves a line that says so, which therefore travels with the run.
+"""
 
 import contextlib
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 from pathlib import Path
 from typing import TypeVar
 
 import msgspec
+from msgspec.structs import replace
 
 from tauglich.engine.records import Attempt, Entry, Transcript
 from tauglich.engine.store import layout
+from tauglich.engine.store.appending import replace_durably, whole_lines
 from tauglich.engine.store.long_calls import IN_JOURNAL, restored
 
-Line = TypeVar("Line", Attempt, Transcript)
+PRUNED = "Its transcript was removed by `tauglich prune`."  # A note on an attempt that was read.
+
+
+class _Stored(Transcript, kw_only=True):
+    pruned: bool = False
+
+
+Line = TypeVar("Line", Attempt, _Stored)
 Warn = Callable[[str], object]
 
 _ATTEMPT_ID = re.compile(rb'"attempt_id": ?"([^"]+)"')
+_PRUNED_END = b',"pruned":true}\n'
 _BLOCK = 1 << 20
 
 
 def read_transcript(folder: Path, attempt: Attempt, warn: Warn = str) -> list[Entry]:
     """The attempt's transcript, or nothing if it has none that can be read."""
-    if attempt.transcript_at is None:
-        return []
-    file = folder / layout.TRANSCRIPTS
-    if found := _find(file, Transcript, attempt.attempt_id, attempt.transcript_at):
-        return found.entries
-    warn(damage_warning(file))
-    return []
+    return _stored(folder, attempt, warn).entries
+
+
+def is_pruned(folder: Path, attempt: Attempt) -> bool:
+    return _stored(folder, attempt, str).pruned
+
+
+def _stored(folder: Path, attempt: Attempt, warn: Warn) -> _Stored:
+    if attempt.transcript_at is not None:
+        file = folder / layout.TRANSCRIPTS
+        if found := _find(file, _Stored, attempt.attempt_id, attempt.transcript_at):
+            return found
+        warn(damage_warning(file))
+    return _Stored(attempt_id=attempt.attempt_id, entries=[])
 
 
 def damage_warning(file: Path) -> str:
@@ -39,8 +59,35 @@ def read_whole(folder: Path, attempt: Attempt, warn: Warn = str) -> tuple[Attemp
     """An attempt from a journal or the index with its long calls whole, and its transcript."""
     if any(call.whole_in == IN_JOURNAL for call in attempt.calls):
         attempt = _find(folder / layout.JOURNAL, Attempt, attempt.attempt_id, None) or attempt
-    transcript = read_transcript(folder, attempt, warn)
-    return restored(attempt, transcript), transcript
+    stored = _stored(folder, attempt, warn)
+    if stored.pruned:
+        attempt = replace(attempt, notes=[*attempt.notes, PRUNED])
+    return restored(attempt, stored.entries, stored.pruned), stored.entries
+
+
+def is_pruned_line(line: bytes) -> bool:
+    return line.endswith(_PRUNED_END)
+
+
+def pruned_line(line: bytes) -> bytes:
+    """What a prune leaves of a line. One that is no attempt's transcript stays as it is."""
+    if not (found := _ATTEMPT_ID.search(line, 0, 200)):
+        return line
+    left = _Stored(attempt_id=found[1].decode(errors="replace"), entries=[], pruned=True)
+    return msgspec.json.encode(left) + b"\n"
+
+
+def savings(folder: Path) -> Iterator[int]:
+    """For each transcript that the run still has, the bytes that pruning it would free."""
+    for line in whole_lines(folder / layout.TRANSCRIPTS):
+        if (left := pruned_line(line)) != line:
+            yield max(0, len(line) - len(left))
+
+
+def prune_transcripts(folder: Path) -> None:
+    """The caller holds `layout.turn`, alone, and the run has no worker."""
+    file = folder / layout.TRANSCRIPTS
+    replace_durably(file, map(pruned_line, whole_lines(file)))
 
 
 def _find(file: Path, kind: type[Line], attempt_id: str, offset: int | None) -> Line | None:

@@ -12,6 +12,7 @@ from msgspec import Struct
 
 from tauglich.engine.errors import StorageError
 from tauglich.engine.store import layout
+from tauglich.engine.store.removed_runs import being_removed
 from tauglich.engine.store.rows import Source
 
 # Other programs, such as rsync, do not announce what they change.
@@ -109,6 +110,7 @@ def _modified(folder: Path) -> float:
 
 
 def _look_at_all(parent: Path, source: Source) -> dict[str, RunFiles]:
+    removed = being_removed(parent)
     try:
         entries = [entry for entry in os.scandir(parent) if not entry.name.startswith(".")]
     except FileNotFoundError:
@@ -116,7 +118,9 @@ def _look_at_all(parent: Path, source: Source) -> dict[str, RunFiles]:
     except OSError as error:
         advice = "Set TAUGLICH_HOME to a folder that you can read."
         raise StorageError(f"Cannot read {parent}: {error.strerror}. {advice}") from error
-    return {entry.name: run for entry in entries if (run := _look_at(entry.path, source))}
+    runs = {entry.name: run for entry in entries if (run := _look_at(entry.path, source))}
+    removed |= being_removed(parent)  # A removal may have ended meanwhile, or begun.
+    return {name: run for name, run in runs.items() if name not in removed}
 
 
 def _look_at(folder: str, source: Source) -> RunFiles | None:

@@ -23,11 +23,11 @@ DIMENSIONS = {"Q1": 3.0, "Q2": 2.0}
 class SyntheticRun:
     """A run that is written as it is called. Without `end()`, it counts as died."""
 
-    def __init__(self, home, *, folder=None, at=None, label="synthetic", **started):
+    def __init__(self, home, *, folder=None, at=None, label="synthetic", project="", **started):
         """`folder` replaces the home's folder of runs, as for shipped measurements."""
         self.run_id = layout.new_id()
         self.folder = private_folder((folder or layout.runs_folder(home)) / self.run_id)
-        self._label, self._started = label, started
+        self._label, self._started = label, started | {"folder": str(project)}
         self._plans, self._repeats, self._pack = {}, {}, None
         self.start(at)
 

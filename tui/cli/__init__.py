@@ -36,6 +36,7 @@ COMMANDS = {
         "diff": "Compare two runs, variants or models.",
         "sql": "Query the history.",
         "exclude": "Keep a run out of the standings.",
+        "prune": "Remove old runs that no result rests on, or their transcripts.",
         "export": "Write results to a file.",
         "import": "Add the runs of a bundle to the history.",
     },

@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, NamedTuple
 from rich.text import Text
 from textual.notifications import SeverityLevel
 
+from tauglich.engine.store.layout import refuse_if_removed, run_folder
+from tauglich.engine.store.removed_runs import RemovedError
 from tauglich.engine.store.rows import NoticeRow
 from tauglich.engine.text import excerpt
 from tauglich.tui.dashboard.activity import live_runs
@@ -69,10 +71,20 @@ class Poller:
         dashboard.activity.live = changes.live
         dashboard.activity.update()
         self._announce(changes)
+        self._let_go_of_removed_run()
         top_screen(self._node.app).reload()
         if not self._checked_definitions:
             self._checked_definitions = True
             self._node.set_timer(_POLL_SECONDS, dashboard.check_definitions)
+
+    def _let_go_of_removed_run(self) -> None:
+        dashboard = self._dashboard
+        try:
+            if dashboard.watched_run:
+                refuse_if_removed(run_folder(dashboard.home, dashboard.watched_run))
+        except RemovedError as error:
+            dashboard.watched_run = None
+            dashboard.tell(str(error), "History", "warning")
 
     def _tick(self) -> None:
         app = self._node.app

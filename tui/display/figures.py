@@ -15,6 +15,13 @@ def money(usd: float | None, unknown: str = "unknown") -> str:
     return f"${usd:,.2f}" if usd >= 0.1 else f"${usd:.4f}"
 
 
+def size(number_of_bytes: int) -> str:
+    for unit, factor in (("GB", 10**9), ("MB", 10**6), ("kB", 10**3)):
+        if number_of_bytes >= factor:
+            return f"{number_of_bytes / factor:,.1f} {unit}"
+    return f"{number_of_bytes} B"
+
+
 def duration(ms: float | None) -> str:
     if ms is None:
         return UNKNOWN

@@ -21,6 +21,7 @@ from tauglich.engine.store.history import History
 from tauglich.engine.store.journal import JournalWriter
 from tauglich.engine.store.layout import new_id, run_folder, set_excluded
 from tests.support.projects import PACK, write
+from tests.support.pruning import prune_now
 
 
 @pytest.fixture(autouse=True)
@@ -220,3 +221,22 @@ def test_damaged_and_newer_approvals_are_named_and_passed_over(home):
     assert approvals.latest(load_config().folder, ["a"]) == {"a": approval}
     assert ["newer" in text for text in approvals.warnings] == [True, False]
     assert approvals.latest(home, ["a"]) == {}
+
+
+def test_a_prune_changes_neither_todays_ruling_nor_the_evidence_of_a_stored_one(home):
+    def with_prompt(text, *verdicts):
+        configure(f"tools: [database], system_prompt: {text}")
+        return measure(home, *verdicts)
+
+    approved = with_prompt("One.")
+    Approvals(home).add(msgspec.json.encode(assess(home).approval), datetime.now(UTC))
+    set_aside = with_prompt("Two.")
+    refused = measure(home, "fail", fresh=True)
+    with_prompt("Three.")
+    configure("tools: [database], system_prompt: Two.")  # No cell shows this one any more.
+    today = assess(home)
+
+    gone, kept = prune_now(home)
+
+    assert gone == {set_aside} and (kept[approved], kept[refused]) == ("approval", "gate")
+    assert today.approval.outcome == "refused" and assess(home) == today

@@ -1,0 +1,1 @@
+"""Removing old runs, or their transcripts, without changing any result."""
