@@ -3,6 +3,7 @@ import sys
 import click
 
 from tauglich.engine import paths
+from tauglich.engine.errors import InputError
 from tauglich.engine.runs.orders import Limits, Rerun
 from tauglich.engine.store.layout import find_run
 from tauglich.tui.cli.options import (
@@ -14,6 +15,7 @@ from tauglich.tui.cli.options import (
 )
 from tauglich.tui.cli.ordering import place_order
 from tauglich.tui.cli.output import ExitCode, note, print_json
+from tauglich.tui.cli.watching import local_history
 
 
 @click.command("rerun")
@@ -54,19 +56,19 @@ def command(
 def _one(prefix: str) -> dict[str, str]:
     from tauglich.engine.store.history import History
 
-    with History(paths.home()) as history:
-        attempt = history.attempt(prefix).attempt
+    try:
+        attempt = local_history(paths.home()).attempt(prefix).attempt
+    except InputError:
+        with History(paths.home()) as with_shipped:
+            attempt = with_shipped.attempt(prefix).attempt
     return {attempt.attempt_id: attempt.run_id}
 
 
 def _failed(run: str | None, manner: Manner) -> dict[str, str]:
-    from tauglich.engine.store.history import History
-
-    run_id = find_run(paths.home(), run)
-    with History(paths.home(), shipped=None) as history:
-        if failures := history.failed_attempts(run_id):
-            return {attempt.attempt_id: run_id for attempt in failures}
-        unmeasured = history.run(run_id).unmeasured
+    run_id, history = find_run(paths.home(), run), local_history(paths.home())
+    if failures := history.failed_attempts(run_id):
+        return {attempt.attempt_id: run_id for attempt in failures}
+    unmeasured = history.run(run_id).unmeasured
     note(f"Nothing failed in the run {run_id}.")
     if unmeasured:
         note(f"But not all of it is measured. Finish it with: tauglich resume {run_id}")

@@ -1,6 +1,9 @@
 """Following a run to its end, in the dashboard or line by line."""
 
 from collections.abc import Collection
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 from tauglich.engine import paths
 from tauglich.engine.errors import InputError
@@ -8,6 +11,17 @@ from tauglich.engine.store.layout import CALIBRATION, is_running, run_folder
 from tauglich.tui.cli.following import Follower
 from tauglich.tui.cli.options import Manner
 from tauglich.tui.cli.output import ExitCode, note, on_terminal
+
+if TYPE_CHECKING:
+    from tauglich.engine.store.history import History
+
+
+@cache
+def local_history(home: Path) -> "History":
+    """One for the whole command, so that the summary finds DuckDB started and the runs read."""
+    from tauglich.engine.store.history import History
+
+    return History(home, shipped=None)
 
 
 def load_ahead() -> None:
@@ -26,11 +40,10 @@ def watch(
         from tauglich.tui.cli.calibration_report import watch_calibration
 
         return watch_calibration(run_id, offset, own, manner.as_json)
-    from tauglich.engine.store.history import History
     from tauglich.tui.cli.summary import summarise
 
     interrupted = False
-    with History(paths.home(), shipped=None) as history:
+    with local_history(paths.home()) as history:
         if on_terminal() and not (manner.plain or manner.as_json):
             from tauglich.tui.dashboard.launch import run_dashboard
 

@@ -2,6 +2,7 @@
 
 import gc
 import os
+import sys
 
 from tauglich.engine import paths
 from tauglich.tui.dashboard.activity import live_runs
@@ -15,6 +16,10 @@ def run_dashboard(run_id: str | None = None) -> str | None:
     """Open on that run, else on a live one, else on the matrix. Returns the run last watched."""
     # Textual reads this on import, and would wait 100 ms to tell Esc from a key sequence.
     os.environ.setdefault("ESCDELAY", "10")
+    # Nothing is drawn without a change, so this only shortens a key's wait for its frame.
+    os.environ.setdefault("TEXTUAL_FPS", "250")
+    # Keys, frames and the history each have a thread, and would wait 5 ms for every turn.
+    sys.setswitchinterval(0.001)
     # Start-up makes much that stays. Looking through it for garbage would delay frames and keys.
     gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
     home = paths.home()

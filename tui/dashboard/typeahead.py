@@ -5,6 +5,7 @@ over a slow connection, would all act on the place that the first of them leaves
 """
 
 import asyncio
+import gc
 import time
 from collections import deque
 from contextlib import suppress
@@ -55,7 +56,11 @@ class Typeahead:
             if self._loading() and not self._leads_away(event):
                 await self._until_loaded()
             self._app.post_message(event)
-            await self._until_handled()
+            gc.disable()  # A search for garbage can wait until the key has had its effect.
+            try:
+                await self._until_handled()
+            finally:
+                gc.enable()
         self.busy = False
 
     def _loading(self) -> bool:

@@ -108,16 +108,17 @@ class Pane(DashboardNode, Canvas, can_focus=True):
         frame = self.get_component_rich_style("pane--focus" if self.has_focus else "pane--frame")
         inner, rows = self.room
         lines = self.inside(inner, rows)
-        lines += [Strip.blank(inner, base)] * (rows - len(lines))
         corners, upright = ("┏┓┗┛━", "┃") if self._heavy else ("╭╮╰╯─", "│")
         left, right, thumb = (Segment(s, frame) for s in (f"{upright} ", f" {upright}", " ▐"))
         grip = self._thumb(rows)
-        body = [
-            Strip(
-                [left, *line.adjust_cell_length(inner, base), thumb if y in grip else right], width
-            )
-            for y, line in enumerate(lines)
-        ]
+
+        def framed(line: Strip, end: Segment) -> Strip:
+            return Strip([left, *line.adjust_cell_length(inner, base), end], width)
+
+        body = [framed(line, thumb if y in grip else right) for y, line in enumerate(lines)]
+        # The empty lines are one and the same, so that Textual works on it only once.
+        empty = [framed(Strip([]), end) for end in (right, thumb)]
+        body += [empty[y in grip] for y in range(len(lines), rows)]
         return [self._top(corners, width, frame), *body, self._bottom(corners, width, frame)]
 
     @property
