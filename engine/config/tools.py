@@ -67,6 +67,9 @@ class McpConfig(Strict):
     protocol: Literal["auto", "newest"] = Field(
         "auto", description="`newest` is for a server that asks the user with `input_required`."
     )
+    shared_state: bool = Field(
+        False, description="The command keeps state outside `{world}`, so only one runs at a time."
+    )
 
     @model_validator(mode="before")
     @classmethod

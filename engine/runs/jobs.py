@@ -22,8 +22,10 @@ from tauglich.engine.models.setup.prices import price_of
 from tauglich.engine.models.setup.spec import ModelSpec
 from tauglich.engine.records import SETTLED, AnyRecord, Receipt, Transcript, now, total
 from tauglich.engine.runs.budget import Budget, Reservation, payer_name
+from tauglich.engine.runs.head_starts import HeadStart
 from tauglich.engine.runs.live import InFlight
 from tauglich.engine.store.layout import new_id
+from tauglich.engine.trials.environment import Environment
 
 _USUAL_OUTPUT_TOKENS = 300
 
@@ -73,6 +75,14 @@ class Job(ABC):
         """Jobs that share one of these never overlap."""
         return frozenset()
 
+    @property
+    def starts_early(self) -> bool:
+        """Whether its `new_environment` is to be started before its turn."""
+        return False
+
+    def new_environment(self) -> Environment:
+        raise NotImplementedError
+
     def in_flight(self, running: "RunningJob") -> InFlight | None:
         """What to show of it to whoever watches the run."""
         return None
@@ -92,6 +102,7 @@ class RunningJob:
     budget: Budget
     reservation: Reservation
     warn: Callable[[str], None]
+    head_start: HeadStart | None = None
     id: str = field(default_factory=new_id)
     recorder: Recorder = field(default_factory=Recorder)
     judge_recorder: Recorder = field(default_factory=Recorder)  # Apart from the agent's figures.

@@ -4,6 +4,7 @@ import time
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import chain, islice, zip_longest
 
 from tauglich.engine.models.client.server_state import Endpoint
 from tauglich.engine.runs.jobs import Job
@@ -47,6 +48,12 @@ class Lane:
                 yield queue
             if queue.open or (in_order and (queue.jobs or queue.expected)):
                 return
+
+    def upcoming(self, most: int) -> Iterator[Job]:
+        """So many of each queue's first jobs, roughly in the order in which they will start."""
+        firsts = [islice(queue.jobs, most) for queue in self._queues]
+        turns = firsts if self.endpoint.local else zip_longest(*firsts)
+        return filter(None, chain.from_iterable(turns))
 
     def take(self, queue: Queue) -> Job:
         if self._first_start is None:

@@ -12,6 +12,7 @@ from tauglich.engine.errors import StorageError
 from tauglich.engine.models.client.pool import ModelPool
 from tauglich.engine.records import SETTLED, AnyRecord, Notice, RunEnded, Spent, Transcript, now
 from tauglich.engine.runs.fail_fast import FailFast
+from tauglich.engine.runs.head_starts import HeadStarts
 from tauglich.engine.runs.jobs import Forecast, Job, Result, RunningJob
 from tauglich.engine.runs.lanes import Lane, Queue
 from tauglich.engine.runs.plan import Plan
@@ -78,6 +79,7 @@ class Scheduler:
         self._pool = ModelPool(
             limits.timeout, limits.retries, limits.concurrency, plan.secrets, notify=self._warn
         )
+        self._head_starts = HeadStarts(wanted=any(work.starts_early for work in plan.work))
         self._wake = asyncio.Event()
         self._queues: dict[str, Queue] = {}
         self._warned: set[str] = set()
@@ -90,7 +92,7 @@ class Scheduler:
             self._add(job)
 
     async def run(self) -> RunEnded:
-        async with self._pool:
+        async with self._pool, self._head_starts:
             while True:
                 self._wake.clear()
                 await self._record_warnings()
@@ -154,6 +156,8 @@ class Scheduler:
         if not self.running:
             # What the rest was waiting for is beyond the budget, and will never come.
             self._start_jobs(in_order=False)
+        if self.running:
+            self._head_starts.look_ahead(self.lanes.values())
 
     def _start_jobs(self, in_order: bool) -> None:
         for lane in self.lanes.values():
@@ -178,6 +182,7 @@ class Scheduler:
         running = RunningJob(
             lane.take(queue), self._plan.run_id, self._pool, budget, reservation, self._warn
         )
+        running.head_start = self._head_starts.claim(job)
         self.running[running] = asyncio.create_task(self._do(running, lane, queue))
         return True
 
@@ -228,7 +233,10 @@ class Scheduler:
             if not running.absorb_recall():
                 raise
             result = None
-        running.saving = True
+        finally:
+            running.saving = True
+            if running.head_start:
+                await running.head_start.clear_away()
         if result is not None:
             await self._sink.append(*result.records, transcript=result.transcript)
         elif costs := [pair for pair in running.costs.items() if pair[1] != 0]:

@@ -29,7 +29,8 @@ from tauglich.engine.runs.jobs import Forecast, Job, Result, RunningJob
 from tauglich.engine.runs.judges import JudgeSpec, LivePanel
 from tauglich.engine.runs.live import InFlight
 from tauglich.engine.text import excerpt
-from tauglich.engine.trials.case import companions, inapplicable, needs_judge, offer_in
+from tauglich.engine.trials.case import TrialCase, companions, inapplicable, needs_judge, offer_in
+from tauglich.engine.trials.environment import Environment
 
 if TYPE_CHECKING:
     from tauglich.engine.packs.cases import PromptCase
@@ -77,6 +78,10 @@ class Work:
     def forecast(self) -> Forecast:
         return Forecast(self.agent, self.case.estimate(self.agent.context))
 
+    @cached_property
+    def starts_early(self) -> bool:
+        return isinstance(self.case, TrialCase) and self.case.starts_early
+
     @property
     def gives_answers(self) -> bool:
         return self.case.info.kind == "prompt"
@@ -122,6 +127,13 @@ class AttemptJob(Job):
     def shared_state(self) -> frozenset[str]:
         return self.work.case.shared_state
 
+    @property
+    def starts_early(self) -> bool:
+        return self.work.starts_early
+
+    def new_environment(self) -> Environment:
+        return cast(TrialCase, self.work.case).environment(self.repeat)
+
     def in_flight(self, running: RunningJob) -> InFlight:
         return _in_flight(running, running.id, self.work.agent.name, self.work.case, self.repeat)
 
@@ -130,7 +142,7 @@ class AttemptJob(Job):
         if needs_judge(case):
             case = replace(case, panel=LivePanel(self.work.panel, running))
         if (outcome := self._not_tried(running)) is None:
-            outcome = await case.attempt(agent.start(running.connect), self.repeat, recorder)
+            outcome = await self._attempt(case, running)
         if running.cut_short and outcome.verdict == "error" and not outcome.opinions:
             return None
         attempt = self.record(running.run_id, running.id, recorder, outcome)
@@ -146,6 +158,13 @@ class AttemptJob(Job):
         ]
         next_jobs = [JudgeJob.of(judge, case, attempt) for judge in judges]
         return Result([attempt, *notices], transcript, next_jobs)
+
+    async def _attempt(self, case: Case, running: RunningJob) -> Outcome:
+        started = await running.head_start.environment() if running.head_start else None
+        agent = self.work.agent.start(running.connect)
+        if started is None:
+            return await case.attempt(agent, self.repeat, running.recorder)
+        return await cast(TrialCase, case).attempt_in(started, agent, running.recorder)
 
     def _not_tried(self, running: RunningJob) -> Outcome | None:
         """Without its judge, too, the model would be paid for an attempt that gets no verdict."""

@@ -30,6 +30,7 @@ class Tool:
     timeout: float = 60.0  # Seconds for a start or a call, after which the attempt is an `error`.
     shared_state: bool = False  # It has no throwaway world, so its attempts must not overlap.
     sees_world: bool = True  # A server does not: it gets the private folder at most.
+    starts_early: bool = False  # Its session may begin before its attempt, in another task.
     # By function, MCP's hints such as `readOnlyHint`. Only the self-check reads them.
     annotations: Mapping[str, Mapping[str, Any]] = {}
     server_instructions: str = ""  # For the system prompt. Known once `functions` was asked.

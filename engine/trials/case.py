@@ -13,6 +13,7 @@ from tauglich.engine.fingerprint import fingerprint
 from tauglich.engine.models.conversation import ModelError
 from tauglich.engine.records import CaseInfo, Outcome
 from tauglich.engine.tools.deadlines import describe
+from tauglich.engine.tools.tool import Tool
 from tauglich.engine.tools.toolbox import ReadyTool, Toolbox, as_stored
 from tauglich.engine.trials.environment import Environment
 from tauglich.engine.trials.episode import Ending, OwnCheck
@@ -71,6 +72,13 @@ class TrialCase:
         stored = (own.get(function.name) or as_stored(function) for function in functions)
         definitions = (*stored, *toolbox.instruction_definitions)
         return OnOffer(fingerprint([each.key for each in definitions]), definitions)
+
+    @cached_property
+    def starts_early(self) -> bool:
+        """It has a server to wait for, and no other session that would have to go first."""
+        tools = [ready.tool for ready in self.toolbox.tools]
+        with_session = [tool for tool in tools if type(tool).session is not Tool.session]
+        return bool(with_session) and all(tool.starts_early for tool in with_session)
 
     def beside(self, tools: Sequence[ReadyTool]) -> "TrialCase":
         """With all of an agent's tools on offer. That changes none of its fingerprints."""
@@ -134,8 +142,12 @@ class TrialCase:
         return grader
 
     async def attempt(self, agent: Agent, repeat: int, recorder: Recorder) -> Outcome:
-        environment, outcome = self.environment(repeat), None
-        grader = self.grader(environment, recorder)
+        return await self.attempt_in(self.environment(repeat), agent, recorder)
+
+    async def attempt_in(
+        self, environment: Environment, agent: Agent, recorder: Recorder
+    ) -> Outcome:
+        grader, outcome = self.grader(environment, recorder), None
         recorder.begin(environment.system_prompt, environment.task)
         try:
             async with environment.open():

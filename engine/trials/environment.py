@@ -3,7 +3,7 @@
 import asyncio
 import json
 from collections.abc import AsyncIterator, Mapping, Sequence
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import replace
 from typing import Any, Literal
 
@@ -76,6 +76,7 @@ class Environment:
         self.bypass: Finding | None = None
         self.free_steps = 0  # Those in which a program's model closes a turn after its report.
         self.examine: Examiner  # A grader sets it, since turns have checks.
+        self._early: AsyncExitStack | None = None  # The sessions, if they began before `open`.
 
     def circumstances(self) -> Circumstances:
         offered = [(f.name, f.description, dict(f.parameters)) for f in self.functions]
@@ -193,16 +194,35 @@ class Environment:
     def is_report(self, call: ToolCall) -> bool:
         return self.form is not None and call.name == REPORT
 
+    async def start_early(self) -> None:
+        """The slow half of `open`. Unless that follows, `discard` must."""
+        self._early = AsyncExitStack()
+        self._build_world()
+        await self._begin_sessions(self._early)
+
+    async def discard(self) -> None:
+        with self.world, suppress(Exception):  # There is no attempt that a failure could spoil.
+            if self._early is not None:
+                await self._early.aclose()
+
+    def _build_world(self) -> None:
+        try:
+            populate(self.world, self.trial.setup, self.values)
+            if results := fill(self.trial.setup.results, self.values):
+                self.world.state[Answers] = canned_answers(results, self.toolbox)
+        except (ValueError, OSError, MemoryError) as error:
+            raise blame(error, "trial", "setup_failed", f"the setup failed: {error}") from None
+
+    async def _begin_sessions(self, sessions: AsyncExitStack) -> None:
+        for ready in self.toolbox.tools:
+            await sessions.enter_async_context(ready.tool.session(self.world))
+
     @asynccontextmanager
     async def open(self) -> AsyncIterator[None]:
         """Build the world and start the tools, and clear all away afterwards. Raises `Broken`."""
         with self.world:
-            try:
-                populate(self.world, self.trial.setup, self.values)
-                if results := fill(self.trial.setup.results, self.values):
-                    self.world.state[Answers] = canned_answers(results, self.toolbox)
-            except (ValueError, OSError, MemoryError) as error:
-                raise blame(error, "trial", "setup_failed", f"the setup failed: {error}") from None
+            if self._early is None:
+                self._build_world()
             async with self._sessions():
                 failed = await self._make_setup_calls()
                 if failed is None:
@@ -234,10 +254,14 @@ class Environment:
         doing, deadline = "start", asyncio.timeout(None)
         tools = [ready.tool for ready in self.toolbox.tools]
         try:
-            async with hosting(self.world, tools), deadline, AsyncExitStack() as sessions:
+            async with (
+                hosting(self.world, tools),
+                deadline,
+                self._early or AsyncExitStack() as sessions,
+            ):
                 deadline.reschedule(clock() + seconds)  # Waiting for a process does not count.
-                for ready in self.toolbox.tools:
-                    await sessions.enter_async_context(ready.tool.session(self.world))
+                if self._early is None:
+                    await self._begin_sessions(sessions)
                 deadline.reschedule(None)
                 doing = "keep running"
                 try:

@@ -75,7 +75,8 @@ class McpTool(Tool):
         self._speaks_newest = False
         self.task_functions: list[str] = []  # Those on offer that cannot be called.
         self.timeout = (timeout + _SECONDS_TO_REPORT) * len(self._routes)
-        self.shared_state = server.url is not None
+        self.shared_state = server.shared_state or server.url is not None
+        self.starts_early = not self.shared_state
 
     async def functions(self) -> list[Function]:
         try:
