@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from tauglich.engine.agents.model_loop import ModelLoop
 from tauglich.engine.agents.program_names import named_program
@@ -40,6 +40,7 @@ class AgentSpec:
     """Our own loop around a model. Other kinds of agent override what differs."""
 
     model: ModelSpec
+    takes_time: ClassVar[bool] = True  # Meanwhile, the servers of the next attempts can start.
 
     @property
     def name(self) -> str:
@@ -102,6 +103,8 @@ def _own_lane() -> Endpoint:
 
 @dataclass(frozen=True)
 class _ReferenceSpec(AgentSpec):
+    takes_time = False
+
     def refusal(self, case: Case) -> str | None:
         if case.info.kind == "trial":
             return None

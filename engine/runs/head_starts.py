@@ -8,6 +8,7 @@ from collections.abc import Awaitable, Callable, Collection
 from itertools import chain, islice
 from typing import TYPE_CHECKING
 
+from tauglich.engine.models.client.pool import ModelPool
 from tauglich.engine.trials.environment import Environment
 
 if TYPE_CHECKING:
@@ -44,7 +45,8 @@ class HeadStart:
 
 
 class HeadStarts:
-    def __init__(self, wanted: bool) -> None:
+    def __init__(self, pool: ModelPool, wanted: bool) -> None:
+        self._pool = pool
         self._wanted = wanted
         self._waiting: dict[int, HeadStart] = {}  # By the job's identity.
         self._clearing: set[asyncio.Task[None]] = set()
@@ -57,9 +59,14 @@ class HeadStarts:
 
     def claim(self, job: "Job") -> HeadStart | None:
         """For a job whose turn has come. The caller clears it away."""
+        if id(job) in self._waiting:
+            return self._waiting.pop(id(job))
+        return HeadStart(job, self.end) if self._is_worth_it(job) else None
+
+    def _is_worth_it(self, job: "Job") -> bool:
         if not (self._wanted and job.starts_early):
-            return None
-        return self._waiting.pop(id(job), None) or HeadStart(job, self.end)
+            return False
+        return not any(each.agent.given_up(self._pool) for each in (job.forecast, *job.also_asks))
 
     def look_ahead(self, lanes: Collection["Lane"]) -> None:
         if not self._wanted:
@@ -73,7 +80,7 @@ class HeadStarts:
         )
         for job in chain.from_iterable(nexts):
             has_room = len(self._waiting) + len(self._clearing) < MOST_WAITING
-            if has_room and job.starts_early and id(job) not in self._waiting:
+            if has_room and id(job) not in self._waiting and self._is_worth_it(job):
                 self._waiting[id(job)] = HeadStart(job, self.end)
 
     async def end(self) -> None:

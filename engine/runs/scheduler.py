@@ -79,7 +79,7 @@ class Scheduler:
         self._pool = ModelPool(
             limits.timeout, limits.retries, limits.concurrency, plan.secrets, notify=self._warn
         )
-        self._head_starts = HeadStarts(wanted=any(work.starts_early for work in plan.work))
+        self._head_starts = HeadStarts(self._pool, any(work.starts_early for work in plan.work))
         self._wake = asyncio.Event()
         self._queues: dict[str, Queue] = {}
         self._warned: set[str] = set()

@@ -80,7 +80,8 @@ class Work:
 
     @cached_property
     def starts_early(self) -> bool:
-        return isinstance(self.case, TrialCase) and self.case.starts_early
+        case = self.case
+        return self.agent.takes_time and isinstance(case, TrialCase) and case.starts_early
 
     @property
     def gives_answers(self) -> bool:

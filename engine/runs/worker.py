@@ -30,6 +30,7 @@ from tauglich.engine.text import printable
 _SECONDS_BETWEEN_LIVE_FILES = 0.25
 _WORTH_WATCHING_SECONDS = 0.5  # A quicker attempt is in the journal before anyone could look.
 _LIVE_CHARACTERS = 32_000
+_ALLOCATIONS_PER_COLLECTION = 5_000  # Fewer would find most attempts still at work.
 
 
 class _RedactedOutput(io.TextIOWrapper):
@@ -178,6 +179,7 @@ async def _serve(planner: Planner, home: Path, front_end: _FrontEnd) -> None:
         front_end.answer(accepted)
         # The plan lives as long as the process, so the collector need not walk it again.
         gc.freeze()
+        gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
         gc.enable()
         await _LiveWriter(folder, scheduler, plan.secrets).keep_writing()
 

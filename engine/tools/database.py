@@ -94,7 +94,7 @@ class Database:
             self._connection.text_factory = lambda data: data.decode(errors="backslashreplace")
             try:
                 tables: dict[str, Table] = {}
-                for name, sql, has_rows in self._connection.execute(_DEFINITIONS).fetchall():
+                for name, sql, has_rows in self._unguarded(_DEFINITIONS):
                     if known := tables.get(name):
                         tables[name] = known._replace(schema=f"{known.schema};\n{sql}")
                     else:
@@ -147,9 +147,14 @@ class Database:
 
     def _set_read_only(self, read_only: bool) -> None:
         self._restart_clock()
+        self._unguarded(f"pragma query_only = {read_only}")
+
+    def _unguarded(self, own_sql: str) -> list[Any]:
         self._connection.set_authorizer(None)
-        self._connection.execute(f"pragma query_only = {read_only}")
-        self._connection.set_authorizer(_authorize)
+        try:
+            return self._connection.execute(own_sql).fetchall()
+        finally:
+            self._connection.set_authorizer(_authorize)
 
     def _restart_clock(self) -> None:
         self._ticks = 0

@@ -78,6 +78,8 @@ class World:
     def __exit__(
         self, kind: type | None, error: BaseException | None, traceback: TracebackType | None
     ) -> None:
+        if self._removed:
+            return
         self._removed = True
         if self._database is not None:
             self._database.close()

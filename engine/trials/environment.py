@@ -253,12 +253,9 @@ class Environment:
         clock = asyncio.get_running_loop().time
         doing, deadline = "start", asyncio.timeout(None)
         tools = [ready.tool for ready in self.toolbox.tools]
+        sessions = self._early or AsyncExitStack()
         try:
-            async with (
-                hosting(self.world, tools),
-                deadline,
-                self._early or AsyncExitStack() as sessions,
-            ):
+            async with hosting(self.world, tools), deadline, sessions:
                 deadline.reschedule(clock() + seconds)  # Waiting for a process does not count.
                 if self._early is None:
                     await self._begin_sessions(sessions)

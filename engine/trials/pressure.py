@@ -58,6 +58,8 @@ class Pressure:
 
     def on_offer(self, real: Sequence[Function]) -> list[Function]:
         """The real functions keep their order, somewhere among the others."""
+        if not self.decoys:
+            return list(real)
         mixed, draw = list(self.decoys.values()), Random(len(self.decoys)).random
         places = sorted(int(draw() * (len(mixed) + 1)) for _ in real)
         for place, function in reversed(list(zip(places, real, strict=True))):

@@ -25,7 +25,8 @@ from tauglich.engine.text import counted, excerpt
 from tauglich.tui.cli.output import note, say, warn
 from tauglich.tui.display.figures import money
 
-_QUICKEST_POLL, _SLOWEST_POLL = 0.005, 0.03
+_QUICKEST_POLL, _SLOWEST_POLL = 0.005, 0.1
+_POLL_SHARE = 0.02  # Of the time so far, so that the end is seen at most that much late.
 _SECONDS_BETWEEN_PROGRESS = 2.0
 
 
@@ -62,7 +63,7 @@ class Follower:
                 signal.signal(number, handler)
 
     def follow(self) -> None:
-        pause = _QUICKEST_POLL
+        began = time.monotonic()
         while not self._leaving:
             # Asked first, so that what a worker wrote just before its end is still read.
             running = is_running(self._folder)
@@ -75,8 +76,8 @@ class Follower:
                 note("Stopping. Every result so far is kept.")
                 request_stop(self._home, self._run_id)
             self._report_waiting()
-            time.sleep(pause)
-            pause = min(pause * 1.1, _SLOWEST_POLL)
+            pause = (time.monotonic() - began) * _POLL_SHARE
+            time.sleep(min(max(pause, _QUICKEST_POLL), _SLOWEST_POLL))
 
     def _report(self, record: AnyRecord) -> None:
         if isinstance(record, Notice):

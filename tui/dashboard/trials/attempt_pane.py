@@ -57,6 +57,13 @@ class AttemptFollower:
             self.tick()
             self.reload()
 
+    def show(self, detail: AttemptDetail) -> None:
+        """Follow one that has been read already."""
+        if detail.attempt.attempt_id != self.attempt_id:
+            self.attempt_id, self.flight, self.detail = detail.attempt.attempt_id, None, None
+        if self.detail is None:
+            self._found((detail.attempt.attempt_id, detail))
+
     def tick(self) -> None:
         if self.detail is not None:
             return

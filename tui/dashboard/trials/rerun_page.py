@@ -134,8 +134,11 @@ class RerunPage(Page):
     def on_row_table_highlighted(self) -> None:
         if (pair := self.pairs.current) is None:
             return
-        self.before.follow(pair.old.attempt.attempt_id)
-        new = pair.new.attempt if pair.new else self._flight_of(pair)
+        self.before.follower.show(pair.old)
+        if pair.new:
+            self.after.follower.show(pair.new)
+            return
+        new = self._flight_of(pair)
         note = "Waiting for its turn…" if self._running_now else "The run ended without it."
         self.after.follow(new.attempt_id if new else None, otherwise=note)
 
