@@ -56,6 +56,7 @@ class Toolbox:
         own = {ready.name: ready for ready in tools}
         companions = [ready for ready in beside if ready.name not in own]
         self.tools = [*tools, *companions]  # The trial's own comes first.
+        self.with_session = [r.tool for r in self.tools if type(r.tool).session is not Tool.session]
         self.companions = {ready.name: ready.fingerprint for ready in companions}
         # In the agent's order, which gives away nothing about the trial.
         in_order = list(({ready.name: ready for ready in beside} | own).values())

@@ -13,7 +13,6 @@ from tauglich.engine.fingerprint import fingerprint
 from tauglich.engine.models.conversation import ModelError
 from tauglich.engine.records import CaseInfo, Outcome
 from tauglich.engine.tools.deadlines import describe
-from tauglich.engine.tools.tool import Tool
 from tauglich.engine.tools.toolbox import ReadyTool, Toolbox, as_stored
 from tauglich.engine.trials.environment import Environment
 from tauglich.engine.trials.episode import Ending, OwnCheck
@@ -76,9 +75,8 @@ class TrialCase:
     @cached_property
     def starts_early(self) -> bool:
         """It has a server to wait for, and no other session that would have to go first."""
-        tools = [ready.tool for ready in self.toolbox.tools]
-        with_session = [tool for tool in tools if type(tool).session is not Tool.session]
-        return bool(with_session) and all(tool.starts_early for tool in with_session)
+        tools = self.toolbox.with_session
+        return bool(tools) and all(tool.starts_early for tool in tools)
 
     def beside(self, tools: Sequence[ReadyTool]) -> "TrialCase":
         """With all of an agent's tools on offer. That changes none of its fingerprints."""

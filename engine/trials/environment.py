@@ -214,8 +214,8 @@ class Environment:
             raise blame(error, "trial", "setup_failed", f"the setup failed: {error}") from None
 
     async def _begin_sessions(self, sessions: AsyncExitStack) -> None:
-        for ready in self.toolbox.tools:
-            await sessions.enter_async_context(ready.tool.session(self.world))
+        for tool in self.toolbox.with_session:
+            await sessions.enter_async_context(tool.session(self.world))
 
     @asynccontextmanager
     async def open(self) -> AsyncIterator[None]:

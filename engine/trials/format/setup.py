@@ -156,8 +156,10 @@ def populate(world: World, setup: Setup, values: Values) -> None:
     """Fill the world from a setup that still has its placeholders. Raises `ValueError`."""
     world.data = fill(setup.data, values)
     world.elicitation = fill(setup.elicitation, values)
-    random = Random(world.seed + 1)
-    bulk = [(entry, item) for entry in setup.generate for item in _items(entry, values, random)]
+    bulk: list[tuple[Bulk, Values]] = []
+    if setup.generate:  # Seeding takes as long as all the rest of a small world.
+        random = Random(world.seed + 1)
+        bulk = [(each, item) for each in setup.generate for item in _items(each, values, random)]
     ids = _TaskIds()
     # Tables must be there before the bulk's rows, and a planted file wins over a generated one.
     for contents, own in [(setup, values), *bulk]:
