@@ -41,13 +41,24 @@ def own_sides(history: "History", run_id: str) -> Sides | None:
         plain = history.trials(model, suite, PLAIN_VARIANT)
         if any(trial.source == "local" for trial in plain):
             return Side(None, model, PLAIN_VARIANT, suite), Side(None, model, tried, suite)
-    newest = history.attempts(AttemptFilter(run_id=run_id), limit=1)
-    for old in history.brief_attempts([each.rerun_of for each in newest if each.rerun_of]):
+    for old in history.brief_attempts(_ran_again(history, run_id)):
         if any(run.run_id == old.run_id for run in history.runs()):  # Not a shipped one.
             variant = _only(variants)
             before = Side(old.run_id, model, variant and old.variant, suite)
             return before, Side(run_id, model, variant, suite)
     return None
+
+
+def rerun_since(history: "History", moment: float) -> bool:
+    """Whether the latest run is a re-run that began after that."""
+    later = [run for run in history.runs(1) if run.started_at.timestamp() > moment]
+    return any(_ran_again(history, run.run_id) for run in later)
+
+
+def _ran_again(history: "History", run_id: str) -> list[str]:
+    """One of the attempts that the run has run again, if there is any."""
+    newest = history.attempts(AttemptFilter(run_id=run_id), limit=1)
+    return [each.rerun_of for each in newest if each.rerun_of]
 
 
 def _only(names: set[str]) -> str | None:

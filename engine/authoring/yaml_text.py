@@ -1,8 +1,10 @@
-"""Writes YAML as a person would, and adds it to a file whose every line stays as it is."""
+"""Writes YAML as a person would, and edits a file in one place, leaving every other as it is."""
 
 import json
 import re
 import sys
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from textwrap import indent
 from typing import Any
@@ -128,6 +130,82 @@ def _spliced(text: str, at: Location, more: Any, remark: str, levels: int) -> st
     place = end if found.end.column == 0 else _line_end(text, end)
     gap = "\n" * (bool(remark) and not text[:place].endswith("\n\n"))
     return text[:place] + gap + indent(block, " " * margin) + text[place:]
+
+
+def with_text(text: str, at: Location, value: str) -> str:
+    """The text with this value for that key, which need not be there yet. See `added`."""
+    text += "\n" * (bool(text) and not text.endswith("\n"))
+    if _pair(text, at) is None:
+        text = added(text, at[:-1], {str(at[-1]): ""}, levels=1)
+    expected = _joined(_plain(text), at[:-1], {at[-1]: value})
+    for result in _with_value(text, at, value):
+        with suppress(yaml.YAMLError):
+            if _plain(result) == expected:
+                return result
+    raise ValueError("an alias shares that place")
+
+
+def removed(text: str, at: Location, kept_levels: int) -> str:
+    """Without that key, and those above it that it leaves empty. Comments stay. See `added`."""
+    result = text + "\n" * (not text.endswith("\n"))
+    with suppress(yaml.YAMLError, LookupError):
+        for depth in range(len(at), kept_levels - 1, -1):
+            if (pair := _pair(result, at[:depth])) is None:
+                break
+            if depth < len(at) and pair[2].children:
+                break
+            if depth > kept_levels:
+                result = _without_pair(result, *pair)
+            else:
+                result = next(_with_value(result, at[:depth], {}))
+        if result != text and without(_plain(result), at) == without(_plain(text), at):
+            return result
+    raise ValueError("an alias shares that place")
+
+
+def without(whole: Any, at: Location) -> Any:
+    """Data without the value at that place, and without what is empty on the way there."""
+    if not isinstance(whole, dict):
+        return whole or {}
+    rest = without(whole.get(at[0]), at[1:]) if at[1:] else None
+    return {key: part for key, part in whole.items() if key != at[0]} | (
+        {at[0]: rest} if rest else {}
+    )
+
+
+def _pair(text: str, at: Location) -> tuple[_Extent, _Extent, _Extent] | None:
+    """The mapping, the key and the value."""
+    parent = _outline(text)
+    for step in at[:-1]:
+        parent = parent and parent.child(step)
+    if parent is None or (value := parent.child(at[-1])) is None:
+        return None
+    index = next(n for n, child in enumerate(parent.children) if child is value)
+    return parent, parent.children[index - 1], value
+
+
+def _with_value(text: str, at: Location, value: object) -> Iterator[str]:
+    """The best-looking form first. Lines that follow may spoil a block of text."""
+    pair = _pair(text, at)
+    assert pair is not None
+    parent, key, old = pair
+    start, end = key.end.index, len(text[: old.end.index].rstrip())
+    if not parent.opening.flow_style:
+        head, _, block = dumped({"k": value}).removeprefix("k").partition("\n")
+        margin, line_end = " " * key.opening.start_mark.column, _line_end(text, end)
+        yield text[:start] + head + text[end:line_end] + indent(block, margin) + text[line_end:]
+    yield text[:start] + dumped({"k": value}, flow=True).strip()[2:-1] + text[end:]
+
+
+def _without_pair(text: str, parent: _Extent, key: _Extent, value: _Extent) -> str:
+    start, end = key.opening.start_mark.index, len(text[: value.end.index].rstrip())
+    before, after = text[:start], text[end:]
+    if parent.opening.flow_style:
+        if comma := re.match(r"\s*, *", after):
+            return before + after[comma.end() :]
+        return re.sub(r", *\Z", "", before) + after
+    after = after.lstrip(" ")
+    return before + after if after.startswith("#") else before.rstrip(" ") + after[1:]
 
 
 def _outline(text: str) -> _Extent | None:

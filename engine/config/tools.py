@@ -25,7 +25,7 @@ def _is_reference(reference: str) -> str:
     return reference
 
 
-def _is_variant_id(name: str) -> str:
+def variant_id(name: str) -> str:
     if name == PLAIN_VARIANT or not re.fullmatch(r"\w[\w.-]*", name):
         raise ValueError(
             f"name a variant with letters, digits, dots and dashes, and not {PLAIN_VARIANT!r}"
@@ -152,7 +152,7 @@ class ToolConfig(Wording):
     watch: list[Annotated[str, Field(min_length=1)]] = Field(
         [], description="Globs of further files. A change to one starts the results afresh."
     )
-    variants: dict[Annotated[str, AfterValidator(_is_variant_id)], VariantConfig] = {}
+    variants: dict[Annotated[str, AfterValidator(variant_id)], VariantConfig] = {}
 
     @model_validator(mode="after")
     def _is_one_tool(self) -> Self:

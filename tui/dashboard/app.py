@@ -191,6 +191,11 @@ class Dashboard(DashboardNode, App[None]):
 
         self.push_screen(AttemptPage(attempt_id, among))
 
+    def open_diff(self, run_id: str) -> None:
+        from tauglich.tui.dashboard.diff.page import DiffPage
+
+        self.push_screen(DiffPage(run_id))
+
     def watch_run(self, run_id: str) -> None:
         self.watched_run = run_id
         self.show_view("Run")
@@ -208,10 +213,15 @@ class Dashboard(DashboardNode, App[None]):
         """Find out anew which results are stale."""
         self.in_thread(self._source.mark_stale, lambda _: self.refresh_history())
 
-    def rerun(self, attempt_ids: Sequence[str]) -> None:
+    def rerun(self, attempt_ids: Sequence[str], variant: str | None = None) -> None:
         from tauglich.tui.dashboard.trials.rerun_page import rerun
 
-        rerun(self, attempt_ids)
+        rerun(self, attempt_ids, variant)
+
+    def describe(self, attempt_ids: Sequence[str]) -> None:
+        from tauglich.tui.dashboard.authoring.descriptions_page import describe
+
+        describe(self, attempt_ids)
 
     # Keys
 

@@ -124,8 +124,8 @@ class RunControl:
         self.busy = True
         self._node.in_thread(ask, answered, refused)
 
-    def rerun(self, attempts: Sequence[Attempt], then: Started) -> None:
-        order = Rerun(attempts={attempt.attempt_id: attempt.run_id for attempt in attempts})
+    def rerun(self, attempts: Sequence[Attempt], then: Started, variant: str | None = None) -> None:
+        order = Rerun(attempts={old.attempt_id: old.run_id for old in attempts}, variant=variant)
         if all(old.kind == "trial" and old.model.startswith(_ALWAYS_FREE) for old in attempts):
             self._begin(partial(self.submit, order), then)
         else:

@@ -17,6 +17,11 @@ from tauglich.tui.dashboard.widgets.bars import Bar, KeyBar, TabBar
 from tauglich.tui.display.marks import joined
 
 WIDE_COLUMNS = 120
+# The name of the pages on which a tool is improved. A re-run takes the place of those on top.
+LOOP = "loop"
+DESCRIBE = Binding(
+    "E", "describe", "Describe", id="describe", tooltip="Edit the tool's descriptions"
+)
 
 
 class SideBySide(Horizontal):

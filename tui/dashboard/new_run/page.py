@@ -7,12 +7,13 @@ from rich.text import Text
 from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding
-from textual.containers import Horizontal
+from textual.containers import Horizontal, Vertical
 from textual.timer import Timer
 from textual.widgets import Input, Label
 
 from tauglich.engine.errors import InputError
 from tauglich.engine.runs.orders import Accepted, Limits, NewRun
+from tauglich.engine.text import excerpt
 from tauglich.tui.dashboard.new_run.checklist import Checklist
 from tauglich.tui.dashboard.new_run.model_picker import ModelPicker
 from tauglich.tui.dashboard.new_run.suite_picker import SuitePicker
@@ -32,7 +33,7 @@ class NewRunPage(Page):
     Mark models and what they should take, then start. Any model can be typed as PROVIDER/NAME.
     Packs need a judge; several are written with spaces between them. So are tags: `hard` runs the
     hard trials, and `default hard` all. Each trial that passes runs again under each marked
-    condition.
+    condition. Variants are named like tags: `none edited` runs the plain tool beside its variant.
 
     The estimate calls no model, and nothing is spent until you confirm. A budget stops the run
     before its cap; it can then be resumed.
@@ -44,6 +45,7 @@ class NewRunPage(Page):
         self.models, self.suites = ModelPicker(), SuitePicker()
         self._judge = Input(placeholder="as configured", compact=True, id="judge")
         self._tags = Input(placeholder="default", compact=True, id="tags")
+        self._variants = Input(placeholder="as usual", compact=True, id="variants")
         self._repeats = Input("1", compact=True, id="repeats")
         self._budget = Input(placeholder="none", compact=True, id="budget")
         self.estimate = TextPane("Estimate", id="estimate")
@@ -53,9 +55,11 @@ class NewRunPage(Page):
 
     def body(self) -> ComposeResult:
         yield SideBySide(self.models, self.suites, classes="row")
-        with Horizontal(id="options", classes="pane"):
-            yield from (Label("Judge"), self._judge, Label("Repeats"), self._repeats)
-            yield from (Label("Budget $"), self._budget, Label("Tags"), self._tags)
+        with Vertical(id="options", classes="pane"):
+            with Horizontal():
+                yield from (Label("Judge"), self._judge, Label("Repeats"), self._repeats)
+                yield from (Label("Budget $"), self._budget, Label("Tags"), self._tags)
+            yield Horizontal(Label("Variants"), self._variants)
         yield SideBySide(self.estimate, self.conditions, id="outlook")
 
     def on_mount(self) -> None:
@@ -78,6 +82,7 @@ class NewRunPage(Page):
             models=self.models.marked,
             selectors=self.suites.marked,
             judges=self._judge.value.replace(",", " ").split(),
+            variants=self._variants.value.replace(",", " ").split(),
             tags=self._tags.value.replace(",", " ").split(),
             under=self.conditions.marked,
             repeats=int(repeats),
@@ -95,6 +100,9 @@ class NewRunPage(Page):
     @on(Input.Changed)
     def _changed(self) -> None:
         self.models.choose_tools(self.suites.rows, self.suites.marked)
+        marked = [suite for suite in self.suites.rows if suite.name in self.suites.marked]
+        names = dict.fromkeys(name for suite in marked for name in suite.variants)
+        self._variants.placeholder = excerpt(f"as usual, or any of: {' '.join(names)}", 200)
         if self._settling is not None:
             self._settling.stop()
         if self._sound_order():

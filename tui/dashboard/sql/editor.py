@@ -1,12 +1,11 @@
 """The editor for a query."""
 
 from rich.style import Style
-from textual import events
 from textual.binding import Binding
-from textual.widgets import TextArea
 from textual.widgets.text_area import TextAreaTheme
 
 from tauglich.engine.text import printable
+from tauglich.tui.dashboard.widgets.text_editor import TextEditor
 
 # In the terminal's named colours, which every theme maps to shades that it can show.
 _SYNTAX = {
@@ -25,22 +24,14 @@ _SYNTAX = {
 }
 
 
-class SqlEditor(TextArea):
-    ALLOW_MAXIMIZE = False
+class SqlEditor(TextEditor):
     BINDINGS = [Binding("escape", "app.focus_next", "Leave editor", id="sql.leave")]
 
     def __init__(self) -> None:
-        super().__init__(
-            language="sql",
-            placeholder="SELECT * FROM attempts WHERE verdict = 'fail'",
-            highlight_cursor_line=False,
-            id="editor",
-            classes="pane",
-        )
+        super().__init__("editor", "SELECT * FROM attempts WHERE verdict = 'fail'", "sql")
         styles = {name: Style.parse(style) for name, style in _SYNTAX.items()}
         self.register_theme(TextAreaTheme("sql", syntax_styles=styles))
         self.theme = "sql"
-        self.cursor_blink = False
         self.border_title = "Query"
 
     @property
@@ -53,6 +44,3 @@ class SqlEditor(TextArea):
         self.history.checkpoint()
         self.replace(printable(query), (0, 0), self.document.end)
         self.move_cursor(self.document.end)
-
-    def on_paste(self, event: events.Paste) -> None:
-        event.text = printable(event.text.replace("\r\n", "\n").replace("\r", "\n"))

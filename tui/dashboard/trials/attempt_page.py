@@ -7,9 +7,10 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Vertical
 
+from tauglich.engine.records import ToolDefinition
 from tauglich.engine.store.rows import AttemptDetail, TrialRow
 from tauglich.tui.dashboard.authoring.keeping import ask_to_keep
-from tauglich.tui.dashboard.screens import Page, SideBySide
+from tauglich.tui.dashboard.screens import DESCRIBE, Page, SideBySide
 from tauglich.tui.dashboard.trials.attempt_pane import LONGEST_TEXT, AttemptFollower
 from tauglich.tui.dashboard.widgets.text_pane import TextPane
 from tauglich.tui.display.answer import QUOTED, grading_lines
@@ -23,6 +24,7 @@ from tauglich.tui.display.attempt import (
     section,
 )
 from tauglich.tui.display.counterparts import counterpart_lines, pair_of
+from tauglich.tui.display.definitions import definition_lines
 from tauglich.tui.display.marks import QUIET, joined
 from tauglich.tui.display.transcript import audit_lines
 
@@ -32,15 +34,18 @@ class AttemptPage(Page):
     The verdict rests on the audit, which the engine writes, and on the state of the world: never
     on the model's claim. The two stand side by side, so that a claim without a call shows.
 
-    Each step of the transcript has its receipt: tokens, cost and time.
+    Each step of the transcript has its receipt: tokens, cost and time. t puts the tools'
+    definitions in its place, as the model saw them.
     """
     BINDINGS = [
         Binding("r", "rerun", "Re-run", id="rerun", tooltip="Re-run on today's files"),
         Binding("e", "edit", "Edit", id="edit", tooltip="Open the trial in $EDITOR"),
+        Binding("t", "tools", "Tools", id="tools", tooltip="The definitions that the model saw"),
         Binding("n,right,l", "step(1)", "Next", id="next_attempt", tooltip="Next attempt"),
         Binding(
             "p,left,h", "step(-1)", "Previous", id="previous_attempt", tooltip="Previous attempt"
         ),
+        DESCRIBE,
         Binding("K", "keep", "Keep as a trial or an example", show=False, id="keep"),
         Binding("Y", "copy_id", "Copy the attempt's id", show=False, id="copy_id"),
     ]
@@ -51,6 +56,7 @@ class AttemptPage(Page):
         self._position = self._among.index(attempt_id)
         self._showing: str | None = None
         self._pair: list[TrialRow] = []
+        self._shows_tools = False
         self.follower = AttemptFollower(self, self._draw_attempt)
         self._verdict = TextPane("Verdict", id="verdict")
         self._claim = TextPane("The model's claim", id="claim")
@@ -78,8 +84,12 @@ class AttemptPage(Page):
         self.set_path(*follower.names, (follower.attempt_id or "")[:8])
         several = f"attempt {self._position + 1} of {len(self._among)}" * (len(self._among) > 1)
         self._verdict.set_title(joined("Verdict", several))
-        self._transcript.set_title("Prompt and answer" if answer else "Transcript")
-        self._transcript.show(follower.transcript(), keep=keep, follow=follower.in_flight)
+        if self._shows_tools and detail and not answer:
+            self.read(lambda history: history.definitions([detail.attempt]), self._draw_tools)
+        else:
+            self._transcript.set_title("Prompt and answer" if answer else "Transcript")
+            self._transcript.show(follower.transcript(), keep=keep, follow=follower.in_flight)
+        self.refresh_bindings()
         if detail is None:
             self._verdict.show(follower.summary())
             self._claim.show([Text("It has not answered yet.", QUIET)] * follower.in_flight)
@@ -93,6 +103,12 @@ class AttemptPage(Page):
             changes = section("Changes", change_lines(detail.attempt))
             self._audit.show(paragraphs(audit_lines(detail.attempt.calls), changes))
             self._read_pair(detail)
+
+    def _draw_tools(self, offers: dict[str, list[ToolDefinition]]) -> None:
+        if self._shows_tools and (detail := self.follower.detail):
+            lines = definition_lines(offers.get(detail.attempt.offered, []), LONGEST_TEXT)
+            self._transcript.set_title("Tools, as the model saw them")
+            self._transcript.show(lines or [Text("No definitions were kept.", QUIET)])
 
     def _draw_verdict(self, detail: AttemptDetail, keep: bool) -> None:
         if detail.attempt.kind == "prompt":
@@ -117,6 +133,8 @@ class AttemptPage(Page):
             self._draw_verdict(detail, keep=True)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        if action in ("describe", "tools"):
+            return self.follower.detail is not None and self.follower.detail.attempt.kind == "trial"
         return len(self._among) > 1 if action == "step" else True
 
     def action_step(self, by: int) -> None:
@@ -126,6 +144,14 @@ class AttemptPage(Page):
     def action_rerun(self) -> None:
         detail = self.follower.detail
         self.dashboard.rerun([detail.attempt.attempt_id] if detail else [])
+
+    def action_describe(self) -> None:
+        self.dashboard.describe([self._among[self._position]])
+
+    def action_tools(self) -> None:
+        self._shows_tools, self._showing = not self._shows_tools, None
+        self._draw_attempt()
+        self.set_focus(self._transcript)
 
     def action_edit(self) -> None:
         if detail := self.follower.detail:

@@ -4,7 +4,7 @@ from textual.binding import Binding
 
 from tauglich.engine.analysis.profile import Profile
 from tauglich.engine.store.rows import AttemptRow
-from tauglich.tui.dashboard.screens import View
+from tauglich.tui.dashboard.screens import DESCRIBE, View
 from tauglich.tui.dashboard.trials.cell_page import CellPage
 from tauglich.tui.dashboard.trials.grid import CellKey, MatrixGrid
 from tauglich.tui.dashboard.trials.profile_page import ProfilePage
@@ -25,6 +25,7 @@ _Gathered = tuple[CellKey, list[TrialDetails], Profile | None]
 class CellBrowser(View):
     BINDINGS = [
         Binding("r", "rerun", "Re-run", id="rerun", tooltip="Re-run on today's files"),
+        DESCRIBE,
         Binding("p", "profile", "Profile", id="profile", tooltip="Show the cell under conditions"),
     ]
 
@@ -91,6 +92,16 @@ class CellBrowser(View):
         key, scope = self.grid.key, self.scope
         if key is not None:
             self.read(lambda history: gather(history, key, scope), self._rerun)
+
+    def action_describe(self) -> None:
+        key, scope = self.grid.key, self.scope
+        if key is not None:
+            self.read(lambda history: gather(history, key, scope), self._describe)
+
+    def _describe(self, trials: list[TrialDetails]) -> None:
+        failing = [found for found in trials if found.trial.passes < found.trial.attempts]
+        telling = [found.telling for found in failing or trials]
+        self.dashboard.describe([attempt.attempt_id for attempt in telling if attempt])
 
     def _rerun(self, trials: list[TrialDetails]) -> None:
         self.dashboard.rerun([found.telling.attempt_id for found in trials if found.telling])

@@ -6,7 +6,7 @@ from textual.binding import Binding
 
 from tauglich.engine.runs.live import InFlight
 from tauglich.engine.store.rows import Cell
-from tauglich.tui.dashboard.screens import Page, SideBySide
+from tauglich.tui.dashboard.screens import DESCRIBE, Page, SideBySide
 from tauglich.tui.dashboard.trials.attempt_pane import AttemptPane, flight_state
 from tauglich.tui.dashboard.trials.grid import CellKey
 from tauglich.tui.dashboard.trials.trial_details import TrialDetails, gather, trial_lines
@@ -27,6 +27,7 @@ class CellPage(Page):
     BINDINGS = [
         Binding("r", "rerun", "Re-run", id="rerun", tooltip="Re-run on today's files"),
         Binding("e", "edit", "Edit", id="edit", tooltip="Open the trial in $EDITOR"),
+        DESCRIBE,
     ]
 
     def __init__(self, cell: Cell, run_id: str | None, known: list[TrialDetails]) -> None:
@@ -118,6 +119,10 @@ class CellPage(Page):
     def action_rerun(self) -> None:
         if found := self.trials.current:
             self.dashboard.rerun([found.telling.attempt_id] if found.telling else [])
+
+    def action_describe(self) -> None:
+        if found := self.trials.current:
+            self.dashboard.describe([found.telling.attempt_id] if found.telling else [])
 
     def action_edit(self) -> None:
         if found := self.trials.current:

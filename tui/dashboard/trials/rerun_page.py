@@ -1,7 +1,6 @@
 """A re-run: the old attempt and the new one side by side, as often as it takes."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from rich.text import Text
@@ -12,13 +11,19 @@ from tauglich.engine.records import Attempt
 from tauglich.engine.runs.live import InFlight
 from tauglich.engine.store.rows import AttemptDetail, AttemptFilter, RunRow
 from tauglich.tui.dashboard.node import DashboardNode
-from tauglich.tui.dashboard.screens import Page, SideBySide
+from tauglich.tui.dashboard.screens import DESCRIBE, LOOP, Page, SideBySide
 from tauglich.tui.dashboard.trials.attempt_pane import AttemptPane
 from tauglich.tui.dashboard.trials.regrade_offer import offer_regrade
+from tauglich.tui.dashboard.trials.variant_choice import (
+    ask_for_variant,
+    choose_variant,
+    other_variants,
+)
 from tauglich.tui.dashboard.widgets.table import Column, RowTable
 from tauglich.tui.display.cells import steps_text
 from tauglich.tui.display.figures import money
 from tauglich.tui.display.marks import QUIET, joined, model_text, state_text, verdict_text
+from tauglich.tui.display.safe import safe_line
 
 if TYPE_CHECKING:
     from tauglich.engine.store.history import History
@@ -29,14 +34,28 @@ class Pair(NamedTuple):
     new: AttemptDetail | None = None
 
 
-def rerun(node: DashboardNode, attempt_ids: Sequence[str]) -> None:
-    """Run the attempts again, and open the page once a worker has taken them."""
+def rerun(node: DashboardNode, attempt_ids: Sequence[str], variant: str | None = None) -> None:
+    """Run the attempts again, and open the page once a worker has taken them.
 
-    def send(olds: list[AttemptDetail]) -> None:
-        _again(node, olds, lambda pairs, run_id: node.app.push_screen(RerunPage(pairs, run_id)))
+    Without a variant, it asks for one if there is a choice.
+    """
+
+    def look_up(history: "History") -> tuple[list[AttemptDetail], list[str]]:
+        olds = [_current(history, one) for one in attempt_ids]
+        attempts = [old.attempt for old in olds]
+        return olds, [] if variant else other_variants(node.dashboard.config, attempts)
+
+    def show(pairs: list[Pair], run_id: str, variant: str | None) -> None:
+        while node.app.screen.name == LOOP:
+            node.app.pop_screen()
+        node.app.push_screen(RerunPage(pairs, run_id, variant))
+
+    def send(found: tuple[list[AttemptDetail], list[str]]) -> None:
+        olds, others = found
+        choose_variant(node, others, lambda chosen: _again(node, olds, chosen or variant, show))
 
     if attempt_ids:
-        node.read(lambda history: [_current(history, one) for one in attempt_ids], send)
+        node.read(look_up, send)
     else:
         node.dashboard.tell("There is no finished attempt to run again. n starts a new run.")
 
@@ -49,18 +68,30 @@ def _current(history: "History", attempt_id: str) -> AttemptDetail:
 
 
 def _again(
-    node: DashboardNode, olds: Sequence[AttemptDetail], show: Callable[[list[Pair], str], object]
+    node: DashboardNode,
+    olds: Sequence[AttemptDetail],
+    variant: str | None,
+    show: Callable[[list[Pair], str, str | None], object],
 ) -> None:
-    """`show` gets the pairs, and the run that has their new attempts or is to bring them."""
+    """`show` gets the pairs, the run that has their new attempts or is to bring them, and the
+    variant, if that is another.
+    """
+    other = variant if any(old.attempt.variant != variant for old in olds) else None
 
     def regraded(news: dict[str, AttemptDetail]) -> None:
-        show([Pair(old, news.get(old.attempt.attempt_id)) for old in olds], olds[0].attempt.run_id)
+        pairs = [Pair(old, news.get(old.attempt.attempt_id)) for old in olds]
+        show(pairs, olds[0].attempt.run_id, None)
 
     def ask_the_model() -> None:
-        started = partial(show, [Pair(old) for old in olds])
-        node.dashboard.run_control.rerun([old.attempt for old in olds], started)
+        def started(run_id: str) -> None:
+            show([Pair(old) for old in olds], run_id, other)
 
-    offer_regrade(node, olds, regraded, ask_the_model)
+        node.dashboard.run_control.rerun([old.attempt for old in olds], started, other)
+
+    if other is None:
+        offer_regrade(node, olds, regraded, ask_the_model)
+    else:
+        ask_the_model()
 
 
 class RerunPage(Page):
@@ -70,15 +101,22 @@ class RerunPage(Page):
 
     Edit, press r, and look again: the latest result moves to the left each time. If you changed
     only the checks, r first offers to regrade the stored attempts, which asks no model.
+
+    E edits the tool's descriptions, and v runs these under another variant. d opens the diff,
+    which says whether a trial is fixed and whether anything else broke.
     """
     BINDINGS = [
         Binding("r", "again", "Again", id="rerun", tooltip="Re-run all of these once more"),
-        Binding("e", "edit", "Edit", id="edit", tooltip="Open the trial in $EDITOR"),
         Binding("s", "stop", "Stop", id="stop", tooltip="Stop the run"),
+        Binding("d", "diff", "Diff", id="rerun.diff", tooltip="Is it fixed? Did anything break?"),
+        Binding("e", "edit", "Edit", id="edit", tooltip="Open the trial in $EDITOR"),
+        DESCRIBE,
+        Binding("v", "variant", "Variant", id="variant", tooltip="Re-run under another variant"),
     ]
 
-    def __init__(self, pairs: list[Pair], run_id: str) -> None:
-        super().__init__("Re-run")
+    def __init__(self, pairs: list[Pair], run_id: str, variant: str | None = None) -> None:
+        super().__init__("Re-run", name=LOOP)
+        self._variant = variant  # In place of the old attempts' own.
         self._pairs = pairs
         self._run_id = run_id
         self._running_now = True
@@ -98,7 +136,8 @@ class RerunPage(Page):
         yield SideBySide(self.before, self.after, classes="row")
 
     def _flight_of(self, pair: Pair) -> InFlight | None:
-        return next((f for f in self._flights if _place(f) == _place(pair.old.attempt)), None)
+        place = _place(pair.old.attempt, self._variant)
+        return next((flight for flight in self._flights if _place(flight) == place), None)
 
     def _now(self, pair: Pair) -> Text:
         if pair.new is not None:
@@ -117,7 +156,11 @@ class RerunPage(Page):
             return
         self._pairs, self._running_now = pairs, run.state == "running"
         first = pairs[0].old
-        model = model_text(first.attempt.model, first.attempt.variant, scripted=first.scripted)
+        self._variant = self._variant and next(
+            (p.new.attempt.variant for p in pairs if p.new), self._variant
+        )
+        variant = self._variant or first.attempt.variant
+        model = model_text(first.attempt.model, variant, scripted=first.scripted)
         title = "Regrade" if run.run_id == first.attempt.run_id else "Re-run"
         self.set_path(title, *([model] if len(run.models) == 1 else []), ", ".join(run.suites))
         self.pairs.set_title(joined(state_text(run.state), run.reason, run.run_id[:8]))
@@ -148,20 +191,37 @@ class RerunPage(Page):
         self.dashboard.open_attempt(known[0], known)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        return self._running_now if action == "stop" else True
+        old = self._pairs[0].old.attempt
+        return {
+            "stop": self._running_now,
+            "diff": self._run_id != old.run_id,
+            "describe": old.kind == "trial",
+        }.get(action, True)
 
-    def action_again(self) -> None:
+    def action_diff(self) -> None:
+        self.dashboard.open_diff(self._run_id)
+
+    def action_describe(self) -> None:
+        if current := self.pairs.current:
+            own = [pair for pair in self._pairs if pair.old.case.suite == current.old.case.suite]
+            self.dashboard.describe([(pair.new or pair.old).attempt.attempt_id for pair in own])
+
+    def action_variant(self) -> None:
+        attempts = [(pair.new or pair.old).attempt for pair in self._pairs]
+        ask_for_variant(self, other_variants(self.dashboard.config, attempts), self.action_again)
+
+    def action_again(self, variant: str | None = None) -> None:
         if self._running_now and not all(pair.new for pair in self._pairs):
             self.dashboard.tell("This re-run is still going. s stops it.")
             return
         latest = [pair.new or pair.old for pair in self._pairs]
 
-        def started(pairs: list[Pair], run_id: str) -> None:
-            self._pairs, self._run_id = pairs, run_id
+        def started(pairs: list[Pair], run_id: str, variant: str | None) -> None:
+            self._pairs, self._run_id, self._variant = pairs, run_id, variant
             self._running_now = True
             self.reload()
 
-        _again(self, latest, started)
+        _again(self, latest, variant or self._variant, started)
 
     def action_stop(self) -> None:
         self.dashboard.run_control.ask_to_stop(self._run_id)
@@ -172,8 +232,8 @@ class RerunPage(Page):
             self.dashboard.edit(case.file, case.line, case.case_id)
 
 
-def _place(attempt: Attempt | InFlight) -> tuple[object, ...]:
-    return attempt.model, attempt.suite, attempt.case_id, attempt.variant, attempt.repeat
+def _place(attempt: Attempt | InFlight, variant: str | None = None) -> tuple[object, ...]:
+    return attempt.model, attempt.suite, attempt.case_id, variant or attempt.variant, attempt.repeat
 
 
 def _fill(history: "History", run_id: str, pairs: list[Pair]) -> list[Pair]:
@@ -198,6 +258,8 @@ def _effect(pair: Pair) -> Text:
     old, new = pair.old.attempt, pair.new.attempt
     if new.regrade_of == old.attempt_id:
         return Text("regraded: replaces it", QUIET)
+    if old.variant != new.variant:
+        return safe_line(f"counts for [{new.variant}]", QUIET)
     if pair.old.source == "shipped":
         return Text("replaces the shipped result", QUIET)
     if old.fingerprint == new.fingerprint:
