@@ -46,7 +46,7 @@ def measure_start(size):
 def measure_watching(size):
     with Terminal(COMMAND, *size) as terminal:
         terminal.wait_for("stream-1")
-        terminal.watch(4)
+        terminal.watch(4)  # The spare worker gets ready meanwhile.
         cpu = terminal.cpu_seconds()
         rate = terminal.watch(WATCH_SECONDS) / WATCH_SECONDS / 1000
         share = (terminal.cpu_seconds() - cpu) / WATCH_SECONDS
@@ -56,7 +56,7 @@ def measure_watching(size):
             key, row = ("j", 1) if press % 2 == 0 else ("k", 0)
             moves.append(terminal.answer_ms(key, rf"\x1b\[1;[\d;]*m[\w/]*stream-{row}"))
             terminal.watch(0.13)
-        for _ in range(KEY_PRESSES // 6):
+        for _ in range(KEY_PRESSES // 3):
             opens.append(terminal.answer_ms("\r", "Trials "))
             terminal.watch(0.4)
             backs.append(terminal.answer_ms("\x1b", "In flight"))
@@ -73,10 +73,13 @@ def measure_history(size):
         for _ in range(KEY_PRESSES // 3):
             pages.append(terminal.answer_ms("\x15", r"\d of \d"))
             terminal.watch(0.2)
-        terminal.answer_ms("/", "/")
-        for length in range(1, len(FILTER) + 1):
-            terminal.watch(0.2)
-            letters.append(terminal.answer_ms(FILTER[length - 1], f"/{FILTER[:length]}"))
+        for _ in range(3):
+            terminal.answer_ms("/", "/")
+            for length in range(1, len(FILTER) + 1):
+                terminal.watch(0.2)
+                letters.append(terminal.answer_ms(FILTER[length - 1], f"/{FILTER[:length]}"))
+            terminal.answer_ms("\x1b", "Filter")
+            terminal.watch(0.5)
         report({"page up in History": pages, "filter key": letters})
 
 

@@ -47,8 +47,7 @@ class Poller:
         self._node.set_interval(_TICK_SECONDS, self._tick)
 
     def hurry(self) -> None:
-        """Look often for a moment, and only then at the definitions, which would hold that up."""
-        self.poll(force=True)
+        """Look often for a moment. The run's own page reads first, and the definitions last."""
         for seconds in _HURRIED_POLLS:
             self._node.set_timer(seconds, self.poll)
         self._node.set_timer(_POLL_SECONDS, self._dashboard.check_definitions)
