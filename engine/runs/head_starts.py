@@ -38,7 +38,6 @@ class HeadStart:
         return None
 
     async def clear_away(self) -> None:
-        """Whatever of it no attempt has used up."""
         self._starting.cancel()
         await asyncio.gather(self._starting, return_exceptions=True)
         await self._environment.discard()
@@ -58,10 +57,16 @@ class HeadStarts:
         await self.end()
 
     def claim(self, job: "Job") -> HeadStart | None:
-        """For a job whose turn has come. The caller clears it away."""
+        """For a job whose turn has come. The caller gives it back."""
         if id(job) in self._waiting:
             return self._waiting.pop(id(job))
         return HeadStart(job, self.end) if self._is_worth_it(job) else None
+
+    async def give_back(self, used: HeadStart) -> None:
+        """The next attempt need not wait for these servers to exit, unless many have yet to."""
+        self._clear_away(used)
+        if len(self._clearing) > MOST_WAITING or not self._wanted:
+            await asyncio.wait(self._clearing)
 
     def _is_worth_it(self, job: "Job") -> bool:
         if not (self._wanted and job.starts_early):
@@ -79,7 +84,7 @@ class HeadStarts:
             for lane in lanes
         )
         for job in chain.from_iterable(nexts):
-            has_room = len(self._waiting) + len(self._clearing) < MOST_WAITING
+            has_room = len(self._waiting) < MOST_WAITING
             if has_room and id(job) not in self._waiting and self._is_worth_it(job):
                 self._waiting[id(job)] = HeadStart(job, self.end)
 
@@ -92,5 +97,8 @@ class HeadStarts:
 
     def _drop(self, keys: Collection[int]) -> None:
         for key in keys:
-            self._clearing.add(task := asyncio.create_task(self._waiting.pop(key).clear_away()))
-            task.add_done_callback(self._clearing.discard)
+            self._clear_away(self._waiting.pop(key))
+
+    def _clear_away(self, head_start: HeadStart) -> None:
+        self._clearing.add(task := asyncio.create_task(head_start.clear_away()))
+        task.add_done_callback(self._clearing.discard)

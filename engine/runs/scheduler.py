@@ -236,7 +236,7 @@ class Scheduler:
         finally:
             running.saving = True
             if running.head_start:
-                await running.head_start.clear_away()
+                await self._head_starts.give_back(running.head_start)
         if result is not None:
             await self._sink.append(*result.records, transcript=result.transcript)
         elif costs := [pair for pair in running.costs.items() if pair[1] != 0]:

@@ -3,7 +3,7 @@
 import asyncio
 import json
 from collections.abc import AsyncIterator, Mapping, Sequence
-from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from contextlib import AsyncExitStack, ExitStack, asynccontextmanager, suppress
 from dataclasses import replace
 from typing import Any, Literal
 
@@ -195,13 +195,13 @@ class Environment:
         return self.form is not None and call.name == REPORT
 
     async def start_early(self) -> None:
-        """The slow half of `open`. Unless that follows, `discard` must."""
+        """The slow half of `open`, which then leaves the clearing away to `discard`."""
         self._early = AsyncExitStack()
         self._build_world()
         await self._begin_sessions(self._early)
 
     async def discard(self) -> None:
-        with self.world, suppress(Exception):  # There is no attempt that a failure could spoil.
+        with self.world, suppress(Exception):  # A failure here changes no verdict.
             if self._early is not None:
                 await self._early.aclose()
 
@@ -220,8 +220,9 @@ class Environment:
     @asynccontextmanager
     async def open(self) -> AsyncIterator[None]:
         """Build the world and start the tools, and clear all away afterwards. Raises `Broken`."""
-        with self.world:
+        with ExitStack() as own:
             if self._early is None:
+                own.enter_context(self.world)
                 self._build_world()
             async with self._sessions():
                 failed = await self._make_setup_calls()
@@ -253,9 +254,8 @@ class Environment:
         clock = asyncio.get_running_loop().time
         doing, deadline = "start", asyncio.timeout(None)
         tools = [ready.tool for ready in self.toolbox.tools]
-        sessions = self._early or AsyncExitStack()
         try:
-            async with hosting(self.world, tools), deadline, sessions:
+            async with hosting(self.world, tools), deadline, AsyncExitStack() as sessions:
                 deadline.reschedule(clock() + seconds)  # Waiting for a process does not count.
                 if self._early is None:
                     await self._begin_sessions(sessions)
