@@ -14,6 +14,7 @@ from tauglich.engine.store.history import History
 from tests.support.agents import able
 from tests.support.cli import tauglich
 from tests.support.projects import run_json
+from tests.support.repositories import commit, git
 from tests.support.server import Server
 
 FIXTURE = Path(__file__).parent / "fixtures" / "project-v1"
@@ -45,6 +46,16 @@ def test_the_stored_approval_stands_without_a_request(stored):
     assert (code, approval["outcome"], changes, server.requests) == (0, "approved", [], [])
     assert approval["decided_at"].startswith("2026-12-25T17:06:08")
     assert [(pack["percent"], pack["ko"]) for pack in approval["packs"]] == [(100, "clear")]
+
+
+def test_a_gate_at_a_commit_keeps_the_stored_approvals_date(stored):
+    git("init", "-b", "main")
+    head = commit()
+    with Server(able) as server:
+        [report] = run_json("gate", env=server.env)["agents"]
+    assert (report["changes"], server.requests) == ([], [])
+    assert report["approval"]["decided_at"].startswith("2026-12-25T17:06:08")
+    assert report["approval"]["checkout"]["commit"] == head
 
 
 def test_new_attempts_pool_with_those_of_an_imported_bundle(home):

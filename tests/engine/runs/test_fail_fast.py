@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 
 from tauglich.engine.records import FAILING, SETTLED, Attempt, Judgement, Notice, RunEnded
-from tauglich.engine.runs.orders import Limits
+from tauglich.engine.runs.orders import Allowance, Limits
 from tauglich.engine.store.history import History
 from tests.support.agents import able, edit, purpose, write_shop
 from tests.support.cli import tauglich
@@ -148,3 +148,12 @@ def test_a_gate_counts_stored_failures_and_buys_no_pack_for_a_refused_agent(serv
     assert "passed 0 of 2" in report["approval"]["refusals"][0]
     requests = Counter(map(purpose, server.requests))
     assert (requests["recount"], requests["answer"]) == (1, 0)
+
+
+@pytest.mark.parametrize(("spare", "stressed"), [(0, 0), (1, 3)])
+def test_a_failure_that_is_allowed_does_not_skip_the_conditions(server, spare, stressed):
+    server.handler = lambda seen: "No." if seen.number == 1 else word(seen)
+    allowance = Allowance(attempts={"database:a": spare})
+    order = {"selectors": [echoes("a")], "under": ["crowded"], "allowance": allowance}
+    sink = run_in_memory(models=["openai/m"], repeats=3, **order)
+    assert sum("@" in attempt.case_id for attempt in sink.of(Attempt)) == stressed

@@ -18,6 +18,7 @@ from tauglich.tui.dashboard.widgets.text_pane import TextPane
 from tauglich.tui.display.figures import moment, money
 from tauglich.tui.display.marks import DOUBT, QUIET, joined, verdict_text
 from tauglich.tui.display.runs import (
+    checkout_words,
     resumable,
     run_duration,
     run_progress,
@@ -38,7 +39,8 @@ _COLUMNS: list[Column[RunRow]] = [
     Column("measured", run_progress, right=True, needs=100),
     Column("results", run_tally),
     Column("cost", lambda run: money(run.cost_usd), right=True),
-    Column("what", run_subject, flex=1),
+    Column("what", lambda run: joined(run.user_label or "", run.label), flex=1),
+    Column("git", lambda run: checkout_words(run.checkout, None), needs=120, middle=True),
 ]
 
 
