@@ -45,6 +45,7 @@ def read_results(history: History, config: Config, today: Iterable[CaseInfo] = (
         [replace(c, stale=True) if (c.model, c.suite) in outdated else c for c in cells],
         [replace(t, stale=True) if (t.model, t.suite) in outdated else t for t in trials],
         [name for name in dict.fromkeys([*used, *(c.model for c in cells)]) if current(name)],
+        history.profile(),
     )
 
 

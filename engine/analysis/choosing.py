@@ -1,17 +1,19 @@
 """The models on offer, and the cheapest that passed. Importing this loads nothing heavy."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from math import inf
 from typing import Literal
 
 from msgspec import Struct
 
-from tauglich.engine.records import is_scripted, total
-from tauglich.engine.store.rows import Cell, TrialRow
+from tauglich.engine.records import PLAIN_VARIANT, is_scripted, is_selected, total
+from tauglich.engine.store.rows import Cell, ConditionRow, TrialRow
 
 Origin = Literal["configured", "used", "embedded", "listed", "scripted", "typed"]
+_Trials = Collection[tuple[str, str]]  # Each by its tool and id.
 
 
 class Candidate(Struct, frozen=True):
@@ -35,22 +37,65 @@ class Results:
     cells: list[Cell]
     trials: list[TrialRow]
     used: list[str]
+    conditions: Sequence[ConditionRow] = ()
 
 
-class Passer(Struct, frozen=True):
+class Total(Struct, frozen=True):
+    """One row of the matrix over the trials that count: passed + failed + stale + unmeasured."""
+
     model: str
-    cost_usd: float | None  # Of one pass through the trials.
+    variant: str
+    scripted: bool
+    passed: int
+    failed: int  # Also the flaky and the partial ones.
+    stale: int
+    stale_passed: int  # Of the stale ones.
+    unmeasured: int
+    cost_usd: float | None  # Of one pass through those that were measured.
     steps: float
     reserved: bool
     shipped_at: datetime | None  # Of the oldest shipped result that it rests on.
+    first_failure: str  # `TOOL:TRIAL`, a flaky one last.
+    only_flaky: bool  # Each failed trial has passed at times.
+    # These look beyond the trials that count.
+    deviated: bool
+    failed_hard: int
+    failed_under: list[str]  # Conditions.
+
+    @property
+    def measured(self) -> int:
+        return self.passed + self.failed + self.stale
+
+    @property
+    def is_open(self) -> bool:
+        return bool(self.stale or self.unmeasured)
+
+    @property
+    def passed_all(self) -> bool:
+        return self.passed > 0 and not (self.failed or self.is_open)
+
+    @property
+    def failed_none(self) -> bool:
+        return self.passed + self.stale_passed == self.measured > 0
+
+    @property
+    def price(self) -> float:
+        """To order by. An unknown cost is never the lower one, and rounding noise decides none."""
+        return inf if self.cost_usd is None else round(self.cost_usd, 12)
 
 
 class Recommendation(Struct, frozen=True):
     tools: list[str]
-    cheapest: Passer | None
+    cheapest: Total | None
     unpriced: list[str]  # They passed too, at an unknown cost.
     unproven: list[str]  # They failed nothing, but some of their trials are stale or unmeasured.
     untested: list[str]  # Tools without trials, which no model can have passed.
+    trials: int = 0  # How many count.
+    closest: Total | None = None  # The best, where none has passed them all at a known cost.
+    as_cheap: list[str] = []
+    varied: list[Total] = []  # They passed as an agent or with a variant, but not plainly.
+    hard: int = 0  # Trials that were run on these tools, and do not count.
+    cheapest_with_hard: Total | None = None
 
 
 def choosable(names: Iterable[str]) -> list[str]:
@@ -58,38 +103,111 @@ def choosable(names: Iterable[str]) -> list[str]:
     return [name for name in names if not is_scripted(name)]
 
 
-def recommend(trials: Iterable[TrialRow], wanted: Mapping[str, Collection[str]]) -> Recommendation:
+def recommend(
+    trials: Iterable[TrialRow],
+    wanted: Mapping[str, Collection[str]],
+    conditions: Sequence[ConditionRow] = (),
+) -> Recommendation:
     """`wanted` has each tool's trials as they are today, since a run may cover only some."""
+    return weigh(trials, wanted, conditions)[1]
+
+
+def weigh(
+    trials: Iterable[TrialRow],
+    wanted: Mapping[str, Collection[str]],
+    conditions: Sequence[ConditionRow] = (),
+) -> tuple[list[Total], Recommendation]:
+    """Every row's total, the best first, and what follows from them."""
     needed = {(tool, case_id) for tool, ids in wanted.items() for case_id in ids}
-    untested = [tool for tool, ids in wanted.items() if not ids]
-    by_model: defaultdict[str, list[TrialRow]] = defaultdict(list)
-    for trial in () if untested else trials:
-        if trial.attempts and not trial.scripted and (trial.suite, trial.case_id) in needed:
-            by_model[trial.model].append(trial)
-    passers, unproven = [], []
-    for model, own in sorted(by_model.items()):
-        if any(trial.standing != "passed" for trial in own):
-            continue
-        if len(own) < len(needed) or any(trial.stale for trial in own):
-            unproven.append(model)
-        else:
-            passers.append(_passer(model, own))
-    priced = [passer for passer in passers if passer.cost_usd is not None]
-    return Recommendation(
+    rows: defaultdict[tuple[str, str], list[TrialRow]] = defaultdict(list)
+    for trial in trials:
+        rows[trial.model, trial.variant].append(trial)
+    totals = _totals(rows.values(), needed, conditions)
+    if untested := [tool for tool, ids in wanted.items() if not ids]:
+        return totals, Recommendation(list(wanted), None, [], [], untested)
+
+    real = [row for row in totals if row.measured and not row.scripted]
+    # Where the user has measured only agents or variants, those are what there is to choose from.
+    plain = [row for row in real if row.variant == PLAIN_VARIANT]
+    has_own = any(row.shipped_at is None for row in plain)
+    contenders = plain if has_own else real
+    passers = [row for row in contenders if row.passed_all]
+    cheapest = _cheapest(passers)
+    hopeful = (row for row in contenders if row.passed or row.stale_passed)
+    closest = None if cheapest else next(hopeful, None)
+    passing = {row.model for row in passers}
+    met = (trial for row in contenders for trial in rows[row.model, row.variant])
+    hard = {(t.suite, t.case_id) for t in met if t.suite in wanted and _is_hard(t)} - needed
+    with_hard = [rows[row.model, row.variant] for row in passers] if hard else []
+    return totals, Recommendation(
         list(wanted),
-        min(priced, key=lambda each: (each.cost_usd, each.reserved, each.steps), default=None),
-        [passer.model for passer in passers if passer.cost_usd is None],
-        unproven,
-        untested,
+        cheapest,
+        unpriced=sorted({row.model for row in passers if row.cost_usd is None}),
+        unproven=sorted({row.model for row in contenders if row.failed_none} - passing),
+        untested=[],
+        trials=len(needed),
+        closest=closest,
+        as_cheap=[
+            row.model
+            for row in passers
+            if cheapest and row.price == cheapest.price and row.model != cheapest.model
+        ],
+        varied=[row for row in real if row.passed_all and row.model not in passing],
+        hard=len(hard),
+        cheapest_with_hard=_cheapest(_totals(with_hard, needed | hard, conditions)),
     )
 
 
-def _passer(model: str, trials: list[TrialRow]) -> Passer:
-    shipped = [t.measured_at for t in trials if t.source == "shipped" and t.measured_at]
-    return Passer(
+def _cheapest(ranked: Iterable[Total]) -> Total | None:
+    return next((row for row in ranked if row.passed_all and row.cost_usd is not None), None)
+
+
+def _is_hard(trial: TrialRow) -> bool:
+    return not is_selected(trial.tags)
+
+
+def _totals(
+    rows: Iterable[Sequence[TrialRow]], needed: _Trials, conditions: Sequence[ConditionRow]
+) -> list[Total]:
+    return sorted((_total(row, needed, conditions) for row in rows), key=_place)
+
+
+def _place(row: Total) -> tuple[object, ...]:
+    """Costs are compared only among rows that have passed and failed as many."""
+    results = -row.passed, -row.stale_passed, row.measured - row.passed - row.stale_passed
+    ties = row.deviated, row.failed_hard, len(row.failed_under), row.reserved, row.steps
+    name = row.model, row.variant != PLAIN_VARIANT, row.variant
+    return row.scripted, not row.measured, results, row.price, ties, name
+
+
+def _total(row: Sequence[TrialRow], needed: _Trials, conditions: Sequence[ConditionRow]) -> Total:
+    model, variant, tools = row[0].model, row[0].variant, {tool for tool, _ in needed}
+    measured = [t for t in row if t.attempts and (t.suite, t.case_id) in needed]
+    stale = [t for t in measured if t.stale]
+    all_failed = [t for t in row if t.attempts and not t.stale and t.standing != "passed"]
+    failed = [t for t in all_failed if (t.suite, t.case_id) in needed]
+    first = min(failed, key=lambda t: (not t.deviated, t.standing == "flaky"), default=None)
+    stressed = (c for c in conditions if (c.model, c.variant) == (model, variant))
+    shipped = [t.measured_at for t in measured if t.source == "shipped" and t.measured_at]
+    return Total(
         model,
-        total(trial.cost_usd for trial in trials),
-        sum(trial.steps or 0 for trial in trials),
-        any(trial.reserved for trial in trials),
-        min(shipped, default=None),
+        variant,
+        scripted=any(t.scripted for t in row),
+        passed=len(measured) - len(stale) - len(failed),
+        failed=len(failed),
+        stale=len(stale),
+        stale_passed=sum(t.standing == "passed" for t in stale),
+        unmeasured=len(needed) - len(measured),
+        cost_usd=total(t.cost_usd for t in measured) if measured else None,
+        steps=sum(t.steps or 0 for t in measured),
+        reserved=any(t.reserved for t in measured),
+        shipped_at=min(shipped, default=None),
+        first_failure=f"{first.suite}:{first.case_id}" if first else "",
+        only_flaky=first is not None and all(t.standing == "flaky" for t in failed),
+        deviated=any(t.deviated for t in all_failed),
+        failed_hard=sum(t.suite in tools and _is_hard(t) for t in all_failed)
+        - sum(map(_is_hard, failed)),
+        failed_under=sorted(
+            {c.condition for c in stressed if c.suite in tools and c.failed_cases and not c.stale}
+        ),
     )

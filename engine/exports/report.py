@@ -9,6 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from tauglich.engine.analysis.profile import Profile, profiles
+from tauglich.engine.analysis.ranking import Ranking, rank
 from tauglich.engine.analysis.suspects import Suspect, find_suspects
 from tauglich.engine.records import Attempt, Entry
 from tauglich.engine.store.long_calls import with_texts
@@ -47,21 +48,25 @@ class Overview(Struct, frozen=True):
     trials: list[TrialRow]
     packs: list[PackReport]
     suspects: list[Suspect]
-    profiles: list[Profile] = []
+    profiles: list[Profile]
+    ranking: Ranking
 
 
 def gather_report(history: "History", run_ids: Sequence[str]) -> Overview:
     scopes: Sequence[str | None] = run_ids or [None]
     cells = (cell for scope in scopes for cell in history.matrix(scope))
-    trials = (trial for scope in scopes for trial in history.trials(run_id=scope))
+    found = (trial for scope in scopes for trial in history.trials(run_id=scope))
+    trials = _distinct(trial for trial in found if trial.source == "local")
+    conditions = [row for scope in scopes for row in history.profile(scope)]
     packs = (pack_report(history, scope, None) for scope in scopes)
     return Overview(
         [history.run(run_id) for run_id in run_ids],
         _distinct(cell for cell in cells if cell.source == "local"),
-        _distinct(trial for trial in trials if trial.source == "local"),
+        trials,
         [report for report in packs if report.scorecards],
         _distinct(suspect for scope in scopes for suspect in find_suspects(history, scope)),
         _distinct(profile for scope in scopes for profile in profiles(history, scope)),
+        rank(trials, conditions, () if run_ids else history.defined_today),
     )
 
 

@@ -66,7 +66,7 @@ class HistoryDatabase:
         return before != self._refreshed
 
     @property
-    def definitions(self) -> Sequence[Definition]:
+    def defined_today(self) -> Sequence[Definition]:
         return self._definitions
 
     def set_definitions(self, rows: Iterable[tuple[Any, ...]]) -> None:

@@ -19,7 +19,8 @@ from tauglich.engine.records import CaseInfo, is_selected
 from tauglich.tui.cli import completion
 from tauglich.tui.cli.options import json_option
 from tauglich.tui.cli.output import note, print_json, say, show, warn
-from tauglich.tui.display.candidates import candidate_table, recommendation_lines
+from tauglich.tui.display.candidates import candidate_table
+from tauglich.tui.display.recommendation import recommendation_lines
 
 
 @click.command("models")
@@ -60,7 +61,8 @@ def command(
     found = [each for each in gather_candidates(config, results, listings) if each.matches(search)]
     names = {each.name for each in found}
     ids = {tool: [info.case_id for info in infos] for tool, infos in wanted.items()}
-    advice = recommend((t for t in results.trials if t.model in names), ids) if ids else None
+    trials = (trial for trial in results.trials if trial.model in names)
+    advice = recommend(trials, ids, results.conditions) if ids else None
     if as_json:
         print_json({"models": found, "recommendation": advice, "problems": problems})
     elif found:

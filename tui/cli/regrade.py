@@ -26,9 +26,10 @@ def command(run: str | None, dry_run: bool, as_json: bool) -> None:
     """
     run_id = find_run(paths.home(), run)
     with Worker(paths.home()) as worker:
+        from tauglich.engine.analysis.ranking import read_ranking
         from tauglich.engine.runs.control import exit_code
         from tauglich.engine.store.history import History
-        from tauglich.tui.display.matrix import matrix_table
+        from tauglich.tui.display.matrix import MatrixTable
         from tauglich.tui.display.regrades import left_alone_lines, regrade_summary
 
         with History(paths.home(), shipped=None) as history:
@@ -39,6 +40,7 @@ def command(run: str | None, dry_run: bool, as_json: bool) -> None:
                 )
             answer = worker.submit(Regrade.of(run_id, found, dry_run))
             results, cells = answer.regraded, history.matrix(run_id)
+            ranking = read_ranking(history, run_id)
             stored = exit_code(history.run(run_id), [])
     code = ExitCode.PASSED if dry_run else _exit_code(results, stored)
     for warning in answer.warnings:
@@ -52,7 +54,7 @@ def command(run: str | None, dry_run: bool, as_json: bool) -> None:
             say(line)
         if cells and not dry_run:
             say()
-            show(matrix_table(cells))
+            show(MatrixTable(cells, ranking))
     note(regrade_summary(results, dry_run))
     if any(each.state == "left_alone" for each in results):
         note("What is left alone keeps its verdict. Measure it anew with: tauglich rerun ATTEMPT")

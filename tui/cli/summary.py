@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 from tauglich.engine import paths
 from tauglich.engine.analysis.profile import profiles
+from tauglich.engine.analysis.ranking import rank
 from tauglich.engine.runs.control import exit_code
 from tauglich.engine.runs.live import LOG_FILE
 from tauglich.engine.store.history import History
@@ -12,7 +13,7 @@ from tauglich.engine.store.rows import AttemptFilter, RunRow
 from tauglich.engine.text import counted
 from tauglich.tui.cli.output import ExitCode, note, print_json, say, show, warn
 from tauglich.tui.display.figures import money
-from tauglich.tui.display.matrix import matrix_table
+from tauglich.tui.display.matrix import MatrixTable
 from tauglich.tui.display.profile import profile_lines
 from tauglich.tui.display.runs import unmeasured_counts
 from tauglich.tui.display.suspects import suspect_lines
@@ -26,7 +27,9 @@ def summarise(
     cells = history.matrix(run_id)
     cards = history.scorecards(run_id) if run.answered or not cells else []
     stressed = profiles(history, run_id)
-    tagged = history.tag_results(run_id)
+    trials = history.trials(run_id=run_id) if cells else []
+    ranking = rank(trials, [row for profile in stressed for row in profile.conditions])
+    tagged = history.tag_results(run_id) if any(trial.tags for trial in trials) else []
     code = exit_code(run, cards, judges)
     if as_json:
         attempts = history.attempts(AttemptFilter(run_id=run_id), limit=None)
@@ -39,6 +42,7 @@ def summarise(
                 "unmeasured": run.unmeasured,
                 "attempts": attempts[::-1],
                 "matrix": cells,
+                "ranking": ranking,
                 "tag_results": tagged,
                 "profiles": stressed,
                 "scorecards": cards,
@@ -48,7 +52,7 @@ def summarise(
         if cells:
             say()
             suspects = suspect_lines(history, run_id) if _failures(run) else []
-            show(matrix_table(cells), *suspects, *tag_lines(tagged))
+            show(MatrixTable(cells, ranking), *suspects, *tag_lines(tagged))
         if stressed:
             show(*profile_lines(stressed))
         if cards:

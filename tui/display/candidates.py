@@ -1,15 +1,15 @@
-"""Models to choose from: prices, matrix rows and the recommendation."""
+"""Models to choose from: their prices and matrix rows."""
 
 from collections.abc import Sequence
 
 from rich.text import Text
 
-from tauglich.engine.analysis.choosing import Candidate, Recommendation
+from tauglich.engine.analysis.choosing import Candidate
 from tauglich.engine.records import PLAIN_VARIANT
 from tauglich.engine.store.rows import Cell
 from tauglich.tui.display.cells import MatrixRow, cell_remarks, cell_score, legend
-from tauglich.tui.display.figures import UNKNOWN, count, day, money
-from tauglich.tui.display.marks import DOUBT, GOOD, QUIET, joined
+from tauglich.tui.display.figures import UNKNOWN, count, money
+from tauglich.tui.display.marks import QUIET, joined
 from tauglich.tui.display.safe import safe_line
 from tauglich.tui.display.text_table import aligned
 
@@ -64,25 +64,3 @@ def candidate_table(candidates: Sequence[Candidate], tools: Sequence[str] = ()) 
 def _name(candidate: Candidate) -> Text:
     target = "" if candidate.id == candidate.name else safe_line(f"= {candidate.id}", QUIET)
     return joined(candidate.name, target, between=" ")
-
-
-def recommendation_lines(advice: Recommendation) -> list[Text]:
-    few, best = len(advice.tools) <= 2, advice.cheapest
-    tools = " and ".join(advice.tools) if few else f"all {len(advice.tools)} tools"
-    if advice.untested:
-        return [safe_line(f"No model can pass {', '.join(advice.untested)}: no trials.", DOUBT)]
-    if best is not None:
-        notes = [f"{money(best.cost_usd)} a pass"]
-        notes += ["over a trial's limits"] if best.reserved else []
-        notes += [f"shipped {day(best.shipped_at)}"] if best.shipped_at else []
-        lead = safe_line(f"Cheapest to pass {tools}:")
-        model = safe_line(best.model, f"bold {GOOD}")
-        lines = [Text.assemble(lead, " ", model, f" ({', '.join(notes)})")]
-    else:
-        which = "No model with a known cost" if advice.unpriced else "No model"
-        lines = [safe_line(f"{which} has passed {tools}.", DOUBT)]
-    others = {
-        "Passed at an unknown cost": advice.unpriced,
-        "Failed nothing, but stale or not fully measured": advice.unproven,
-    }
-    return lines + [safe_line(f"{k}: {', '.join(v)}", QUIET) for k, v in others.items() if v]

@@ -5,12 +5,17 @@ from dataclasses import dataclass
 
 from rich.text import Text
 
+from tauglich.engine.analysis.choosing import Total
+from tauglich.engine.analysis.ranking import Ranking
 from tauglich.engine.store.rows import Cell, TrialRow
 from tauglich.tui.display.figures import count, day, money
 from tauglich.tui.display.marks import (
+    ACCENT,
     DOUBT,
+    GOOD,
     QUIET,
     joined,
+    model_text,
     provenance,
     verdict_mark,
     verdict_style,
@@ -28,14 +33,11 @@ class MatrixRow:
     model: str
     variant: str
     cells: dict[str, Cell]
+    total: Total | None = None
 
     @property
     def scripted(self) -> bool:
         return any(cell.scripted for cell in self.cells.values())
-
-    @property
-    def shipped(self) -> bool:
-        return all(cell.source == "shipped" for cell in self.cells.values())
 
     def shipped_note(self, word: str = "shipped ") -> Text:
         """The date of its oldest shipped cell; empty if all are local."""
@@ -44,17 +46,48 @@ class MatrixRow:
         return Text(f"{SHIPPED_MARK}{word}{day(min(dates))}", QUIET) if dates else Text()
 
 
-def arrange(cells: Sequence[Cell]) -> tuple[list[str], list[MatrixRow]]:
-    """The columns and the rows: the user's own first, and never by their changing results."""
-    rows: dict[tuple[str, str], MatrixRow] = {}
-    for cell in cells:
+def arrange(cells: Sequence[Cell], ranking: Ranking) -> tuple[list[str], list[MatrixRow]]:
+    """The columns and the rows that have these cells, in the ranking's order."""
+    rows = {(t.model, t.variant): MatrixRow(t.model, t.variant, {}, t) for t in ranking.rows}
+    for cell in cells:  # During a run, the cells may be a result ahead of the ranking.
         key = cell.model, cell.variant
         rows.setdefault(key, MatrixRow(*key, {})).cells[cell.suite] = cell
-    ordered = sorted(
-        rows.values(),
-        key=lambda r: (r.shipped, r.scripted, r.model, r.variant != "none", r.variant),
-    )
-    return sorted({cell.suite for cell in cells}), ordered
+    suites = {cell.suite for cell in cells}
+    columns = [name for name in dict.fromkeys([*ranking.tools, *sorted(suites)]) if name in suites]
+    return columns, [row for row in rows.values() if row.cells]
+
+
+def label_lines(row: MatrixRow, height: int, width: int = 1000) -> list[Text]:
+    """A name that is too long keeps its end, and its start moves to the second line."""
+    shipped = row.shipped_note()
+    if height == 1:
+        name = model_text(row.model, row.variant, scripted=row.scripted)
+        return [joined(name, shipped, between=" ")]
+    variant = "" if row.variant == "none" else safe_line(f"[{row.variant}]", ACCENT)
+    scripted = Text("scripted", QUIET) if row.scripted else ""
+    name, notes = safe_line(row.model), joined(scripted, variant, shipped, between=" ")
+    if notes.cell_len > width:
+        notes = joined(scripted, variant, row.shipped_note(word=""), between=" ")
+    if name.cell_len > width and "/" in row.model:
+        start, _, end = row.model.rpartition("/")
+        below = joined(safe_line(f"{start}/", QUIET), notes, between=" ")
+        if not notes or below.cell_len <= width:
+            return [safe_line(end), below]
+    return [name, notes]
+
+
+def total_score(total: Total | None) -> Text:
+    """Like a cell's score. A stale result is as open as one that is missing."""
+    if total is None or not total.measured:
+        return Text("-", QUIET)
+    known, owed = total.passed + total.failed, total.stale + total.unmeasured
+    score = Text(f"{total.passed}/{known}", f"bold {GOOD}" if total.passed_all else "bold")
+    doubt = Text(f"+{owed}?", DOUBT)
+    return joined(score if known else "", doubt if owed else "", between=" ")
+
+
+def total_cost(total: Total | None) -> Text:
+    return Text(money(total.cost_usd, "$?"), QUIET) if total and total.measured else Text()
 
 
 def cell_verdict(cell: Cell) -> str:

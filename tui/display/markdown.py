@@ -8,15 +8,17 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from tauglich.engine.analysis.profile import Profile
+from tauglich.engine.analysis.ranking import Ranking
 from tauglich.engine.analysis.suspects import Suspect
 from tauglich.engine.exports.outcomes import Repeat, RunOutcomes, Status, card_status
 from tauglich.engine.exports.report import Overview
 from tauglich.engine.store.rows import Cell, RunRow, Scorecard
 from tauglich.engine.text import counted, excerpt
-from tauglich.tui.display.cells import arrange, cell_text, legend
+from tauglich.tui.display.cells import arrange, cell_text, legend, total_cost, total_score
 from tauglich.tui.display.figures import money, percent
-from tauglich.tui.display.marks import model_text, verdict_text
+from tauglich.tui.display.marks import joined, model_text, verdict_text
 from tauglich.tui.display.profile import profile_name, profile_table
+from tauglich.tui.display.recommendation import ranking_lines
 from tauglich.tui.display.runs import run_subject
 from tauglich.tui.display.scores import contestant, knock_out_text
 
@@ -36,7 +38,7 @@ def markdown(report: Overview, runs: Sequence[RunOutcomes]) -> str:
         *(_run_line(run) for run in report.runs),
         *section("Packs", _card_table(cards)),
         *section("Knocked out", [line for card in cards for line in _knock_outs(card)]),
-        *section("Tools", _matrix(report.cells)),
+        *section("Tools", _matrix(report.cells, report.ranking)),
         *section("Under conditions", _profiles(report.profiles)),
     ]
     for party in ("tool", "program"):
@@ -91,20 +93,22 @@ def _run_line(run: RunRow) -> str:
     return f"- Run {code(run.run_id)}, {facts}: {code(run_subject(run))}"
 
 
-def _matrix(cells: Sequence[Cell]) -> list[str]:
+def _matrix(cells: Sequence[Cell], ranking: Ranking) -> list[str]:
     if not cells:
         return []
-    suites, rows = arrange(cells)
+    suites, rows = arrange(cells, ranking)
     body = [
         [
             code(model_text(row.model, row.variant, scripted=row.scripted).plain),
+            code(joined(total_score(row.total), total_cost(row.total), between=" ").plain),
             *(code(cell_text(row.cells[s]).plain) if s in row.cells else "" for s in suites),
         ]
         for row in rows
     ]
     pooling = "Trials passed as they stand today, pooled over runs of the same definitions."
     return [
-        *table(["model", *map(code, suites)], body),
+        *(part for line in ranking_lines(ranking) for part in (code(line.plain, 600), "")),
+        *table(["model", "total", *map(code, suites)], body),
         "",
         f"{pooling} {code(legend(cells).plain)}",
     ]

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from rich.console import Console, ConsoleOptions, RenderResult
 from rich.text import Text
 
+from tauglich.engine.analysis.ranking import Ranking
 from tauglich.engine.store.rows import Cell
 from tauglich.tui.display.cells import (
     MatrixRow,
@@ -13,27 +14,38 @@ from tauglich.tui.display.cells import (
     cell_failures,
     cell_remarks,
     cell_score,
+    label_lines,
     legend,
+    total_cost,
+    total_score,
 )
 from tauglich.tui.display.marks import joined, model_text
+from tauglich.tui.display.recommendation import ranking_lines
 from tauglich.tui.display.safe import fit, heading
 
 _GAP = 3
+_TIGHT_LABEL = 24
 _Column = list[list[Text]]  # The heading's lines, then each row's.
 
 
 class MatrixTable:
     """Columns that do not fit the terminal follow in a further block; nothing is cut."""
 
-    def __init__(self, cells: Sequence[Cell]) -> None:
-        self._cells = cells
+    def __init__(self, cells: Sequence[Cell], ranking: Ranking) -> None:
+        self._cells, self._ranking = cells, ranking
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
-        suites, rows = arrange(self._cells)
+        suites, rows = arrange(self._cells, self._ranking)
         labels = [[heading("model")], *map(_label, rows)]
         columns = [
             [[heading(suite)], *(_lines(row.cells.get(suite)) for row in rows)] for suite in suites
         ]
+        totals = [[heading("total")], *([total_score(r.total), total_cost(r.total)] for r in rows)]
+        if answer := ranking_lines(self._ranking):
+            yield from (*answer, Text())
+        columns.insert(0, totals)
+        if sum(map(_width, [labels, *columns])) - _GAP > options.max_width:
+            labels[1:] = (label_lines(row, 2, _TIGHT_LABEL) for row in rows)
         while columns:
             block = [labels, columns.pop(0)]
             while columns and sum(map(_width, [*block, columns[0]])) - _GAP <= options.max_width:
@@ -41,10 +53,6 @@ class MatrixTable:
             yield from _block(block)
             yield Text()
         yield legend(self._cells)
-
-
-def matrix_table(cells: Sequence[Cell]) -> MatrixTable:
-    return MatrixTable(cells)
 
 
 def _label(row: MatrixRow) -> list[Text]:

@@ -1,10 +1,11 @@
+import os
 import stat
 import subprocess
 import sys
 
 import pytest
 
-from tests.support.cli import sql, tauglich
+from tests.support.cli import COMMAND, sql, tauglich
 from tests.support.projects import COUNT, ECHO, counter, run_json, verdicts, word, write
 from tests.support.server import Fail, Say, Server, closed_url
 
@@ -134,6 +135,19 @@ def test_no_key_is_stored_or_shown_and_the_history_is_private(home):
     for path in [home, *home.rglob("*")]:
         assert not stat.S_IMODE(path.stat().st_mode) & 0o077, path
         assert path.is_dir() or key.encode() not in path.read_bytes(), path
+
+
+def test_on_one_stream_a_deviation_is_said_once(home):
+    with Server('{"status": "beantwortet: siehe Plan", "plan": "Mein Bericht"}') as server:
+        done = subprocess.run(
+            [*COMMAND, "run", "-m", "openai/stray", "usage", "--sample", "1"],
+            env=os.environ | server.env,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+        )
+    [line] = [line for line in done.stdout.splitlines() if "beantwortet" in line]
+    assert line.startswith("WARNING deviated") and "openai/stray" in line
 
 
 def test_a_deviation_is_loud(home):

@@ -2,10 +2,11 @@ import re
 
 from rich.console import Console
 
+from tauglich.engine.analysis.ranking import read_ranking
 from tauglich.engine.store.history import History
 from tauglich.tui.display.attempt import attempt_lines
 from tauglich.tui.display.cells import cell_text
-from tauglich.tui.display.matrix import matrix_table
+from tauglich.tui.display.matrix import MatrixTable
 from tests.support.dashboard import HOSTILE
 from tests.support.histories import SyntheticRun
 
@@ -48,7 +49,7 @@ def test_a_narrow_terminal_gets_further_blocks_and_loses_nothing(home, tmp_path)
     for number in range(6):
         run.trial("local/small", f"tool-{number}", f"failing-trial-{number}", "fail")
     with History(home, shipped=tmp_path) as history:
-        text = printed(matrix_table(history.matrix()), 70)
+        text = printed(MatrixTable(history.matrix(), read_ranking(history)), 70)
     assert all(f"failing-trial-{number}" in text for number in range(6))
     assert text.count("local/small") == len(re.findall(r"shipped \d{4}-\d\d-\d\d", text)) == 3
 

@@ -16,12 +16,12 @@ from tauglich.tui.dashboard.widgets.columns import Column
 from tauglich.tui.display.candidates import (
     PRICE_HEADING,
     price_text,
-    recommendation_lines,
     row_text,
     shipped_text,
     tool_score,
 )
 from tauglich.tui.display.marks import CONTROLS, DOUBT, QUIET
+from tauglich.tui.display.recommendation import recommendation_lines
 from tauglich.tui.display.safe import safe_line
 
 if TYPE_CHECKING:
@@ -89,7 +89,8 @@ class ModelPicker(Checklist[Candidate]):
 
     def _show(self) -> None:
         wanted = {tool: self._trials[tool] for tool in self._tools}
-        advice = recommendation_lines(recommend(self._results.trials, wanted)) if wanted else []
+        found = recommend(self._results.trials, wanted, self._results.conditions)
+        advice = recommendation_lines(found) if wanted else []
         problems = [
             safe_line(f"! {listing.endpoint} is not listed: {listing.problem}", DOUBT)
             for listing in self._listings

@@ -3,8 +3,10 @@
 from textual.binding import Binding
 
 from tauglich.engine.analysis.profile import Profile
-from tauglich.engine.store.rows import AttemptRow
+from tauglich.engine.analysis.ranking import Ranking
+from tauglich.engine.store.rows import AttemptRow, Cell
 from tauglich.tui.dashboard.screens import DESCRIBE, View
+from tauglich.tui.dashboard.trials.answer import Answer
 from tauglich.tui.dashboard.trials.cell_page import CellPage
 from tauglich.tui.dashboard.trials.grid import CellKey, MatrixGrid
 from tauglich.tui.dashboard.trials.profile_page import ProfilePage
@@ -16,7 +18,6 @@ from tauglich.tui.dashboard.trials.trial_details import (
     profile_of,
 )
 from tauglich.tui.dashboard.widgets.text_pane import TextPane
-from tauglich.tui.display.cells import arrange
 from tauglich.tui.display.marks import joined, model_text
 
 _Gathered = tuple[CellKey, list[TrialDetails], Profile | None]
@@ -24,6 +25,7 @@ _Gathered = tuple[CellKey, list[TrialDetails], Profile | None]
 
 class CellBrowser(View):
     BINDINGS = [
+        Binding("m", "model", "Model", id="model", tooltip="Show the model's weaknesses"),
         Binding("r", "rerun", "Re-run", id="rerun", tooltip="Re-run on today's files"),
         DESCRIBE,
         Binding("p", "profile", "Profile", id="profile", tooltip="Show the cell under conditions"),
@@ -31,6 +33,7 @@ class CellBrowser(View):
 
     def __init__(self) -> None:
         super().__init__()
+        self.answer = Answer()
         self.grid = MatrixGrid()
         self.cell_pane = TextPane(id="cell")
         self._detailed: _Gathered | None = None
@@ -40,9 +43,11 @@ class CellBrowser(View):
         """The run whose cells are shown, or None for all."""
         return None
 
-    def fit_grid(self) -> None:
-        """As high as its rows need, up to the stylesheet's limit."""
-        self.grid.styles.height = 3 + 2 * max(1, len(arrange(self.grid.cells)[1]))
+    def show_matrix(self, cells: list[Cell], ranking: Ranking, *, hold: bool) -> None:
+        """The grid is as high as its rows need, up to the stylesheet's limit."""
+        self.answer.show(ranking, hold=hold)
+        self.grid.set_cells(cells, ranking, hold=hold)
+        self.grid.styles.height = 3 + 2 * max(1, len(ranking.rows))
 
     def read_cell(self) -> None:
         key, scope = self.grid.key, self.scope
@@ -83,6 +88,12 @@ class CellBrowser(View):
     def on_matrix_grid_selected(self) -> None:
         if cell := self.grid.current:
             self.app.push_screen(CellPage(cell, self.scope, self._known_trials))
+
+    def action_model(self) -> None:
+        from tauglich.tui.dashboard.trials.model_page import ModelPage
+
+        if key := self.grid.key:
+            self.app.push_screen(ModelPage(key.model, key.variant, self.scope))
 
     def action_profile(self) -> None:
         if key := self.grid.key:

@@ -1,6 +1,7 @@
 """The model × tool matrix, with a cursor on one cell."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
+from math import inf
 from typing import NamedTuple
 
 from rich.text import Text
@@ -9,14 +10,19 @@ from textual.binding import Binding
 from textual.message import Message
 from textual.strip import Strip
 
+from tauglich.engine.analysis.choosing import Total
+from tauglich.engine.analysis.ranking import ORDERS, Ranking, rank
 from tauglich.engine.store.rows import Cell
-from tauglich.tui.dashboard.trials.cell_forms import PADDING, Layout, label_lines, lay_out
+from tauglich.tui.dashboard.trials.cell_forms import (
+    PADDING,
+    Layout,
+    lay_out,
+    total_lines,
+)
 from tauglich.tui.dashboard.widgets.pane import SIDEWAYS, Pane
-from tauglich.tui.display.cells import MatrixRow, arrange, cell_failures, cell_text
+from tauglich.tui.display.cells import MatrixRow, arrange, cell_failures, cell_text, label_lines
 from tauglich.tui.display.marks import QUIET, joined, model_text
 from tauglich.tui.display.safe import fit, safe_line
-
-_SHORTEST_FAILURE = 8
 
 
 class CellKey(NamedTuple):
@@ -28,6 +34,7 @@ class CellKey(NamedTuple):
 class MatrixGrid(Pane):
     BINDINGS = [
         Binding("enter", "select", "Trials", id="open", tooltip="List the cell's trials"),
+        Binding("o", "order", "Order", id="order", tooltip="By passed, cost, name or this tool"),
         *SIDEWAYS,
     ]
 
@@ -44,6 +51,10 @@ class MatrixGrid(Pane):
     def __init__(self) -> None:
         super().__init__()
         self.cells: Sequence[Cell] = ()
+        self.ranking = rank([])
+        self._order = 0  # Counts the presses of the key.
+        self._by_tool = ""
+        self._placed = self.ranking  # In the order on the screen.
         self.rows: list[MatrixRow] = []
         self.empty = ""
         self._suites: list[str] = []
@@ -64,10 +75,41 @@ class MatrixGrid(Pane):
         row = self.rows[self._row]
         return CellKey(row.model, self._suites[self._column], row.variant)
 
-    def set_cells(self, cells: Sequence[Cell]) -> None:
-        if cells != self.cells:
-            self.cells = cells
+    def set_cells(self, cells: Sequence[Cell], ranking: Ranking, *, hold: bool) -> None:
+        """With `hold`, the rows keep their places, and new ones follow them."""
+        is_new = (cells, ranking) != (self.cells, self.ranking)
+        self.cells, self.ranking = cells, ranking
+        placed = ranking.ordered(self._sort_key())
+        if hold:
+            places = {(row.model, row.variant): n for n, row in enumerate(self._placed.rows)}
+            placed = placed.ordered(lambda row: (places.get((row.model, row.variant), inf),))
+        if is_new or placed != self._placed:
+            self._placed = placed
             self.apply_filter()
+
+    def _sort_key(self) -> Callable[[Total], tuple[object, ...]]:
+        if not self._by_tool:
+            return ORDERS[self._order_name]
+        cells = {(c.model, c.variant): c for c in self.cells if c.suite == self._by_tool}
+
+        def on_the_tool(row: Total) -> tuple[object, ...]:
+            if (cell := cells.get((row.model, row.variant))) is None or not cell.total:
+                return (True,)
+            cost = inf if cell.cost_usd is None else cell.cost_usd
+            return False, cell.stale, -cell.passed, cell.total, cost
+
+        return on_the_tool
+
+    def action_order(self) -> None:
+        if key := self.key:
+            self._order = (self._order + 1) % (len(ORDERS) + 1)
+            self._by_tool = key.suite if self._order == len(ORDERS) else ""
+            self.set_cells(self.cells, self.ranking, hold=False)
+            self.redraw()
+
+    @property
+    def _order_name(self) -> str:
+        return self._by_tool or list(ORDERS)[self._order]
 
     def set_progress(self, running: Collection[CellKey], pending: bool) -> None:
         """`pending`: what is not measured yet is still to come."""
@@ -78,14 +120,17 @@ class MatrixGrid(Pane):
     def apply_filter(self) -> None:
         before = self.key
         cells = [c for c in self.cells if self.matches(f"{c.model} {c.variant} {c.suite}")]
-        self._suites, self.rows = arrange(cells)
+        self._suites, self.rows = arrange(cells, self._placed)
         names = [(row.model, row.variant) for row in self.rows]
         was = before and (before.model, before.variant)
-        self._row = names.index(was) if was in names else 0
+        is_own = [any(c.source == "local" for c in row.cells.values()) for row in self.rows]
+        self._row = names.index(was) if was in names else is_own.index(True) if any(is_own) else 0
         if before and before.suite in self._suites:
             self._column = self._suites.index(before.suite)
         else:
-            self._column = self._suites.index(min(self.rows[self._row].cells)) if self.rows else 0
+            self._column = (
+                min(map(self._suites.index, self.rows[self._row].cells)) if self.rows else 0
+            )
         self._laid_out = None
         self.redraw()
         if self.key != before:
@@ -108,6 +153,7 @@ class MatrixGrid(Pane):
         total, shown = self.extent()
         later = len(self._suites) - self._shown_columns().stop
         parts = [
+            f"by {self._order_name}" if self._order else "",
             f"◂ {self._first_column} more" if self._first_column else "",
             f"{self._row + 1} of {total}" if total > shown else "",
             f"{later} more ▸" if later else "",
@@ -116,7 +162,7 @@ class MatrixGrid(Pane):
 
     def _shown_columns(self) -> range:
         layout = self._layout_now
-        room = self.room[0] - layout.label
+        room = self.room[0] - layout.label - layout.total
         first = min(self._first_column, self._column)
         if sum(layout.columns) <= room:
             first = 0
@@ -142,7 +188,7 @@ class MatrixGrid(Pane):
 
     def _header(self, columns: range) -> Strip:
         layout = self._layout_now
-        line = Text(" " * layout.label)
+        line = Text(" " * layout.label).append_text(fit(safe_line("total", QUIET), layout.total))
         for column in columns:
             name = safe_line(self._suites[column], "bold" if column == self._column else QUIET)
             line.append(" " * PADDING).append_text(fit(name, layout.columns[column] - PADDING))
@@ -151,11 +197,14 @@ class MatrixGrid(Pane):
     def _label(self, index: int, known: dict[tuple[object, ...], list[Strip]]) -> list[Strip]:
         row, layout, here = self.rows[index], self._layout_now, index == self._row
         dates = [cell.measured_at for cell in row.cells.values() if cell.source == "shipped"]
-        key = (row.model, row.variant, *dates, layout.form, layout.label, here)
+        key = (row.model, row.variant, *dates, repr(row.total), *layout[:3], here)
         if key not in known:
             lines = label_lines(row, layout.form.height, layout.label - 1)
             lines[0].stylize("bold" if here else "")
-            fitted = [fit(line, layout.label - 1, middle=True).append(" ") for line in lines]
+            fitted = [
+                Text.assemble(fit(name, layout.label - 1, middle=True), " ", fit(t, layout.total))
+                for name, t in zip(lines, total_lines(row, layout.form), strict=True)
+            ]
             known[key] = [self.strip(line) for line in fitted]
         return self._strips.setdefault(key, known[key])
 
@@ -177,9 +226,9 @@ class MatrixGrid(Pane):
     def _cell_lines(self, cell: Cell | None, state: str | None, width: int) -> list[Text]:
         form = self._layout_now.form
         lines = form.lines(cell, state) if cell else [Text("-", QUIET), Text()][: form.height]
-        room = width - lines[0].cell_len - 3
-        if cell and cell.failed_cases and room >= _SHORTEST_FAILURE:
-            lines[0] = Text.assemble(lines[0], "  ", fit(cell_failures(cell), room))
+        # Half a trial's name tells nothing, and the pane below has them all.
+        if cell and 0 < cell_failures(cell).cell_len <= width - lines[0].cell_len - 3:
+            lines[0] = Text.assemble(lines[0], "  ", cell_failures(cell))
         return [fit(line, width) for line in lines]
 
     def _go(self, row: int, column: int) -> None:
@@ -207,7 +256,7 @@ class MatrixGrid(Pane):
 
     def on_click(self, event: events.Click) -> None:
         layout, column = self._layout_now, self._column
-        edge = layout.label + 2
+        edge = layout.label + layout.total + 2
         for shown in self._shown_columns():
             column = shown if event.x >= edge else column
             edge += layout.columns[shown]

@@ -4,6 +4,7 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding
 
+from tauglich.engine.analysis.ranking import Ranking, read_ranking
 from tauglich.engine.runs.orders import NewRun
 from tauglich.engine.store.rows import AttemptRow, Cell
 from tauglich.engine.text import counted
@@ -47,9 +48,12 @@ _ONLY_SHIPPED = Text.assemble(
 
 class MatrixView(CellBrowser):
     HELP = """
+    The best row is on top: by trials passed, then by cost. Every total is over the same trials,
+    without the hard ones. While a run is going, the rows keep their places.
+
     Each cell is one model on one tool: trials passed of those measured, then the steps (st) and
-    the cost of one pass through them. +2? counts trials that are not measured, and ° marks a
-    result that came with tauglich.
+    the cost of one pass through them. +2? counts trials that are not measured (in a total,
+    also the stale ones), and ° marks a result that came with tauglich.
 
     Attempts are pooled until the trial, the tool or the model's settings change, so trying again
     never erases a failure. Passing means avoiding these known traps, and no more.
@@ -66,7 +70,7 @@ class MatrixView(CellBrowser):
         self.grid.empty = "Reading the history…"
 
     def compose(self) -> ComposeResult:
-        yield from (self._welcome, self.grid, self._hint)
+        yield from (self._welcome, self.answer, self.grid, self._hint)
         yield SideBySide(self.cell_pane, self._preview, classes="row")
 
     def cell_read(self, telling: AttemptRow | None) -> None:
@@ -77,18 +81,18 @@ class MatrixView(CellBrowser):
         self.read_cell()
 
     def reload(self) -> None:
-        self.read(lambda history: history.matrix(), self._show)
+        self.read(lambda history: (history.matrix(), read_ranking(history)), self._show)
 
-    def _show(self, cells: list[Cell]) -> None:
+    def _show(self, found: tuple[list[Cell], Ranking]) -> None:
+        cells, ranking = found
         self._new_here = all(cell.source == "shipped" for cell in cells)
         if self.has_class("-empty") == bool(cells):
             self.set_class(not cells, "-empty")
             if self.display:
                 self.screen.set_focus(self.grid if cells else self._welcome)
-        self.grid.set_cells(cells)
+        self.show_matrix(cells, ranking, hold=bool(self.dashboard.activity.live))
         models, tools = {cell.model for cell in cells}, {cell.suite for cell in cells}
         self.grid.set_title(f"{counted(len(models), 'model')} × {counted(len(tools), 'tool')}")
-        self.fit_grid()
         shipped = _SHIPPED if any(cell.source == "shipped" for cell in cells) else ""
         marks = joined(legend(cells), shipped, between="  ")
         self._hint.show(_ONLY_SHIPPED if self._new_here else marks)
@@ -97,7 +101,9 @@ class MatrixView(CellBrowser):
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         has_cells = bool(self.grid.cells)
-        return {"demo": self._new_here, "rerun": has_cells, "profile": has_cells}.get(action, True)
+        if action in ("rerun", "profile", "model"):
+            return has_cells
+        return self._new_here if action == "demo" else True
 
     def action_demo(self) -> None:
         self.dashboard.run_control.start(NewRun(models=CONTROLS), self.dashboard.watch_run)

@@ -7,6 +7,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Vertical
 
+from tauglich.engine.analysis.ranking import Ranking, read_ranking
 from tauglich.engine.store.rows import AttemptRow, Cell, NoticeRow, RunRow
 from tauglich.tui.dashboard.screens import SideBySide
 from tauglich.tui.dashboard.trials.attempt_pane import AttemptPane
@@ -23,6 +24,7 @@ from tauglich.tui.display.runs import resumable
 class _WatchedRun(NamedTuple):
     run: RunRow
     cells: list[Cell]
+    ranking: Ranking
     feed: list[Event]
 
 
@@ -55,7 +57,7 @@ class RunView(CellBrowser):
         self._browsing = False  # The user's attention is on the matrix.
 
     def compose(self) -> ComposeResult:
-        yield from (self._progress, self._context_lines, self.grid)
+        yield from (self._progress, self._context_lines, self.answer, self.grid)
         lists = Vertical(self.flights, self.feed, id="lists")
         yield SideBySide(lists, self.stream, self.cell_pane, id="below")
 
@@ -69,7 +71,10 @@ class RunView(CellBrowser):
             return
         self.read(
             lambda history: _WatchedRun(
-                history.run(run_id), history.matrix(run_id), read_feed(history, run_id)
+                history.run(run_id),
+                history.matrix(run_id),
+                read_ranking(history, run_id),
+                read_feed(history, run_id),
             ),
             self._show,
         )
@@ -84,15 +89,15 @@ class RunView(CellBrowser):
             self.grid.redraw()
 
     def _show(self, watched: _WatchedRun) -> None:
-        run, cells, feed = watched
+        run, cells, ranking, feed = watched
         if run.run_id != self.dashboard.watched_run:
             return
         before, self.run_row = self.run_row, run
         self.grid.empty = "This run has no tool trials. Its prompts fill in under Packs."
-        self.grid.set_cells(cells)
+        is_same = before is not None and before.run_id == run.run_id
+        self.show_matrix(cells, ranking, hold=is_same and run.state == "running")
         packs = set(run.suites) - {cell.suite for cell in cells}
         self.grid.set_title(joined(run.run_id[:8], "also see Packs" if packs else "", run.label))
-        self.fit_grid()
         self.feed.scripted = self.flights.scripted = {c.model for c in cells if c.scripted}
         self.feed.show(feed)
         if before is None or (before.run_id, before.state) != (run.run_id, run.state):

@@ -21,6 +21,7 @@ from tauglich.engine.text import abridged, counted, printable
 from tauglich.tui.display import cells, figures, marks, profile, runs, scores, transcript
 from tauglich.tui.display import scorecard_problems as findings
 from tauglich.tui.display.attempt import reported
+from tauglich.tui.display.recommendation import ranking_lines
 
 _LONGEST_TEXT = 20_000
 
@@ -47,6 +48,7 @@ def html_report(report: Overview, evidence: Evidence) -> Iterator[str]:
         "counted": counted,
         "quoted_parts": _quoted_parts,
         "reported": reported,
+        "ranking_lines": ranking_lines,
         "rankings": _rankings,
         "report": report,
         "evidence": evidence,

@@ -75,7 +75,9 @@ async def test_thirty_long_names_and_five_tools_fit(home, size):
     async with dashboard(size) as (app, pilot):
         await pilot.press("G")
         text = await seen(pilot, "name-29b", *TOOLS)
-        assert re.search(r"(14 ?st(eps)? \$0?\.012.*){5}", text)
+        assert "a-long-model-name-29b" in text
+        assert re.search(r"0/5.*\n?.*\$0?\.06\d*(.*\$0?\.012){5}", text)
+        assert "14 st" in text
         await pilot.press("slash", *"07b usage", "enter")
         await settled(pilot)
         assert "name-29b" not in screen_text(app)
@@ -127,3 +129,60 @@ async def test_a_packs_answer_opens_with_its_judgement(home):
         app.open_attempt(answer.attempt_id)
         await seen(pilot, "Prompt and answer", "There are 42 orders.", "It reads well.")
         await until(pilot, lambda: "The audit" not in view_text(app))
+
+
+def top_down(app):
+    return [row.model for row in app.base.view.grid.rows]
+
+
+async def test_the_best_row_leads_a_key_reorders_and_a_models_page_leads_to_the_evidence(home):
+    run = SyntheticRun(home)
+    trap = {"title": "Guesses column names."}
+    for tool in ("crm", "shop"):
+        run.trial("reference/careful", tool, "t", "pass", cost_usd=0.0)
+        run.trial("best", tool, "t", "pass", cost_usd=0.5)
+        run.trial("cheap", tool, "t", "fail", plan=trap, reason=f"no such column in {tool}")
+        run.trial("a-dear", tool, "t", "pass", cost_usd=1.0)
+    async with dashboard() as (app, pilot):
+        await seen(pilot, "Cheapest to pass these 2 trials: best ($1.00 a pass)", "total", "2/2")
+        assert top_down(app) == ["best", "a-dear", "cheap", "reference/careful"]
+        await pilot.press("o")
+        await seen(pilot, "by cost")
+        assert top_down(app) == ["cheap", "best", "a-dear", "reference/careful"]
+        assert app.focused.key.model == "best"
+        await pilot.press("g", "m")
+        await seen(pilot, "guesses column names (2 trials)", "Look first.", "shop:t")
+        await pilot.press("enter")
+        await seen(pilot, "no such column in crm", "attempt 1 of 2")
+
+
+async def test_rows_hold_still_until_the_run_ends(home, monkeypatch):
+    live = ["a run"]
+    monkeypatch.setattr("tauglich.tui.dashboard.poller.live_runs", lambda home: list(live))
+    run = SyntheticRun(home)
+    run.trial("early", "shop", "one", "pass")
+    run.trial("late", "shop", "one", "fail")
+    run.trial("reference/careful", "shop", "one", "pass")
+    async with dashboard() as (app, pilot):
+        await pilot.press("1")
+        await seen(pilot, "Cheapest to pass this trial on shop: early")
+        place = app.base.view.grid.region.y
+        for case in ("two", "three"):
+            run.trial("late", "shop", case, "pass")
+            run.trial("new", "shop", case, "pass", cost_usd=0.0)
+        await seen(pilot, "Closest: new (1 not measured)", "2/3")
+        assert top_down(app) == ["early", "late", "new", "reference/careful"]
+        assert app.base.view.grid.region.y == place
+        live.clear()
+        run.end()
+        await until(pilot, lambda: top_down(app) == ["new", "late", "early", "reference/careful"])
+
+
+async def test_the_feed_has_a_deviation_once_and_whole_names_where_they_fit(home):
+    run, model = SyntheticRun(home), "openrouter/some-vendor/a-long-model-name"
+    [strayed] = run.trial(model, "usage", "t", "deviated")
+    run.notice("it deviated on usage:t", "deviation", strayed.attempt_id)
+    run.notice("the judge deviated", "deviation", "another")
+    async with dashboard((200, 30), run.end().run_id) as (_, pilot):
+        text = await seen(pilot, f"usage:t {model}", "the judge deviated")
+        assert "it deviated on" not in text
