@@ -19,7 +19,7 @@ from tauglich.engine.runs.orders import Allowance
 from tauglich.engine.runs.work import AttemptJob, JudgeJob, Work
 
 _UNKNOWN_SHARE = 0.5
-_RESULTS_PER_SEAT = 2
+_ALONE = 6  # Of a model that fails half its trials, so many find one 63 times in 64.
 
 _Subject = tuple[str, str]  # A model and a variant.
 
@@ -79,7 +79,7 @@ class FailFast:
 
     def seats(self, queue: Queue) -> int:
         """One at first, or a wide endpoint would be paid for every trial before one has ended."""
-        return max(1, self._results[queue] // _RESULTS_PER_SEAT)
+        return max(1, self._results[queue] - _ALONE + 2)
 
     def drops(self, job: Job) -> bool:
         return self._subject(job) in self._refused

@@ -114,17 +114,17 @@ def test_an_attempt_in_flight_makes_no_further_request_and_is_no_verdict(server)
     late = threading.Event()
 
     def answer(seen):
-        if seen.number <= 8:
+        if seen.number <= 12:
             return counter(seen)
-        if seen.number == 9:
+        if seen.number == 13:
             return counter(seen, hold=late)
         threading.Timer(1, late.set).start()
         return Say("No.")
 
     server.handler = answer
     sink = hasty(write("t.yaml", COUNT), repeats=9, concurrency=8)
-    assert [attempt.verdict for attempt in sink.of(Attempt)] == [*["pass"] * 4, "fail"]
-    assert (len(server.requests), sink.of(RunEnded)[0].reason) == (10, SETTLED)
+    assert [attempt.verdict for attempt in sink.of(Attempt)] == [*["pass"] * 6, "fail"]
+    assert (len(server.requests), sink.of(RunEnded)[0].reason) == (14, SETTLED)
 
 
 @pytest.mark.parametrize(("flagged", "judged"), [("Name a study.", 1), ("Greet me.", 6)])
