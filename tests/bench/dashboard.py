@@ -57,7 +57,7 @@ def measure_watching(size):
             moves.append(terminal.answer_ms(key, rf"\x1b\[1;[\d;]*m[\w/]*stream-{row}"))
             terminal.watch(0.13)
         for _ in range(KEY_PRESSES // 3):
-            opens.append(terminal.answer_ms("\r", "Trials "))
+            opens.append(terminal.answer_ms("\r", "Back"))
             terminal.watch(0.4)
             backs.append(terminal.answer_ms("\x1b", "In flight"))
             terminal.watch(0.4)
