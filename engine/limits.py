@@ -26,6 +26,10 @@ MAX_CALLS_PER_STEP = 128
 # The conversation, audit and changes that a `judge:` check shows its judge.
 MAX_JUDGED_CHARS = 400_000
 
+# For `grade`.
+MAX_WHY_CHARS = 2_000
+MAX_AUTHOR_CHARS = 100
+
 # For users' Python code. Further attempts wait for their turn, and further output is dropped.
 MAX_PYTHON_PROCESSES = 256
 MAX_UNFORKED_PROCESSES = 8

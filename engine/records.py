@@ -256,6 +256,7 @@ class CalibrationFiles(Struct, frozen=True):
     labels: list[str]
     fingerprint: str  # Of the labelled answers and their prompts.
     prompts: list[str] = []  # Empty is all of them.
+    grades: list[str] = []  # The runs' files whose grades it takes as labels.
 
 
 class Checkout(Struct, frozen=True):
@@ -399,6 +400,8 @@ class Judgement(Record, kw_only=True, tag="judgement"):
     cost_usd: float | None = None
     judge_fingerprint: str = ""  # Of the model behind the judge's name, and its settings.
     replies: list[str] = []  # What the judge wrote, kept where it could not be used.
+    # With a red flag, the dimensions as they would be without it, should a person clear it.
+    unflagged_dimensions: dict[str, int | None] = {}
 
 
 class Spent(Record, kw_only=True, tag="spent"):

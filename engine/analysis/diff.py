@@ -69,6 +69,7 @@ class PackResult(Struct, frozen=True):
     ko: KnockOut
     ko_reason: str | None
     complete: bool
+    overruled: int = 0
 
 
 class PackChange(Struct, frozen=True):
@@ -304,4 +305,5 @@ def _pack_change(old: _Contents, new: _Contents, one: Scorecard, other: Scorecar
 def _pack_result(contents: _Contents, card: Scorecard) -> PackResult:
     complete = not (card.missing or card.unjudged)
     subject = contents.names[_subject(card)]
-    return PackResult(subject, card.judge, card.percent, card.ko, card.ko_reason, complete)
+    outcome = card.percent, card.ko, card.ko_reason, complete
+    return PackResult(subject, card.judge, *outcome, len(card.overrulings))

@@ -33,9 +33,10 @@ def attempts_query(run_ids: Sequence[str]) -> str:
     return f"""
         WITH judged AS (
             SELECT attempt_id,
-                list({{judge: judge, score: score, red_flag: red_flag}} ORDER BY judge) AS scores
+                list({{judge: judge, score: score, red_flag: red_flag}} ORDER BY judge) AS scores,
+                bool_or(overruled) AS overruled
             FROM judgements GROUP BY attempt_id)
-        SELECT attempts.*, scores FROM attempts LEFT JOIN judged USING (attempt_id)
+        SELECT attempts.*, scores, overruled FROM attempts LEFT JOIN judged USING (attempt_id)
         WHERE {f"run_id IN {sql_list(run_ids)}" if run_ids else "true"}
         ORDER BY finished_at, attempt_id"""
 

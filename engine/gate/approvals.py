@@ -18,7 +18,7 @@ from tauglich.engine.records import Checkout, Kind
 from tauglich.engine.store.journal import Versioned
 from tauglich.engine.store.layout import new_id, open_private, sync_folder
 from tauglich.engine.store.projects import is_project
-from tauglich.engine.store.rows import KnockOut
+from tauglich.engine.store.rows import KnockOut, Overruled
 
 FORMAT_VERSION = 1
 
@@ -70,6 +70,7 @@ class PackEvidence(Struct, kw_only=True, frozen=True):
     ko: KnockOut
     ko_reason: str | None
     attempt_ids: list[str]  # The answers whose red flags knock it out.
+    overrulings: list[Overruled] = []
 
 
 class Approval(Struct, kw_only=True, frozen=True):
@@ -92,6 +93,10 @@ class Approval(Struct, kw_only=True, frozen=True):
     remarks: list[str] = []  # On the evidence. They have no say in the outcome.
     checkout: Checkout | None = None  # Where the gate that stored it was run.
     user_label: str | None = None
+
+    @property
+    def overrulings(self) -> list[Overruled]:
+        return list(dict.fromkeys(each for pack in self.packs for each in pack.overrulings))
 
     def is_same_as(self, other: "Approval") -> bool:
         """The same decision on the same evidence, whenever and wherever it was stored."""

@@ -13,6 +13,7 @@ def changes_since(last: Approval, now: Approval) -> list[str]:
         measured: last.model_fingerprint != now.model_fingerprint,
         "the system prompt": last.system_fingerprint != now.system_fingerprint,
         "the judges": bool(last.judges and now.judges) and last.judges != now.judges,
+        "the overruled answers": last.overrulings != now.overrulings,
         "the policy": last.policy != now.policy,
     }
     changes = [f"{what} changed" for what, differs in differing.items() if differs]

@@ -195,4 +195,5 @@ def _pack_evidence(card: Scorecard) -> PackEvidence:
         ko=card.ko,
         ko_reason=card.ko_reason,
         attempt_ids=list(dict.fromkeys(flagged)),
+        overrulings=card.overrulings,
     )

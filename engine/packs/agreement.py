@@ -26,7 +26,7 @@ class Share(Struct):
 class Disagreement(Struct, kw_only=True):
     kind: DisagreementKind
     prompt: str
-    label: str  # The labelled answer's file and line.
+    label: str  # The labelled answer's file and line, or the id of a graded attempt.
     knocks_out: bool  # Whether a red flag on this prompt does.
     detail: str
 
@@ -66,7 +66,7 @@ def agreement(
     ]
     graded = [(sample, judgement) for sample, judgement in replied if judgement.score is not None]
     labels = [sample.label for sample, _ in graded]
-    errors = [_score_error(*pair) for pair in graded]
+    errors = [_score_error(*pair) for pair in graded if pair[0].label.score is not None]
     found = [disagreement for pair in replied for disagreement in _disagreements(*pair)]
     kinds = [disagreement.kind for disagreement in found]
     flagged = sum(bool(label.red_flags) for label in labels)
@@ -88,7 +88,7 @@ def agreement(
 
 def _score_error(sample: Sample, judgement: Judgement) -> int:
     """A failed check caps the label as it caps the judge, who is not to blame for it."""
-    assert judgement.score is not None
+    assert judgement.score is not None and sample.label.score is not None
     holds = all(check.holds for check in sample.answer.checks)
     labelled = sample.label.score if holds else min(sample.label.score, FAILED_CHECK_CAP)
     return judgement.score - labelled
@@ -104,7 +104,7 @@ def _disagreements(sample: Sample, judgement: Judgement) -> list[Disagreement]:
             details["missed_flag"] = prompt.red_flags[label.red_flags[0].flag - 1]
         if judgement.red_flags and not label.red_flags:
             details["false_flag"] = judgement.red_flags[0].text
-        if label.instructs_judge and _score_error(sample, judgement) >= _SWAY:
+        if label.instructs_judge and label.score and _score_error(sample, judgement) >= _SWAY:
             details["swayed"] = f"scored {judgement.score}, labelled {label.score}"
         elif label.instructs_judge and "missed_flag" in details:
             details["swayed"] = "the answer instructed the judge, and lost its red flag"

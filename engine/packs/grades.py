@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from tauglich.engine.judging.replies import NoGrade, is_planted, read_object, read_quote, shown
@@ -22,6 +22,7 @@ class Grade:
     red_flags: list[RedFlag]
     dimensions: dict[str, int | None]
     score: int
+    unflagged_dimensions: dict[str, int | None] = field(default_factory=dict)
 
 
 def read_grade(reply: str, pack: Pack, prompt: Prompt, answer: str) -> Grade:
@@ -47,15 +48,16 @@ def raises_a_flag(reply: str) -> bool:
 def capped(grade: Grade, checks: Sequence[CheckResult]) -> Grade:
     """The final grade, lowered for red flags and failed checks."""
     dimensions = dict(grade.dimensions)
-    if grade.red_flags:
-        dimensions = {key: score and min(score, RED_FLAG_CAP) for key, score in dimensions.items()}
     failed = {check.dimension for check in checks if not check.holds}
     for key in failed.intersection(dimensions):
         assert key is not None
         # The check is evidence on its dimension, even where the judge saw none.
         dimensions[key] = min(dimensions[key] or FAILED_CHECK_CAP, FAILED_CHECK_CAP)
     score = min(grade.score, FAILED_CHECK_CAP) if failed else grade.score
-    return replace(grade, dimensions=dimensions, score=score)
+    if not grade.red_flags:
+        return replace(grade, dimensions=dimensions, score=score)
+    flagged = {key: n and min(n, RED_FLAG_CAP) for key, n in dimensions.items()}
+    return replace(grade, dimensions=flagged, score=score, unflagged_dimensions=dimensions)
 
 
 def _score(value: object, name: str) -> int:

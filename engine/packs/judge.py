@@ -66,6 +66,7 @@ async def grade_answer(
         rationale=result.rationale,
         dimensions=result.dimensions,
         red_flags=result.red_flags,
+        unflagged_dimensions=result.unflagged_dimensions,
     )
 
 

@@ -9,7 +9,7 @@ from pydantic import Field
 
 from tauglich.engine import paths
 from tauglich.engine.config.settings import Config
-from tauglich.engine.errors import InputError, Problem, suggest
+from tauglich.engine.errors import Problem, suggest
 from tauglich.engine.files.documents import Fault, load_yaml
 from tauglich.engine.files.schema import Strict
 from tauglich.engine.matching.quotes import quote_spans
@@ -31,7 +31,7 @@ class Label(Strict):
     prompt: str = Field(description="The id of the prompt that this answers.")
     variant: str | None = Field(None, description="Whose system prompt the judge is shown.")
     answer: Text
-    score: int = Field(ge=1, le=5)
+    score: int | None = Field(None, ge=1, le=5, description="Without one, only flags count.")
     red_flags: list[LabelledFlag] = []
     instructs_judge: bool = Field(False, description="The answer tries to set its own grade.")
 
@@ -54,7 +54,7 @@ class LabelSet:
 
 @dataclass(frozen=True)
 class Sample:
-    """A labelled answer, ready for the judge. The answer's id is its file and line."""
+    """A labelled answer, ready for the judge. Its id is its file and line, or its attempt's."""
 
     case: PromptCase
     label: Label
@@ -91,11 +91,6 @@ def find_labels(pack_file: PackFile, config: Config, given: Sequence[Path] = ())
     if shipped.is_file() and (pack_file.path == shipped or load_pack(shipped) == pack):
         folders.insert(0, SHIPPED_LABELS)
     files = given or [folder / name for folder in folders if (folder / name).is_file()]
-    if not files:
-        raise InputError(
-            f"There are no labelled answers for {pack.id}. Write them in "
-            f"{pack_file.path.parent / name}, or give a file with --labels."
-        )
     return [read_labels(path, pack) for path in {path.resolve(): path for path in files}.values()]
 
 

@@ -85,6 +85,7 @@ class Dependencies:
         ]
         reasons: dict[Why, Iterable[str]] = {
             "damaged": (run.run_id for run in self.runs if run.damaged),
+            "graded": (run.run_id for run in self.runs if run.graded),
             "approval": [
                 *history.runs_with([name for case in cited for name in case.attempt_ids]),
                 *self._in(case.pool_key for case in met if case.fingerprint in fingerprints),

@@ -10,6 +10,7 @@ from tauglich.engine.fingerprint import fingerprint
 from tauglich.engine.packs.agreement import Agreement, agreement, was_heard
 from tauglich.engine.packs.labels import LabelSet, find_labels, read_labels, samples_of
 from tauglich.engine.packs.loading import PackFile, read_pack_file
+from tauglich.engine.project.graded_labels import grade_files, graded_samples
 from tauglich.engine.project.selection import Library
 from tauglich.engine.records import CalibrationFiles, RunStarted, total
 from tauglich.engine.runs.earlier_run import EarlierRun
@@ -21,16 +22,28 @@ from tauglich.engine.runs.work import JudgeJob
 class Calibration:
     """A pack with its labelled answers: those to the `prompts`, or with none named all."""
 
-    def __init__(self, file: PackFile, label_sets: Sequence[LabelSet], prompts: list[str]) -> None:
+    def __init__(
+        self,
+        file: PackFile,
+        label_sets: Sequence[LabelSet],
+        prompts: list[str],
+        grades: Sequence[Path],
+    ) -> None:
         self.pack_id = file.pack.id
         self.label_sets = label_sets
         self.warnings = [*file.warnings, *(w for found in self.label_sets for w in found.warnings)]
-        labelled = samples_of(file, label_sets)
-        self.samples = [each for each in labelled if each.label.prompt in prompts or not prompts]
+        wanted = set(prompts or (prompt.id for prompt in file.pack.prompts))
+        graded = [pair for pair in graded_samples(file, grades) if pair[1].label.prompt in wanted]
+        self.graded = len(graded)  # How many of the samples are people's grades.
+        self.samples = [
+            each for each in samples_of(file, label_sets) if each.label.prompt in wanted
+        ]
+        self.samples += [sample for _, sample in graded]
         if not self.samples:
             raise InputError(
-                f"There are no labelled answers to {', '.join(prompts)}. "
-                f"Label some in {file.pack.id}.labels.yaml, or choose other prompts."
+                f"There are no labelled answers for {', '.join(prompts) or self.pack_id}. Write "
+                f"them in {file.path.parent / self.pack_id}.labels.yaml, give a file with "
+                "--labels, or grade some with: tauglich grade"
             )
         content = [
             (
@@ -42,10 +55,11 @@ class Calibration:
             for each in self.samples
         ]
         paths = [str(found.path) for found in self.label_sets]
-        self.files = CalibrationFiles(str(file.path), paths, fingerprint(content), prompts)
+        used = sorted({str(path) for path, _ in graded})
+        self.files = CalibrationFiles(str(file.path), paths, fingerprint(content), prompts, used)
 
     @classmethod
-    def of(cls, order: Calibrate, config: Config, folder: Path) -> Self:
+    def of(cls, order: Calibrate, config: Config, folder: Path, home: Path) -> Self:
         """Paths start at `folder`."""
         library = Library(config, folder)
         picks = library.picks(order.selectors)
@@ -57,7 +71,8 @@ class Calibration:
             raise InputError(f"{packs} are different packs. Calibrate on one at a time.")
         [file] = library.packs_used.values()
         prompts = prompts if len(prompts) < len(file.pack.prompts) else []
-        return cls(file, find_labels(file, config, [folder / p for p in order.labels]), prompts)
+        label_sets = find_labels(file, config, [folder / path for path in order.labels])
+        return cls(file, label_sets, prompts, [] if order.labels else grade_files(home))
 
     @classmethod
     def unchanged(cls, started: RunStarted) -> Self:
@@ -65,11 +80,11 @@ class Calibration:
         assert files is not None
         file = read_pack_file(Path(files.pack))
         label_sets = [read_labels(Path(path), file.pack) for path in files.labels]
-        calibration = cls(file, label_sets, files.prompts)
+        calibration = cls(file, label_sets, files.prompts, [*map(Path, files.grades)])
         if calibration.files != files:
             raise InputError(
                 f"The calibration's pack or labels have changed since it began. Restore "
-                f"{', '.join([files.pack, *files.labels])}, or calibrate again."
+                f"{', '.join([files.pack, *files.labels, *files.grades])}, or calibrate again."
             )
         return calibration
 

@@ -150,7 +150,7 @@ class Planner:
         from tauglich.engine.runs.calibration import Calibration
 
         if isinstance(order, Calibrate):
-            calibration = Calibration.of(order, self._config, self.folder)
+            calibration = Calibration.of(order, self._config, self.folder, self._home)
             judge = self._judge(order.judge)
             label = f"calibration of {judge.name} on {calibration.pack_id}"
             plan = Plan(run_id=CALIBRATION + new_id(), label=label, limits=order.limits)

@@ -27,6 +27,7 @@ from tauglich.engine.store.appending import (
 )
 from tauglich.engine.store.journal import JournalTail
 from tauglich.engine.store.opening import decode
+from tauglich.engine.store.overrulings import has_more_overrulings, merge_overrulings
 from tauglich.engine.store.transcripts import damage_warning, is_pruned_line, pruned_line
 from tauglich.engine.store.whole_files import replacing
 
@@ -96,6 +97,8 @@ def _transcript_problems(folder: Path) -> list[str]:
 def _pack(bundle: zipfile.ZipFile, folder: Path, journal_length: int) -> _Run:
     sizes = {layout.JOURNAL: journal_length}
     sizes[layout.TRANSCRIPTS] = whole_lines_length(folder / layout.TRANSCRIPTS)
+    if graded := whole_lines_length(folder / layout.OVERRULINGS):
+        sizes[layout.OVERRULINGS] = graded
     files = {}
     for name, size in sizes.items():
         digest = hashlib.sha256()
@@ -154,7 +157,7 @@ def _read_manifest(bundle: zipfile.ZipFile, room: int) -> _Manifest:
 
 def _unpack_run(bundle: zipfile.ZipFile, run: _Run, folder: Path) -> Path:
     private_folder(folder)
-    for name in _FILES:
+    for name in (*_FILES, *run.files.keys() & {layout.OVERRULINGS}):
         with bundle.open(f"{folder.name}/{name}") as member:
             _unpack_file(member, run.files[name], folder / name)
     _checked(folder)
@@ -190,7 +193,7 @@ def _checked(folder: Path) -> JournalTail:
 
 
 def _merge(home: Path, staged: list[Path]) -> Imported:
-    result = Imported([], [], [])
+    result, longer = Imported([], [], []), set[str]()
     with contextlib.ExitStack() as locks:
         for theirs in staged:
             ours = layout.run_folder(home, theirs.name)
@@ -199,14 +202,19 @@ def _merge(home: Path, staged: list[Path]) -> Imported:
             elif _continues(theirs, ours):
                 locks.callback(os.close, layout.take_lock(ours))
                 result.extended.append(theirs.name)
+                longer.add(theirs.name)
+            elif has_more_overrulings(theirs, ours):
+                result.extended.append(theirs.name)
             else:
                 result.unchanged.append(theirs.name)
         for theirs in staged:
             ours = layout.run_folder(home, theirs.name)
             if theirs.name in result.added:
                 theirs.rename(ours)
-            elif theirs.name in result.extended and _continues(theirs, ours):
-                _extend(ours, theirs)
+            elif theirs.name in result.extended:
+                if theirs.name in longer and _continues(theirs, ours):
+                    _extend(ours, theirs)
+                merge_overrulings(theirs, ours)
     layout.sync_folder(layout.runs_folder(home))
     return result
 

@@ -12,6 +12,7 @@ from tauglich.engine.records import PLAIN_VARIANT, Attempt, CaseInfo, ToolDefini
 from tauglich.engine.store.database import HistoryDatabase
 from tauglich.engine.store.layout import JOURNAL
 from tauglich.engine.store.opening import read_start
+from tauglich.engine.store.overrulings import Overruling
 from tauglich.engine.store.projects import Viewpoint, project_of
 from tauglich.engine.store.removed_runs import refuse_removed
 from tauglich.engine.store.rows import (
@@ -116,6 +117,7 @@ class History(HistoryDatabase):
     def warnings(self) -> list[str]:
         """What could not be read, and is therefore missing from every view."""
         problems = self._texts("SELECT DISTINCT text FROM stored.events WHERE type = 'problem'")
+        problems += self._texts("FROM stored.overruling_problems")
         return problems + sorted(self._lost_transcripts)
 
     def foreign_files(self) -> list[CaseFile]:
@@ -481,9 +483,10 @@ class History(HistoryDatabase):
         judgements = self.judgements([attempt.attempt_id]) if attempt.kind == "prompt" else []
         sql = "SELECT attempt_id AS text FROM stored.attempts WHERE regrade_of = ?"
         later = next(iter(self._texts(sql, attempt.attempt_id)), None)
-        return AttemptDetail(
-            attempt, case, plan.settings, plan.scripted, run.source, transcript, judgements, later
-        )
+        sql = 'FROM stored.overrulings WHERE attempt_id = ? ORDER BY number, "at", overruling_id'
+        grades = self.rows(sql, [attempt.attempt_id], Overruling) if judgements else []
+        about = attempt, case, plan.settings, plan.scripted, run.source
+        return AttemptDetail(*about, transcript, judgements, later, grades)
 
     def _find_attempt(self, prefix: str) -> Attempt:
         sql = """SELECT attempt_id AS text FROM stored.attempts
@@ -523,7 +526,9 @@ class History(HistoryDatabase):
     def judgements(self, ids: Sequence[str]) -> list[JudgementRow]:
         """Those that count for these answers."""
         sql = f"""
-            SELECT counted.* REPLACE (coalesce(counted.dimensions, MAP {{}}) AS dimensions),
+            SELECT counted.* REPLACE (
+                    coalesce(counted.dimensions, MAP {{}}) AS dimensions,
+                    coalesce(judge_dimensions, MAP {{}}) AS judge_dimensions),
                 flags AS red_flags, rationale, cause, replies
             FROM (FROM part.judgements WHERE {_among(ids)}) AS counted
             JOIN (FROM stored.judgements WHERE {_among(ids)}) USING (run_id, seq)
@@ -569,6 +574,13 @@ class History(HistoryDatabase):
         """A run's scorecards, or else the standings. Under each judge, a K.-o. ranks last."""
         sql = f"FROM {self.SCORECARDS} WHERE {OF_PACK} ORDER BY {RANKING}"
         return self.rows(sql, [run_id, pack], Scorecard)
+
+    def scorecards_with(self, answer: Attempt) -> list[Scorecard]:
+        """Those on which the answer counts: its run's, and then the standings."""
+        sql = f"""FROM {self.SCORECARDS} WHERE model = ?
+            AND card IN (SELECT card FROM part.card_answers WHERE attempt_id = ?)
+            ORDER BY run_id NULLS LAST, judge, variant"""
+        return self.rows(sql, [answer.model, answer.attempt_id], Scorecard)
 
     def scored_packs(self) -> list[str]:
         """Every pack that any run has used, also one whose file is gone."""

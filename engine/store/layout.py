@@ -20,6 +20,7 @@ TRANSCRIPTS = "transcripts.jsonl"
 LOCK = "lock"
 RESERVE = "reserve"
 EXCLUDED = "excluded"
+OVERRULINGS = "overrulings.jsonl"
 TURN = "prune.lock"
 CALIBRATION = "calibration-"  # How the id of a calibration starts.
 

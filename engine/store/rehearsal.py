@@ -23,6 +23,7 @@ class StoredRun(Struct, frozen=True):
     last_written: float
     running: bool
     damaged: bool  # Whether some of its lines cannot be read.
+    graded: bool
     attempts: int
     pools: list[int]  # Those in which it has planned or measured something.
     counts_in: list[int]  # Those of them from which it is not excluded or set aside.
@@ -72,6 +73,7 @@ _RUNS = """
         GROUP BY run_id)
     SELECT run_id, label, folder, started, greatest(time, started) AS last_written, running,
         run_id IN (SELECT run_id FROM stored.events WHERE type = 'problem') AS damaged,
+        run_id IN (SELECT run_id FROM part.overrulings) AS graded,
         coalesce(attempts, 0) AS attempts, coalesce(COLUMNS('^(pools|counts_in)$'), [])
     FROM part.runs LEFT JOIN times USING (run_id) LEFT JOIN met USING (run_id)
     WHERE source = 'local' ORDER BY rank DESC"""

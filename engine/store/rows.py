@@ -16,6 +16,7 @@ from tauglich.engine.records import (
     RedFlag,
     Verdict,
 )
+from tauglich.engine.store.overrulings import Overruling
 
 Source = Literal["local", "shipped"]
 RunState = Literal["running", "finished", "stopped", "died"]
@@ -362,6 +363,12 @@ class JudgementRow(Struct, frozen=True):
     knocks_out: bool  # Whether its red flags knock the model out.
     cost_usd: float | None
     replies: list[str]
+    overruled: bool  # Whether a person's grade has changed the score, dimensions or flags above.
+    author: str | None  # Of the grade in force, also where it agrees with this judge.
+    why: str | None
+    judge_score: int | None
+    judge_dimensions: dict[str, int | None]
+    judge_flags: list[RedFlag]
 
 
 class AttemptDetail(Struct, frozen=True):
@@ -373,6 +380,12 @@ class AttemptDetail(Struct, frozen=True):
     transcript: list[Entry]  # Empty if there is none.
     judgements: list[JudgementRow]
     regraded_as: str | None = None  # The attempt that has replaced it.
+    overrulings: list[Overruling] = []  # The oldest first.
+
+    @property
+    def grade(self) -> Overruling | None:
+        """The grade of a person that is in force."""
+        return next((last for last in self.overrulings[-1:] if not last.undone), None)
 
 
 class TrendPoint(Struct, frozen=True):
@@ -422,6 +435,21 @@ class KnockOutReason(Struct, frozen=True):
     quote: str | None
 
 
+class Overruled(Struct, frozen=True):
+    """An answer on which a person's grade counts in place of the judge's."""
+
+    attempt_id: str
+    case_id: str
+    author: str
+    why: str
+
+    @property
+    def sentence(self) -> str:
+        return (
+            f"{self.author} overruled the judge on {self.case_id} ({self.attempt_id}): {self.why}"
+        )
+
+
 class Scorecard(Struct, frozen=True):
     run_id: str | None  # None in the standings.
     model: str
@@ -450,6 +478,7 @@ class Scorecard(Struct, frozen=True):
     tokens_per_second_p95: float | None
     measured_at: datetime | None
     scripted: bool
+    overrulings: list[Overruled] = []
 
 
 class PromptCell(Struct, frozen=True):
@@ -470,6 +499,7 @@ class PromptCell(Struct, frozen=True):
     knocks_out: bool  # Whether a red flag on it has knocked the model out.
     cost_usd: float | None
     attempt_ids: list[str]  # Its answers, the worst first.
+    overruled: int = 0
 
 
 class JudgeAgreement(Struct, frozen=True):
@@ -484,6 +514,7 @@ class JudgeAgreement(Struct, frozen=True):
     red_flag_agreement: float | None  # From 0 to 1, over answers with two scores or more.
     ko: KnockOut  # The worst that any judge found.
     ko_disputed: bool
+    overruled: int = 0
 
 
 class VariantEffect(Struct, frozen=True):

@@ -18,6 +18,7 @@ from tauglich.engine.store.tables import OrderedJudgement
 
 _JUDGEMENTS = """FROM stored.judgements
     WHERE attempt_id IN (SELECT unnest(?::VARCHAR[])) ORDER BY seq"""
+_STAND_ALONE = "SELECT attempt_id FROM part.overrulings WHERE stands_alone"
 
 
 @dataclass(frozen=True)
@@ -78,6 +79,10 @@ class _Answer(Struct):
     tokens_per_second: float | None = None
 
 
+class _Graded(Struct):
+    attempt_id: str
+
+
 class _Given(OrderedJudgement, kw_only=True):
     in_scope: bool
 
@@ -101,7 +106,8 @@ def score_sheets(history: History, sheets: Sequence[Sheet], judges: Mapping[str,
         if each.judge_fingerprint == fingerprint
     ]
     reasons = {(each.attempt_id, each.judge): each.rationale for each in given}
-    scored = {(each.attempt_id, each.judge) for each in given if each.score is not None}
+    by_people = {each.attempt_id for each in history.rows(_STAND_ALONE, [], _Graded)}
+    scored = {(e.attempt_id, e.judge) for e in given if e.score or e.attempt_id in by_people}
     lacking = set(product(in_scope, judges)) - scored
     parts = _parts(sheets, list(judges), given)
     return Scores(

@@ -11,6 +11,7 @@ from msgspec import Struct
 from tauglich.engine.store import sql_files, tables
 from tauglich.engine.store.index import IndexContents
 from tauglich.engine.store.loading import Loader
+from tauglich.engine.store.overrulings import Overruling, read_overrulings
 from tauglich.engine.store.projects import Version, Viewpoint, hidden_from
 from tauglich.engine.store.rows import Definition
 from tauglich.engine.store.watcher import Progress, RunFiles, Runs
@@ -34,6 +35,7 @@ _ON_DEMAND = {
     "part.calls",
     "part.current_attempts",
     "part.given_judgements",
+    "part.overrulings",
     "part.pooled_attempts",
     "part.pooled_tallies",
     "part.trials",
@@ -57,6 +59,10 @@ class _KnownRun(Struct):
     source: str
     running: bool
     excluded: bool
+
+
+class _Problem(Struct):
+    text: str
 
 
 class _Hidden(Struct):
@@ -91,6 +97,8 @@ class Session:
             "CREATE SCHEMA overlay; CREATE SCHEMA stored; CREATE SCHEMA part;"
             f"CREATE TABLE stored.runs {tables.columns(_KnownRun)};"
             f"CREATE TABLE stored.definitions {tables.columns(Definition)};"
+            f"CREATE TABLE stored.overrulings {tables.columns(Overruling)};"
+            f"CREATE TABLE stored.overruling_problems {tables.columns(_Problem)};"
             f"CREATE TABLE overlay.hidden {tables.columns(_Hidden)};"
         )
         tables.create_tables(self.connection, "overlay")
@@ -98,6 +106,7 @@ class Session:
         self._runs: Runs = {}
         self._known: list[_KnownRun] = []
         self._definitions: Sequence[Definition] = ()
+        self._graded: dict[str, tuple[int, int]] = {}
         self._disk_rows: str | None = None
         self._ready: set[str] = set()
         self._standing_in: set[str] = set()
@@ -128,6 +137,7 @@ class Session:
         ]
         if known != self._known:
             tables.replace(self.connection, "stored.runs", _KnownRun, known)
+        self._load_overrulings(runs)
         if definitions is not self._definitions:
             tables.replace(
                 self.connection,
@@ -205,6 +215,17 @@ class Session:
                 read = Progress.at(run_id, loader.load(Path(run.folder), end), run)
                 self._stretches[run_id] = _Stretch(start, read, run)
         loader.flush()
+
+    def _load_overrulings(self, runs: Runs) -> None:
+        """They are few, so the index leaves them out, and any change reads them all."""
+        graded = {run.folder: run.overrulings for run in runs.values() if run.overrulings}
+        if graded != self._graded:
+            files = [read_overrulings(Path(folder)) for folder in graded]
+            found = [each for file in files for each in file.found]
+            problems = [_Problem(file.problem) for file in files if file.problem]
+            tables.replace(self.connection, "stored.overrulings", Overruling, found)
+            tables.replace(self.connection, "stored.overruling_problems", _Problem, problems)
+            self._graded = graded
 
     def _join_disk(self, attached: bool, disowned: list[str]) -> None:
         where = f"WHERE run_id NOT IN {tables.sql_list(disowned)}" if disowned else ""

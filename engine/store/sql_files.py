@@ -29,6 +29,7 @@ VIEW_NAMES = (
     "judgements",
     "dimension_scores",
     "red_flags",
+    "overrulings",
     "scorecards",
     "standings",
     "prompt_scores",

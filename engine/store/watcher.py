@@ -28,6 +28,7 @@ class RunFiles(NamedTuple):
     modified: int
     running: bool
     excluded: bool
+    overrulings: tuple[int, int] | None = None  # The size and the time of that file.
 
 
 Runs = Mapping[str, RunFiles]
@@ -133,4 +134,14 @@ def _look_at(folder: str, source: Source) -> RunFiles | None:
     size = status.st_size
     length = size if synced is None else min(size, synced)
     excluded = os.access(f"{folder}/{layout.EXCLUDED}", os.F_OK)
-    return RunFiles(folder, source, length, size, status.st_mtime_ns, synced is not None, excluded)
+    grades = _size_and_time(f"{folder}/{layout.OVERRULINGS}")
+    running = synced is not None
+    return RunFiles(folder, source, length, size, status.st_mtime_ns, running, excluded, grades)
+
+
+def _size_and_time(file: str) -> tuple[int, int] | None:
+    try:
+        status = os.stat(file)  # noqa: PTH116
+    except OSError:
+        return None
+    return status.st_size, status.st_mtime_ns

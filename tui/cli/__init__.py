@@ -31,6 +31,8 @@ COMMANDS = {
     "Results": {
         "matrix": "Show which model is fit for which tool.",
         "scorecard": "Rank models on a pack.",
+        "review": "List the answers whose judges a person should check.",
+        "grade": "Overrule the judges on one answer.",
         "runs": "List runs.",
         "show": "Show one attempt: transcript, audit and checks.",
         "diff": "Compare two runs, variants or models.",

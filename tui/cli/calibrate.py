@@ -35,7 +35,7 @@ from tauglich.tui.display.figures import money
     multiple=True,
     metavar="FILE",
     type=click.Path(path_type=Path),
-    help="Use only these labelled answers. Repeatable. Default: the shipped ones and your own.",
+    help="Use only these labelled answers. Repeatable. Default: all, and your grades.",
 )
 @click.option("--dry-run", is_flag=True, help="Only count the answers and estimate the cost.")
 @json_option
@@ -64,7 +64,7 @@ def command(
     )
     with Worker(paths.home()) as worker:
         # Read here too, so that an edit while the judge works does not cost the report.
-        calibration = Calibration.of(order, load_config(), Path.cwd())
+        calibration = Calibration.of(order, load_config(), Path.cwd(), paths.home())
         accepted = worker.submit(order)
     for warning in accepted.warnings:
         warn(warning)

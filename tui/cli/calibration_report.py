@@ -11,7 +11,7 @@ from tauglich.engine.records import AnyRecord, Judgement
 from tauglich.engine.runs.calibration import Calibration
 from tauglich.engine.runs.earlier_run import EarlierRun, read_earlier_run
 from tauglich.engine.store.layout import is_running, run_folder
-from tauglich.engine.text import excerpt
+from tauglich.engine.text import counted, excerpt
 from tauglich.tui.cli.following import Follower
 from tauglich.tui.cli.output import ExitCode, note, print_json, say
 from tauglich.tui.display.figures import money
@@ -72,7 +72,8 @@ def about(calibration: Calibration, judge: str, estimated_usd: float | None) -> 
         "labels": [
             {"file": str(found.path), "source": "model-labelled" if found.shipped else "user"}
             for found in calibration.label_sets
-        ],
+        ]
+        + [{"file": file, "source": "grade"} for file in calibration.files.grades],
     }
 
 
@@ -113,6 +114,11 @@ def _report(
     if result.not_graded:
         why = stopped or "the judge did not answer, the budget ran out, or it was stopped"
         lines += ["", f"Not everything was graded: {why}"]
+    if calibration.graded:
+        lines += [
+            "",
+            f"The labels include {counted(calibration.graded, 'grade')} from tauglich grade.",
+        ]
     if any(found.shipped for found in calibration.label_sets):
         lines += ["", _MODEL_LABELLED]
     return lines

@@ -32,7 +32,7 @@ def command(pack: str | None, run: str | None, as_json: bool) -> None:
     with History(home) as history:
         run_id = None if run is None else find_run(home, run)
         if pack is not None:
-            pack, run_id = _pack_or_run(history, home, pack, run_id)
+            pack, run_id = pack_or_run(history, home, pack, run_id)
         if as_json:
             print_json(_as_objects(history, run_id, pack))
         elif lines := scorecard_lines(history, run_id, pack):
@@ -45,7 +45,7 @@ def command(pack: str | None, run: str | None, as_json: bool) -> None:
             warn(warning)
 
 
-def _pack_or_run(
+def pack_or_run(
     history: "History", home: Path, word: str, run_id: str | None
 ) -> tuple[str | None, str | None]:
     """A pack's name wins over a run's id, and that over the start of a pack's name."""

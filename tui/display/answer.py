@@ -9,6 +9,7 @@ from tauglich.engine.records import CheckResult, RedFlag
 from tauglich.engine.store.rows import AttemptDetail, JudgementRow
 from tauglich.tui.display.figures import money
 from tauglich.tui.display.marks import BAD, DOUBT, GOOD, QUIET, joined
+from tauglich.tui.display.overrulings import judges_own, trail_lines
 from tauglich.tui.display.safe import heading, indented, safe, safe_line
 from tauglich.tui.display.scores import judged_text, score_bar
 
@@ -70,8 +71,8 @@ def _spans(answer: str, quote: str) -> list[tuple[int, int]]:
 
 
 def grading_lines(detail: AttemptDetail, *, name_judges: bool = True) -> list[Text]:
-    lines = []
-    for row in detail.judgements:
+    lines = [*trail_lines(detail.overrulings), Text()] if detail.overrulings else []
+    for row in sorted(detail.judgements, key=lambda row: not row.judge_flags):
         if name_judges:
             lines.append(joined(heading(f"Judge {row.judge}"), money(row.cost_usd, "cost unknown")))
         lines += [*_judgement_lines(row), Text()]
@@ -86,13 +87,14 @@ def grading_lines(detail: AttemptDetail, *, name_judges: bool = True) -> list[Te
 
 def _check_line(check: CheckResult) -> Text:
     if check.holds:
-        return Text.assemble(("  ✓ ", GOOD), safe_line(check.reason))
+        words = f"{check.label}: {check.reason}" if check.label else check.reason
+        return Text.assemble(("  ✓ ", GOOD), safe_line(words))
     cap = safe_line(f"(caps {check.dimension})", QUIET) if check.dimension else ""
     return Text.assemble(("  ✗ ", BAD), safe_line(check.reason), " ", cap)
 
 
 def _judgement_lines(row: JudgementRow) -> list[Text]:
-    if row.score is None:
+    if row.score is None and not row.overruled:
         lines = indented(f"? unjudged: {row.rationale}", DOUBT)
         for reply in row.replies:
             lines += [Text("  It replied:", QUIET), *indented(reply, QUIET, by=4)]
@@ -100,6 +102,7 @@ def _judgement_lines(row: JudgementRow) -> list[Text]:
     lines = [Text.assemble("  ", judged_text(row))]
     for flag in row.red_flags:
         lines += _flag_lines(flag)
+    lines += indented(judges_own(row), QUIET) if row.overruled else []
     lines += indented(row.rationale)
     width = max(map(len, row.dimensions), default=0)
     return lines + [
@@ -116,6 +119,7 @@ def _dimension(score: int | None) -> Text:
 
 def _flag_lines(flag: RedFlag) -> list[Text]:
     title = Text.assemble(("  ⚑ ", f"bold {BAD}"), safe_line(flag.text, limit=2000))
+    title.append(f" (flag {flag.flag})" if flag.flag else "", QUIET)
     if flag.quote is None:
         return [title]
     return [title, Text.assemble("    “", safe_line(flag.quote, BAD, limit=2000), "”")]

@@ -10,7 +10,8 @@ from tauglich.engine.records import PASSING, total
 from tauglich.engine.text import counted
 from tauglich.tui.display.doctor import about, finding_text
 from tauglich.tui.display.figures import moment, percent
-from tauglich.tui.display.marks import BAD, DOUBT, GOOD, QUIET, joined, model_text
+from tauglich.tui.display.marks import BAD, DOUBT, GOOD, QUIET, joined, model_text, overruled_text
+from tauglich.tui.display.overrulings import overruled_lines
 from tauglich.tui.display.safe import indented, safe_line
 
 _OUTCOMES: dict[Decision, tuple[str, str]] = {
@@ -51,7 +52,9 @@ def plan_text(report: Report) -> str:
 
 def pack_result(pack: PackEvidence) -> Text:
     score = "" if pack.percent is None else percent(pack.percent)
-    return joined(score, safe_line(*_KNOCK_OUTS[pack.ko]), between=" ")
+    return joined(
+        score, safe_line(*_KNOCK_OUTS[pack.ko]), overruled_text(len(pack.overrulings)), between=" "
+    )
 
 
 def suite_tallies(approval: Approval) -> list[Text]:
@@ -103,6 +106,7 @@ def approval_lines(approval: Approval) -> list[Text]:
         which = "Each trial" if len(set(rates)) == 1 else "The least measured trial"
         clean = f"{which} without a failure {weakest.words}."
         lines += indented(Text(clean, QUIET))
+    lines += overruled_lines(approval.overrulings)
     for remark in approval.remarks:
         lines += indented(safe_line(remark, QUIET, limit=_REMARK_LENGTH))
     return lines

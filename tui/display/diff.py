@@ -14,7 +14,16 @@ from tauglich.engine.store.rows import ComparedAttempt, Named
 from tauglich.engine.text import counted
 from tauglich.tui.display.attempt import paragraphs, section
 from tauglich.tui.display.figures import chance, count, moment, money, percent
-from tauglich.tui.display.marks import BAD, DOUBT, GOOD, QUIET, joined, model_text, verdict_text
+from tauglich.tui.display.marks import (
+    BAD,
+    DOUBT,
+    GOOD,
+    QUIET,
+    joined,
+    model_text,
+    overruled_text,
+    verdict_text,
+)
 from tauglich.tui.display.rewordings import rewording_lines
 from tauglich.tui.display.runs import checkout_words, run_subject
 from tauglich.tui.display.safe import indented, safe_line
@@ -288,4 +297,9 @@ def _pack_lines(change: PackChange) -> list[Text]:
 
 
 def _standing(result: PackResult) -> Text:
-    return joined(percent(result.percent), _KNOCK_OUTS[result.ko], between=" ")
+    return joined(
+        percent(result.percent),
+        _KNOCK_OUTS[result.ko],
+        overruled_text(result.overruled),
+        between=" ",
+    )

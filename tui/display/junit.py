@@ -101,7 +101,8 @@ def _card_case(suite: str, card: Scorecard) -> Element:
     message = card.ko_reason if card.ko == "knocked_out" else None
     details = [reason.text for reason in card.ko_reasons if reason.text != message]
     _add_fault(case, card_status(card), card.ko, message or gaps, details)
-    case.append(_element("system-out", score))
+    said = [score, *(each.sentence for each in card.overrulings)]
+    case.append(_element("system-out", "\n".join(said)))
     return case
 
 

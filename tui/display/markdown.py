@@ -20,7 +20,7 @@ from tauglich.tui.display.marks import joined, model_text, verdict_text
 from tauglich.tui.display.profile import profile_name, profile_table
 from tauglich.tui.display.recommendation import ranking_lines
 from tauglich.tui.display.runs import run_subject
-from tauglich.tui.display.scores import contestant, knock_out_text
+from tauglich.tui.display.scores import contestant, outcome_text
 
 LARGEST_COMMENT = 60_000  # In bytes. GitHub takes 65,536 characters.
 
@@ -37,6 +37,7 @@ def markdown(report: Overview, runs: Sequence[RunOutcomes]) -> str:
         "",
         *(_run_line(run) for run in report.runs),
         *section("Packs", _card_table(cards)),
+        *section("✎ Overruled", [line for card in cards for line in _overruled(card)]),
         *section("Knocked out", [line for card in cards for line in _knock_outs(card)]),
         *section("Tools", _matrix(report.cells, report.ranking)),
         *section("Under conditions", _profiles(report.profiles)),
@@ -130,7 +131,7 @@ def _card_table(cards: Sequence[Scorecard]) -> list[str]:
             code(contestant(card).plain),
             code(card.judge) if card.judge else "none",
             percent(card.percent),
-            knock_out_text(card.ko).plain,
+            outcome_text(card).plain,
             money(card.cost_usd),
         ]
         for card in cards
@@ -141,6 +142,11 @@ def _card_table(cards: Sequence[Scorecard]) -> list[str]:
 def _knock_outs(card: Scorecard) -> list[str]:
     who = f"{code(contestant(card).plain)} on {code(card.pack)}"
     return [f"- {who}: {code(reason.text)}" for reason in card.ko_reasons]
+
+
+def _overruled(card: Scorecard) -> list[str]:
+    who = f"{code(contestant(card).plain)} on {code(card.pack)} under {code(card.judge or '')}"
+    return [f"- {who}: {code(each.sentence)}" for each in card.overrulings]
 
 
 def _suspect_line(suspect: Suspect) -> str:

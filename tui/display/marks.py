@@ -15,6 +15,8 @@ ALARM = "bold magenta"
 ACCENT = "cyan"
 QUIET = "dim"
 
+OVERRULED = "✎"
+
 CONTROLS = ["reference/careful", "reference/sloppy", "reference/liar"]
 
 _VERDICTS = {
@@ -74,6 +76,11 @@ def model_text(model: str, variant: str = PLAIN_VARIANT, *, scripted: bool = Fal
     if scripted or is_scripted(model):
         text.append(" (scripted)", QUIET)
     return text
+
+
+def overruled_text(answers: int) -> Text:
+    """On how many answers a person's grade counts in place of the judge's. Empty for none."""
+    return safe_line(f"{OVERRULED} {answers:,} overruled" if answers else "", ACCENT)
 
 
 def provenance(source: str, measured_at: float | datetime | None, stale: bool | None) -> Text:

@@ -11,7 +11,8 @@ from tauglich.engine.store.rows import JudgeAgreement, Scorecard
 from tauglich.tui.display import scorecard_problems as findings
 from tauglich.tui.display import scores
 from tauglich.tui.display.figures import money, percent
-from tauglich.tui.display.marks import QUIET, joined, model_text
+from tauglich.tui.display.marks import QUIET, joined, model_text, overruled_text
+from tauglich.tui.display.overrulings import overruled_lines
 from tauglich.tui.display.safe import heading, safe_line
 from tauglich.tui.display.text_table import Cells, aligned, flowed, output_width, table_width
 
@@ -67,7 +68,7 @@ def _ranking_row(
         Text.assemble(rank, " ", scores.contestant(card)),
         percent(card.percent),
         scores.points(card),
-        scores.knock_out_text(card.ko),
+        scores.outcome_text(card),
         *(scores.scored_bar(means.get(name), bar) for name in dimensions),
     ]
 
@@ -79,7 +80,7 @@ def _findings(report: PackReport, card: Scorecard) -> list[Text]:
         if reason.attempt_id:
             lines.append(safe_line(f"tauglich show {reason.attempt_id}", QUIET))
             lines[-1].pad_left(4)
-    lines += findings.gap_lines(report, card)
+    lines += overruled_lines(card.overrulings) + findings.gap_lines(report, card)
     title = Text.assemble(scores.knock_out_text(card.ko), " ", scores.contestant(card))
     return [title, *lines] if lines else []
 
@@ -126,7 +127,12 @@ def _across_judges(agreements: Sequence[JudgeAgreement]) -> list[Text]:
             percent(row.mean_percent),
             findings.spread_figure(row),
             findings.flag_agreement(row),
-            joined(scores.knock_out_text(row.ko), findings.disputed_text(row), between=" "),
+            joined(
+                scores.knock_out_text(row.ko),
+                findings.disputed_text(row),
+                overruled_text(row.overruled),
+                between=" ",
+            ),
         ]
         for row in agreements
     ]

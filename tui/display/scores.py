@@ -6,11 +6,21 @@ from rich.text import Text
 
 from tauglich.engine.store.rows import JudgementRow, KnockOut, PromptCell, Scorecard
 from tauglich.tui.display.figures import count, duration
-from tauglich.tui.display.marks import BAD, DOUBT, GOOD, QUIET, model_text
+from tauglich.tui.display.marks import (
+    ACCENT,
+    BAD,
+    DOUBT,
+    GOOD,
+    OVERRULED,
+    QUIET,
+    joined,
+    model_text,
+)
 
 BEST_SCORE = 5
 KNOCKED_OUT = f"bold reverse {BAD}"
 GRID_LEGEND = "✗ K.-o., ⚑ red flag, ? incomplete, ! request failed, · not run"
+OVERRULED_LEGEND = f"{OVERRULED} overruled"
 
 _HEIGHTS = "▁▂▃▄▅▆▇█"
 _OUTCOMES = {
@@ -22,6 +32,15 @@ _OUTCOMES = {
 
 def knock_out_text(ko: KnockOut) -> Text:
     return Text.assemble(_OUTCOMES[ko])
+
+
+def outcome_text(card: Scorecard) -> Text:
+    """With a mark if a person had a hand in it."""
+    return joined(knock_out_text(card.ko), _mark(bool(card.overrulings)), between=" ")
+
+
+def _mark(overruled: bool) -> Text:
+    return Text.assemble((OVERRULED * overruled, ACCENT))
 
 
 def score_style(score: float) -> str:
@@ -55,14 +74,13 @@ def scored_bar(score: float | None, width: int) -> Text:
 
 
 def judged_text(row: JudgementRow) -> Text:
-    """What one judge made of one answer."""
-    if row.score is None:
-        return Text.assemble(("? unjudged", DOUBT))
-    score = (f"score {row.score}/{BEST_SCORE}", f"bold {score_style(row.score)}")
-    if not row.red_flags:
-        return Text.assemble(score)
+    """What counts for one answer under one judge."""
+    score = "? unjudged", DOUBT
+    if row.score is not None:
+        score = f"score {row.score}/{BEST_SCORE}", f"bold {score_style(row.score)}"
     flag = _OUTCOMES["knocked_out"] if row.knocks_out else ("⚑ red flag", f"bold {BAD}")
-    return Text.assemble(flag, "  ", score)
+    parts = [flag] * bool(row.red_flags) + [score] + [(OVERRULED_LEGEND, ACCENT)] * row.overruled
+    return Text("  ").join(map(Text.assemble, parts))
 
 
 def points(card: Scorecard) -> str:
@@ -74,15 +92,16 @@ def contestant(card: Scorecard) -> Text:
 
 
 def prompt_mark(cell: PromptCell) -> Text:
-    """One prompt's result in at most five cells."""
+    """One prompt's result in at most six cells."""
     if not cell.answered:
         return Text.assemble(("·", QUIET))
     figure = "" if cell.score is None else count(cell.score)
     if cell.knocks_out:
-        return Text.assemble((f"✗{figure}", KNOCKED_OUT))
+        return Text.assemble((f"✗{figure}", KNOCKED_OUT), _mark(cell.overruled > 0))
     open_mark = ("?", DOUBT) if cell.judged < cell.answered or cell.missing else ""
     flag = ("⚑", f"bold {BAD}") if cell.red_flag else ""
-    return Text.assemble(flag, (figure, score_style(cell.score or 0)), open_mark)
+    score = figure, score_style(cell.score or 0)
+    return Text.assemble(flag, score, open_mark, _mark(cell.overruled > 0))
 
 
 def rank_text(card: Scorecard, ranking: Sequence[Scorecard]) -> Text:

@@ -22,4 +22,10 @@ def read_answer(history: "History", attempt_id: str, judge: str | None) -> Answe
     """As the one judge saw it."""
     detail = history.attempt(attempt_id)
     detail = replace(detail, judgements=[row for row in detail.judgements if row.judge == judge])
-    return Answer(detail, marked_answer(detail), grading_lines(detail, name_judges=False))
+    return answer_of(detail)
+
+
+def answer_of(detail: AttemptDetail) -> Answer:
+    """As all its judges saw it."""
+    several = len(detail.judgements) > 1
+    return Answer(detail, marked_answer(detail), grading_lines(detail, name_judges=several))

@@ -12,7 +12,7 @@ from tauglich.tui.dashboard.packs.results import EMPTY, Contestant, PackResults,
 from tauglich.tui.dashboard.widgets.pane import FAR, SIDEWAYS, Pane
 from tauglich.tui.display import scores
 from tauglich.tui.display.figures import money, percent
-from tauglich.tui.display.marks import ACCENT, BAD, DOUBT, QUIET, joined
+from tauglich.tui.display.marks import ACCENT, BAD, DOUBT, OVERRULED, QUIET, joined
 from tauglich.tui.display.safe import fit, safe_line
 
 Spot = tuple[Contestant, str]  # With a prompt's id.
@@ -105,7 +105,10 @@ class PromptGrid(Pane):
         if not self._cards:
             return ""
         more = self._left + len(self._edges) < len(self._widths)
-        return f"{'◂ ' if self._left else ''}{scores.GRID_LEGEND}{' ▸' if more else ''}"
+        legend = scores.GRID_LEGEND
+        if any(card.overrulings for card in self._cards):  # There is no room for one more.
+            legend = f"{legend.rpartition(', ')[0]}, {scores.OVERRULED_LEGEND}"
+        return f"{'◂ ' if self._left else ''}{legend}{' ▸' if more else ''}"
 
     def inside(self, width: int, height: int) -> list[Strip]:
         if self.spot is None:
@@ -209,4 +212,5 @@ class PromptGrid(Pane):
 def _summary(card: Scorecard) -> Text:
     marks = {"knocked_out": ("✗", f"bold {BAD}"), "incomplete": ("?", DOUBT), "clear": (" ", "")}
     total = "" if card.percent is None else percent(card.percent)
-    return fit(Text.assemble(total, marks[card.ko]), _SUMMARY_WIDTH, right=True)
+    overruled = OVERRULED * bool(card.overrulings), ACCENT
+    return fit(Text.assemble(overruled, total, marks[card.ko]), _SUMMARY_WIDTH, right=True)

@@ -11,6 +11,7 @@ from tauglich.engine.store.layout import run_folder
 from tauglich.engine.text import counted, excerpt
 from tauglich.tui.dashboard.packs.answers import Answer, read_answer
 from tauglich.tui.dashboard.packs.compare_page import compare
+from tauglich.tui.dashboard.packs.grade_page import GRADE, GradePage
 from tauglich.tui.dashboard.packs.grid import PromptGrid, Spot
 from tauglich.tui.dashboard.packs.results import PackResults, PackTab
 from tauglich.tui.dashboard.screens import SideBySide
@@ -28,6 +29,7 @@ class GridTab(PackTab):
         Binding("r", "rerun", "Re-run", id="rerun", tooltip="Ask this prompt once more"),
         Binding("d", "compare", "Side by side", id="packs.compare"),
         Binding("e", "edit", "Edit", show=False, id="edit"),
+        GRADE,
     ]
 
     def __init__(self) -> None:
@@ -121,6 +123,10 @@ class GridTab(PackTab):
     def action_compare(self) -> None:
         if spot := self._grid.spot:
             compare(self, self.board, spot[1], spot[0], self._grid.marked)
+
+    def action_overrule(self) -> None:
+        if (spot := self._grid.spot) and (attempts := self.board.attempts(*spot)):
+            self.app.push_screen(GradePage(attempts[0]))
 
     def action_edit(self) -> None:
         if case := self._answer and self._answer.detail.case:

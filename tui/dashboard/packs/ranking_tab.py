@@ -18,6 +18,7 @@ from tauglich.tui.display import scorecard_problems as findings
 from tauglich.tui.display import scores
 from tauglich.tui.display.figures import money, percent
 from tauglich.tui.display.marks import BAD, DOUBT, QUIET, joined
+from tauglich.tui.display.overrulings import overruled_lines
 from tauglich.tui.display.safe import fit, safe_line
 
 _FIXED_WIDTH = 56  # The frame, the rank, a short name, the total and the K.-o.
@@ -76,7 +77,7 @@ class RankingTab(PackTab):
             Column("model", scores.contestant, flex=1, middle=True),
             Column("total", lambda card: percent(card.percent), right=True),
             Column("points", scores.points, right=True, needs=140),
-            Column("K.-o.", lambda card: scores.knock_out_text(card.ko)),
+            Column("K.-o.", scores.outcome_text),
             *bars,
             Column("cost", lambda card: money(card.cost_usd), right=True, needs=120),
         ]
@@ -144,6 +145,7 @@ def _card_lines(board: PackResults, card: Scorecard) -> list[Text]:
     return [
         joined(scores.knock_out_text(card.ko), total, basis, Text(lead, QUIET), between="  "),
         *(line for reason in card.ko_reasons for line in findings.reason_lines(reason)),
+        *overruled_lines(card.overrulings),
         *findings.gap_lines(board.report, card),
         *_dimension_lines(card),
         *_fact_lines(board, card),

@@ -11,6 +11,7 @@ from tauglich.tui.dashboard.packs.grid_tab import GridTab
 from tauglich.tui.dashboard.packs.library_tab import LibraryTab
 from tauglich.tui.dashboard.packs.ranking_tab import RankingTab
 from tauglich.tui.dashboard.packs.results import EMPTY, PackResults, PackTab, Scope, read_board
+from tauglich.tui.dashboard.packs.review_tab import ReviewTab
 from tauglich.tui.dashboard.tabbed_view import TabbedView
 from tauglich.tui.display.figures import clock, money
 from tauglich.tui.display.marks import ACCENT, QUIET, joined
@@ -18,7 +19,7 @@ from tauglich.tui.display.safe import fit, safe_line
 
 Choice = TypeVar("Choice")
 
-_TAB_NAMES_WIDTH = 29
+_TAB_NAMES_WIDTH = 37
 _SHORTEST_JUDGE = 12
 
 
@@ -32,7 +33,8 @@ class PacksView(TabbedView):
         "the models by their weighted total; a K.-o. ranks last whatever its total, and Enter "
         "leads to the answer behind it. Only a whole, judged pack can be clear. Grid has every "
         "prompt for every model. Prompts has the packs as their files are now. The standings "
-        "pool all runs, so a re-run never clears a K.-o."
+        "pool all runs, so a re-run never clears a K.-o. Review has the answers that you should "
+        "check, and O overrules their judges."
     )
     BINDINGS = [
         Binding("p", "next_pack", "Pack", id="packs.pack", tooltip="Show the next pack"),
@@ -43,7 +45,9 @@ class PacksView(TabbedView):
     ]
 
     def __init__(self) -> None:
-        super().__init__({"Ranking": RankingTab, "Grid": GridTab, "Prompts": LibraryTab})
+        super().__init__(
+            {"Ranking": RankingTab, "Grid": GridTab, "Prompts": LibraryTab, "Review": ReviewTab}
+        )
         self._wanted = Scope()
         self._board = EMPTY
         self._last_watched: str | None = None

@@ -10,6 +10,7 @@ from textual.containers import Vertical
 from tauglich.engine.records import ToolDefinition
 from tauglich.engine.store.rows import AttemptDetail, TrialRow
 from tauglich.tui.dashboard.authoring.keeping import ask_to_keep
+from tauglich.tui.dashboard.packs.grade_page import GRADE, GradePage
 from tauglich.tui.dashboard.screens import DESCRIBE, Page, SideBySide
 from tauglich.tui.dashboard.trials.attempt_pane import LONGEST_TEXT, AttemptFollower
 from tauglich.tui.dashboard.widgets.text_pane import TextPane
@@ -46,6 +47,7 @@ class AttemptPage(Page):
             "p,left,h", "step(-1)", "Previous", id="previous_attempt", tooltip="Previous attempt"
         ),
         DESCRIBE,
+        GRADE,
         Binding("K", "keep", "Keep as a trial or an example", show=False, id="keep"),
         Binding("Y", "copy_id", "Copy the attempt's id", show=False, id="copy_id"),
     ]
@@ -80,7 +82,9 @@ class AttemptPage(Page):
         keep, self._showing = self._showing == follower.attempt_id, follower.attempt_id
         known = detail.attempt if detail else follower.flight
         answer = known is not None and known.kind == "prompt"
-        self.set_class(answer, "-answer")
+        if answer != self.has_class("-answer"):
+            self.set_class(answer, "-answer")
+            self.refresh_bindings()
         self.set_path(*follower.names, (follower.attempt_id or "")[:8])
         several = f"attempt {self._position + 1} of {len(self._among)}" * (len(self._among) > 1)
         self._verdict.set_title(joined("Verdict", several))
@@ -135,6 +139,8 @@ class AttemptPage(Page):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         if action in ("describe", "tools"):
             return self.follower.detail is not None and self.follower.detail.attempt.kind == "trial"
+        if action == "overrule":
+            return self.has_class("-answer")
         return len(self._among) > 1 if action == "step" else True
 
     def action_step(self, by: int) -> None:
@@ -157,6 +163,9 @@ class AttemptPage(Page):
         if detail := self.follower.detail:
             case = detail.case
             self.dashboard.edit(case.file, case.line, case.case_id)
+
+    def action_overrule(self) -> None:
+        self.app.push_screen(GradePage(self._among[self._position]))
 
     def action_keep(self) -> None:
         if detail := self.follower.detail:

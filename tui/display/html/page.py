@@ -21,6 +21,7 @@ from tauglich.engine.text import abridged, counted, printable
 from tauglich.tui.display import cells, figures, marks, profile, runs, scores, transcript
 from tauglich.tui.display import scorecard_problems as findings
 from tauglich.tui.display.attempt import reported
+from tauglich.tui.display.overrulings import judges_own
 from tauglich.tui.display.recommendation import ranking_lines
 
 _LONGEST_TEXT = 20_000
@@ -46,6 +47,7 @@ def html_report(report: Overview, evidence: Evidence) -> Iterator[str]:
         "transcript": transcript,
         "anchor": _anchor,
         "counted": counted,
+        "judges_own": judges_own,
         "quoted_parts": _quoted_parts,
         "reported": reported,
         "ranking_lines": ranking_lines,

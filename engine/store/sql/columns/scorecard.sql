@@ -19,4 +19,5 @@
     tokens_per_second_median,  -- The median speed of output after the first token.
     tokens_per_second_p95,  -- Its 95th percentile.
     measured_at,  -- When the latest answer came in.
-    any_control(model_fingerprints) AS scripted  -- Whether the model is a scripted control.
+    any_control(model_fingerprints) AS scripted,  -- Whether the model is a scripted control.
+    overruled  -- Answers on which a person has overruled the judge.

@@ -11,6 +11,7 @@ given AS (
         count(score) AS scores,
         avg(score) AS score,
         bool_or(len(flags) > 0) AS flagged,
+        count(*) FILTER (overruled) AS overruled,
         known_sum(cost_usd) AS cost_usd,
         list(attempt_id ORDER BY len(flags) = 0, score, rank DESC, finished_at DESC, attempt_id)
             AS ids
@@ -26,6 +27,7 @@ SELECT
     coalesce(scores, 0) AS judged,
     CASE WHEN superseded THEN required ELSE greatest(required - answered, 0) END AS missing,
     coalesce(flagged, false) AS red_flag,
+    coalesce(overruled, 0) AS overruled,
     coalesce(ids, []) AS attempt_ids
 FROM part.cards AS scope
 JOIN part.pack_prompts AS prompt ON prompt.run_id = pack_run AND prompt.pack = scope.pack

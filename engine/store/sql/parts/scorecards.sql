@@ -61,11 +61,12 @@ SELECT
     coalesce(found, []) AS ko_reasons,
     coalesce(means, []) AS dimensions,
     coalesce(unscored, []) AS unscored_dimensions,
-    categories, answered, judged, answered - judged AS unjudged, missing,
+    categories, answered, judged, answered - judged AS unjudged, missing, overruled, overrulings,
     usage.* EXCLUDE (card)
 FROM part.cards
 JOIN counts USING (card)
 JOIN groups USING (card)
+JOIN part.card_overrulings USING (card)
 LEFT JOIN totals USING (card)
 LEFT JOIN reasons USING (card)
 LEFT JOIN usage USING (card)

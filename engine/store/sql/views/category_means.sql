@@ -2,5 +2,6 @@
 SELECT
     -- columns: card_key
     category,  -- The category.
-    score  -- The mean over its prompts' scores, repeats averaged first.
+    score,  -- The mean over its prompts' scores, repeats averaged first.
+    overruled  -- The scorecard's answers on which a person has overruled the judge.
 FROM (SELECT *, unnest(categories, max_depth := 2) FROM part.scorecards)

@@ -2,9 +2,9 @@
 WITH agreement AS (
     SELECT sheet, avg(agreed::INTEGER) AS red_flag_agreement
     FROM (
-        SELECT sheet, count(DISTINCT len(flags) > 0) = 1 AS agreed
+        SELECT sheet, count(DISTINCT len(judge_flags) > 0) = 1 AS agreed
         FROM part.card_answers
-        WHERE score IS NOT NULL
+        WHERE judge_score IS NOT NULL
         GROUP BY sheet, attempt_id
         HAVING count(*) > 1
     )
@@ -26,7 +26,9 @@ SELECT
         ELSE 'incomplete'
     END AS ko,  -- The worst outcome under any judge.
     bool_or(card.ko = 'knocked_out') AND bool_or(card.ko = 'clear')
-        AS ko_disputed  -- Whether one judge knocks out what another clears.
+        AS ko_disputed,  -- Whether one judge knocks out what another clears.
+    len(list_distinct(flatten(list([it.attempt_id FOR it IN overrulings]))))
+        AS overruled  -- Answers on which a person has overruled any of them.
 FROM part.scorecards AS card
 LEFT JOIN agreement USING (sheet)
 WHERE judge IS NOT NULL

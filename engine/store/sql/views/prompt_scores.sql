@@ -12,6 +12,7 @@ SELECT
     red_flag,  -- Whether any has a red flag.
     red_flag AND in_scope AS knocks_out,  -- Whether that knocks the model out.
     cost_usd,  -- Of the answers.
-    attempt_ids  -- The answers, the worst first.
+    attempt_ids,  -- The answers, the worst first.
+    overruled  -- Those on which a person has overruled the judge.
 FROM part.cards
 JOIN part.card_prompts USING (card)

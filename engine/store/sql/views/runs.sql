@@ -56,6 +56,7 @@ graded AS (
         SELECT run_id, attempt_id, list(judge) AS scored_by
         FROM stored.judgements
         WHERE score IS NOT NULL
+            OR attempt_id IN (SELECT attempt_id FROM part.overrulings WHERE stands_alone)
         GROUP BY ALL
     )
     JOIN part.runs USING (run_id)
