@@ -29,7 +29,12 @@ async def open_history(home: Path) -> History:
     return history
 
 
-async def mark_stale(history: History, config: Config) -> None:
+def built_in_trials() -> TrialCatalog:
+    """For `mark_stale`. Whoever calls that again and again reads them only once with this."""
+    return TrialCatalog(ToolCatalog(Config(folder=SHIPPED_TRIALS)), review=False)
+
+
+async def mark_stale(history: History, config: Config, trials: TrialCatalog | None = None) -> None:
     """Reading results runs none of the user's code, so of their files only the YAML is read.
 
     A change to a tool that the configuration defines or adjusts therefore
@@ -43,7 +48,8 @@ async def mark_stale(history: History, config: Config) -> None:
     moved = {each.file: (each.suite, path) for each, path in here.items()}
     files = {Path(file) for file in history.case_files()}
     built_in = {file.parent.name for file in files if file.is_relative_to(SHIPPED_TRIALS)}
-    definitions = await _built_in({*built_in, *history.shipped_suites()}, config)
+    built_in.update(history.shipped_suites())
+    definitions = await _built_in(trials or built_in_trials(), built_in, config)
     for file in files:
         if not file.is_relative_to(SHIPPED_TRIALS):
             suite, path = moved.get(str(file), (None, file))
@@ -87,9 +93,8 @@ def _conditions(config: Config) -> list[Definition]:
     ]
 
 
-async def _built_in(tools: set[str], config: Config) -> list[Definition]:
-    catalog = ToolCatalog(Config(folder=SHIPPED_TRIALS))
-    trials, infos = TrialCatalog(catalog, review=False), []
+async def _built_in(trials: TrialCatalog, tools: set[str], config: Config) -> list[Definition]:
+    catalog, infos = trials.tools, []
     for tool in tools.intersection(catalog.names()):
         with contextlib.suppress(TauglichError):
             for variant in (PLAIN_VARIANT, *catalog.variants(tool)):

@@ -8,7 +8,7 @@ from typing import TypeVar
 from tauglich.engine.config.load import load_config
 from tauglich.engine.config.settings import Config
 from tauglich.engine.errors import TauglichError
-from tauglich.engine.project.staleness import mark_stale
+from tauglich.engine.project.staleness import built_in_trials, mark_stale
 from tauglich.engine.store.projects import Viewpoint, is_project, project_of
 from tauglich.engine.store.rehearsal import Rehearsal
 
@@ -22,6 +22,7 @@ class Viewpoints:
 
     def __init__(self, history: Rehearsal, folders: Iterable[str]) -> None:
         self._history = history
+        self._built_in = built_in_trials()
         self.configs: dict[str, Config] = {}
         self.unreadable: list[str] = []
         for project in sorted({project_of(folder) for folder in {*folders, "."}} - {""}):
@@ -39,7 +40,7 @@ class Viewpoints:
     async def ask(self, place: str, query: Callable[[], Answer]) -> tuple[Answer, Answer]:
         """The answers that the commands get there."""
         plain = self._history.viewpoint = Viewpoint(place)
-        await mark_stale(self._history, self.configs.get(place) or Config())
+        await mark_stale(self._history, self.configs.get(place) or Config(), self._built_in)
         answer = query()
         # `scorecard`, and `matrix RUN` in another project, do not compare the projects' files.
         self._history.viewpoint = plain
