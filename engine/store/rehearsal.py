@@ -7,11 +7,13 @@ from pathlib import Path
 from typing import Self
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from tauglich.engine.records import Kind
 from tauglich.engine.store import sql_files
 from tauglich.engine.store.history import History
 from tauglich.engine.store.index import Index, IndexContents
+from tauglich.engine.store.overrulings import read_overrulings
 from tauglich.engine.store.watcher import Runs, RunWatcher
 
 
@@ -122,7 +124,13 @@ class Rehearsal(History):
 
     def stored_runs(self) -> list[StoredRun]:
         """The local ones, the newest first."""
-        return self.rows(_RUNS, [], StoredRun)
+        return [
+            # A grade that cannot be read here may be one all the same.
+            replace(run, damaged=True)
+            if read_overrulings(Path(self._all[run.run_id].folder)).problem
+            else run
+            for run in self.rows(_RUNS, [], StoredRun)
+        ]
 
     def known_pools(self) -> list[KnownPool]:
         columns = ", ".join(KnownPool.__struct_fields__)

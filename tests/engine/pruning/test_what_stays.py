@@ -33,6 +33,8 @@ def test_pools_stay_whole_and_only_what_counts_nowhere_goes(home):
     damaged = ran(home, "pass", trial="u", case="1")
     with (damaged.folder / layout.JOURNAL).open("ab") as journal:
         journal.write(b'{"type": "grade", "v": 99}\n')
+    graded = ran(home, "pass", trial="u", case="1b")
+    (graded.folder / layout.OVERRULINGS).write_text('{"v": 99}\n')
     live = ran(home, "pass", trial="u", case="2")
     latest = ran(home, "pass", trial="u", case="3")
 
@@ -44,6 +46,7 @@ def test_pools_stay_whole_and_only_what_counts_nowhere_goes(home):
         **{run.run_id: "cell" for run in (shared, *current, latest)},
         fresh.run_id: "pool",
         damaged.run_id: "damaged",
+        graded.run_id: "damaged",
         live.run_id: "running",
     }
 
