@@ -22,10 +22,15 @@ from tauglich.tui.display.marks import joined, model_text
 
 _Gathered = tuple[CellKey, list[TrialDetails], Profile | None]
 
+ROW_KEYS = [
+    Binding("m", "model", "Model", id="model", tooltip="Show the model's weaknesses"),
+    Binding("o", "order", "Order", id="order", tooltip="By passed, cost, name or this tool"),
+]
+
 
 class CellBrowser(View):
     BINDINGS = [
-        Binding("m", "model", "Model", id="model", tooltip="Show the model's weaknesses"),
+        *ROW_KEYS,
         Binding("r", "rerun", "Re-run", id="rerun", tooltip="Re-run on today's files"),
         DESCRIBE,
         Binding("p", "profile", "Profile", id="profile", tooltip="Show the cell under conditions"),
@@ -88,6 +93,9 @@ class CellBrowser(View):
     def on_matrix_grid_selected(self) -> None:
         if cell := self.grid.current:
             self.app.push_screen(CellPage(cell, self.scope, self._known_trials))
+
+    def action_order(self) -> None:
+        self.grid.next_order()
 
     def action_model(self) -> None:
         from tauglich.tui.dashboard.trials.model_page import ModelPage

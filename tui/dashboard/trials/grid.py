@@ -34,7 +34,6 @@ class CellKey(NamedTuple):
 class MatrixGrid(Pane):
     BINDINGS = [
         Binding("enter", "select", "Trials", id="open", tooltip="List the cell's trials"),
-        Binding("o", "order", "Order", id="order", tooltip="By passed, cost, name or this tool"),
         *SIDEWAYS,
     ]
 
@@ -100,7 +99,7 @@ class MatrixGrid(Pane):
 
         return on_the_tool
 
-    def action_order(self) -> None:
+    def next_order(self) -> None:
         if key := self.key:
             self._order = (self._order + 1) % (len(ORDERS) + 1)
             self._by_tool = key.suite if self._order == len(ORDERS) else ""

@@ -1,5 +1,6 @@
 """One run, live: its matrix, its progress, what is in flight, and a stream."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 from textual import events, on
@@ -11,7 +12,7 @@ from tauglich.engine.analysis.ranking import Ranking, read_ranking
 from tauglich.engine.store.rows import AttemptRow, Cell, NoticeRow, RunRow
 from tauglich.tui.dashboard.screens import SideBySide
 from tauglich.tui.dashboard.trials.attempt_pane import AttemptPane
-from tauglich.tui.dashboard.trials.cell_browser import CellBrowser
+from tauglich.tui.dashboard.trials.cell_browser import ROW_KEYS, CellBrowser
 from tauglich.tui.dashboard.trials.grid import CellKey, MatrixGrid
 from tauglich.tui.dashboard.trials.progress import context_lines, progress_line, spend_text
 from tauglich.tui.dashboard.trials.run_lists import Event, Feed, InFlightList, read_feed
@@ -38,6 +39,7 @@ class RunView(CellBrowser):
     so it goes on when the dashboard or the connection ends.
     """
     BINDINGS = [
+        *(replace(key, show=False) for key in ROW_KEYS),  # The run's own keys need the room.
         Binding("s", "stop", "Stop", id="stop", tooltip="Stop the run"),
         Binding("R", "resume", "Resume", id="resume", tooltip="Finish what is not measured"),
         Binding("w", "next_run", "Next run", id="next_run", tooltip="Watch the next live run"),
