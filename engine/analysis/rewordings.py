@@ -54,7 +54,7 @@ def added_tokens(history: "History", pairs: Sequence[Pair]) -> int | None:
 
 def texts_by_tool(definitions: Sequence[ToolDefinition]) -> dict[tuple[str, TextPlace], str]:
     """The rest of each schema counts as one more text."""
-    texts = {}
+    texts: dict[tuple[str, TextPlace], str] = {}
     for each in (each for each in definitions if each.tool):
         schema = each.schema()
         found = texts_of(each.name, each.description, schema)

@@ -10,7 +10,7 @@ from tauglich.engine.authoring.yaml_text import dumped, removed, with_text, with
 from tauglich.engine.config.schema import ConfigFile
 from tauglich.engine.config.secrets import known_secrets
 from tauglich.engine.config.settings import CONFIG_NAME, Config
-from tauglich.engine.config.tools import Wording, variant_id
+from tauglich.engine.config.tools import variant_id
 from tauglich.engine.errors import InputError
 from tauglich.engine.files.documents import parse_yaml
 from tauglich.engine.files.nodes import Location
@@ -82,7 +82,7 @@ def save_description(descriptions: Descriptions, place: TextPlace, text: str) ->
         was = {} if old is None else _settings(old, path)
         old = schema_line("tauglich") if old is None else old
         has_one = _at(was, (*entry, "description")) is not None
-        at = (*entry, *key_of(place, Wording(description="" if has_one else None)))
+        at = (*entry, *key_of(place, has_one))
         if _at(was, at) == wanted:
             return old
         try:

@@ -49,13 +49,16 @@ def _follow_up(history: "History", diff: Diff, suite: str, what: str, needs: _Ne
     for comparison in compare(history, *sides).comparisons:
         had = outcomes_of(pair.before for pair in comparison.pairs if pair.before)
         for trial in comparison.trials:
-            repeats = needs(trial, sorted(had.get((suite, trial.case_id), ())))
+            measured = had.get((suite, trial.case_id), {})
+            repeats = needs(trial, sorted(measured))
             if repeats is None or (file := files.get(trial.case_id)) is None:
                 continue
-            owed = [(comparison.before, repeats.before)] * (not is_past)
+            if is_past:  # A repeat that it lacks can never be paired.
+                repeats = Repeats([], [n for n in repeats.after if n in measured or not measured])
+            owed = [(comparison.before, repeats.before), (comparison.after, repeats.after)]
             wanted += [
                 TrialRepeats(who.model, who.variant, suite, trial.case_id, file, own)
-                for who, own in [*owed, (comparison.after, repeats.after)]
+                for who, own in owed
                 if own
             ]
     if not wanted:

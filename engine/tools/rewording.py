@@ -30,13 +30,13 @@ class Described(NamedTuple):
         return Described(functions, texts.get(INSTRUCTIONS, self.instructions))
 
 
-def key_of(place: TextPlace, wording: "Wording") -> Location:
+def key_of(place: TextPlace, has_one_description: bool) -> Location:
     """Where in a tool's entry or a variant the text for this place stands, or would stand."""
     if place.parameter:
         return "parameter_descriptions", *place
     if not place.function:
         return ("instructions",)
-    return ("descriptions", place.function) if wording.description is None else ("description",)
+    return ("description",) if has_one_description else ("descriptions", place.function)
 
 
 def texts_in(wording: "Wording", functions: Sequence[Function]) -> dict[TextPlace, str]:

@@ -112,8 +112,8 @@ def subjects_text(before: Named, after: Named) -> Text:
     if before == after:
         return _name(before)
     if before.model == after.model:
-        variants = safe_line(f" [{before.variant} → {after.variant}]")
-        return model_text(before.model, scripted=before.scripted) + variants
+        variants = f"[{before.variant} → {after.variant}]"
+        return joined(model_text(before.model, scripted=before.scripted), variants, between=" ")
     return _ARROW.join([_name(before), _name(after)])
 
 
@@ -164,8 +164,13 @@ def _verdict_lines(diff: Diff) -> list[Text]:
         f"{balance.unmeasured:,} with an error" if balance.unmeasured else "",
         f"{balance.unpaired:,} on one side only" if balance.unpaired else "",
     )
-    apart = [Text(f"Left out of every figure: {left_out.plain}", DOUBT)] if left_out else []
-    return [*who, counts, *apart, Text.assemble("Beyond these trials: ", _conclusion(balance))]
+    apart = [Text(f"Left out of these: {left_out.plain}", DOUBT)] if left_out else []
+    return [
+        *who,
+        Text.assemble("Pairs: ", counts),
+        *apart,
+        Text.assemble("Beyond these trials: ", _conclusion(balance)),
+    ]
 
 
 def _unchanged_lines(diff: Diff) -> list[Text]:

@@ -111,12 +111,16 @@ def _price(comparison: Comparison) -> list[Text]:
     parts = joined(
         "tokens unknown" if tokens is None else f"{tokens:+,.0f} tokens in",
         "steps unknown" if steps is None else f"{steps:+.1f} steps",
-        "cost unknown" if usd is None else "+-"[usd < -1e-12] + money(abs(round(usd, 10))),
+        "cost unknown" if usd is None else _dearer(round(usd, 10)),
         between=", ",
     )
     added = comparison.added_tokens
     request = "" if added is None else f"Per request: {added:+,} tokens. "
     return [Text(f"{request}Per attempt: {parts.plain}.")]
+
+
+def _dearer(usd: float) -> str:
+    return f"{money(abs(usd))} {'more' if usd > 0 else 'less'}" if usd else "same cost"
 
 
 def _name(trial: TrialChange) -> Text:

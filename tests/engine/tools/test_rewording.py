@@ -1,10 +1,15 @@
 import json
+from dataclasses import replace
 
 import pytest
 
+from tauglich.engine.config.conditions import Condition
 from tauglich.engine.config.load import load_config
 from tauglich.engine.errors import FileError
 from tauglich.engine.tools.catalog import ToolCatalog
+from tauglich.engine.trials.catalog import TrialCatalog
+from tauglich.engine.trials.offer import offer_records
+from tauglich.engine.trials.pressure import Pressure
 from tauglich.engine.wording import TextPlace, texts_of
 from tests.support.notes_project import write_project
 from tests.support.projects import write
@@ -93,3 +98,19 @@ async def test_a_variant_may_leave_out_what_the_entry_describes():
     )
     ready = await ToolCatalog(load_config()).ready("notes", "bare")
     assert ([function.name for function in ready.functions], ready.instructions) == (["show"], "")
+
+
+async def test_what_a_run_stores_is_all_that_is_on_offer_and_each_definition_once():
+    trial = "{id: t, task: Undo it., report: {}, expect: [{call: {}, tool: undo, may_fail: true}]}"
+    write("doc.trials.yaml", f"tool: doc\ntrials: [{trial}]")
+    (plain,) = await TrialCatalog(catalog("instructions: Hm.")).cases("doc")
+    crowded = replace(plain, pressure=Pressure.of("c", Condition(crowd=3), plain.toolbox, ""))
+
+    *functions, instructions = crowded.offer.definitions
+    first, second = offer_records("run", [plain.offer, crowded.offer, plain.offer])
+
+    sent = [(f.name, f.description, f.parameters) for f in crowded.environment(1).functions]
+    assert [(each.name, each.description, each.schema()) for each in functions] == sent
+    assert (instructions.tool, instructions.description) == ("doc", "Hm.")
+    assert (len(first.new), len(second.new), len(second.keys)) == (4, 3, 7)
+    assert not list(offer_records("run", [crowded.offer], stored=[first, second]))

@@ -42,6 +42,10 @@ def describe(node: DashboardNode, attempt_ids: Sequence[str]) -> None:
     node.read(lambda history: history.brief_attempts(attempt_ids), show)
 
 
+class _Places(RowTable[TextPlace]):
+    BINDINGS = [Binding("enter", "select", "Edit", id="open")]
+
+
 class _Editor(TextEditor):
     BINDINGS = [Binding("escape,ctrl+s", "app.focus_previous", "Save", id="descriptions.save")]
 
@@ -74,7 +78,7 @@ class DescriptionsPage(Page):
             Column("edit", self._state),
             Column("text", lambda place: safe_line(self._text(place), QUIET), width=10, flex=1),
         ]
-        self.places = RowTable(columns, lambda place: place, empty="Asking the tool…", id="places")
+        self.places = _Places(columns, lambda place: place, empty="Asking the tool…", id="places")
         self.editor = _Editor("description", "It has no text yet.")
         self._trouble = TextPane(id="trouble")
         self._trouble.display = self.editor.display = False

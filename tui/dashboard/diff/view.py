@@ -194,8 +194,8 @@ class DiffView(View):
             return
         own = [p.after for p in row.comparison.pairs if p.after and p.suite == row.pair.suite]
         failing = {each.case_id: each for each in own if each.verdict in FAILING}
-        chosen = [*failing.values()] or [row.pair.after or row.pair.before]
-        self.dashboard.describe([each.attempt_id for each in chosen if each])
+        chosen = failing.values() or filter(None, [row.pair.after or row.pair.before])
+        self.dashboard.describe([each.attempt_id for each in chosen])
 
     def action_pick(self, which: int) -> None:
         if self._sides:

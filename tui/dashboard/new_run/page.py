@@ -102,7 +102,8 @@ class NewRunPage(Page):
         self.models.choose_tools(self.suites.rows, self.suites.marked)
         marked = [suite for suite in self.suites.rows if suite.name in self.suites.marked]
         names = dict.fromkeys(name for suite in marked for name in suite.variants)
-        self._variants.placeholder = excerpt(f"as usual, or any of: {' '.join(names)}", 200)
+        choice = f", or any of: {' '.join(names)}" if len(names) > 1 else ""
+        self._variants.placeholder = excerpt(f"as usual{choice}", 64)
         if self._settling is not None:
             self._settling.stop()
         if self._sound_order():

@@ -101,7 +101,7 @@ class MatrixView(CellBrowser):
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         has_cells = bool(self.grid.cells)
-        if action in ("rerun", "profile", "model", "order"):
+        if action in ("rerun", "describe", "profile", "model", "order"):
             return has_cells
         return self._new_here if action == "demo" else True
 

@@ -259,7 +259,7 @@ def _effect(pair: Pair) -> Text:
     if new.regrade_of == old.attempt_id:
         return Text("regraded: replaces it", QUIET)
     if old.variant != new.variant:
-        return safe_line(f"counts for [{new.variant}]", QUIET)
+        return safe_line(f"[{new.variant}] has its own row", QUIET)
     if pair.old.source == "shipped":
         return Text("replaces the shipped result", QUIET)
     if old.fingerprint == new.fingerprint:

@@ -27,7 +27,7 @@ async def test_from_a_failing_trial_to_fixed_and_nothing_else_broke(monkeypatch)
             await pilot.press("escape")
             await seen(pilot, "+23 chars")
             await pilot.press("r")
-            await seen(pilot, "✓ finished", "✓ pass", "counts for [edited]")
+            await seen(pilot, "✓ finished", "✓ pass", "[edited] has its")
             await pilot.press("d")
             text = await seen(pilot, "0/1 → 1/1", "3 more repeats", "Not checked: look")
             assert "unpaired" not in text
