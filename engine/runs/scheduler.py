@@ -79,7 +79,9 @@ class Scheduler:
         self._pool = ModelPool(
             limits.timeout, limits.retries, limits.concurrency, plan.secrets, notify=self._warn
         )
-        self._head_starts = HeadStarts(self._pool, any(work.starts_early for work in plan.work))
+        # Whoever asks for one at a time may have a server whose start disturbs another.
+        ahead = limits.concurrency != 1 and any(work.starts_early for work in plan.work)
+        self._head_starts = HeadStarts(self._pool, ahead)
         self._wake = asyncio.Event()
         self._queues: dict[str, Queue] = {}
         self._warned: set[str] = set()

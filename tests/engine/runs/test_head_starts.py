@@ -82,12 +82,13 @@ def starts():
     return [line.split() for line in Path("log").read_text().splitlines()]
 
 
-async def begin(home, repeats, *words, slots=1, **more):
+async def begin(home, repeats, *words, slots=1, concurrency=None, **more):
     write("server.py", SERVER)
     write("t.yaml", TRIAL)
     command = [sys.executable, "-S", "server.py", str(Path("log").absolute()), *words]
-    write("tauglich.yaml", str({"tools": {"own": {"mcp": {"command": command, **more}}}}))
-    limits, sink = Limits(concurrency=slots), Verdicts()
+    tools = {"own": {"mcp": {"command": command, **more}}}
+    write("tauglich.yaml", str({"tools": tools, "endpoints": {"openai": {"max_slots": slots}}}))
+    limits, sink = Limits(concurrency=concurrency), Verdicts()
     order = NewRun(models=["openai/m"], selectors=["t.yaml"], repeats=repeats, limits=limits)
     plan = await Planner(order, home, Path(), Secrets()).plan()
     return asyncio.create_task(run(plan, sink)), sink.seen
@@ -119,10 +120,10 @@ async def test_their_number_is_bounded_and_a_stop_leaves_none(home, model, monke
     assert (len(starts()), len(model.requests), verdicts) == (5, 4, [])
 
 
-@pytest.mark.parametrize("shared_state", [False, True])
-async def test_a_server_that_must_be_alone_loses_no_attempt(home, model, shared_state):
+@pytest.mark.parametrize("told", [{}, {"shared_state": True}, {"concurrency": 1}])
+async def test_a_server_that_must_be_alone_loses_no_attempt(home, model, told):
     model.go.set()
-    running, verdicts = await begin(home, 3, "alone", shared_state=shared_state)
+    running, verdicts = await begin(home, 3, "alone", **told)
     await running
     assert verdicts == ["pass"] * 3
-    assert (len(starts()) == 3) == shared_state
+    assert (len(starts()) == 3) == bool(told)
