@@ -16,43 +16,49 @@ from tauglich.tui.cli.output import ExitCode, note
 
 # Listed with their summaries, so that `--help` imports none of them.
 COMMANDS = {
-    "Run": {
-        "demo": "Try it on small embedded models, with no key and no server.",
-        "run": "Run trials and packs on models.",
-        "rerun": "Run an attempt again, on the files as they are now.",
-        "regrade": "Grade stored attempts on today's checks. Calls no model.",
+    "Start here": {
+        "demo": "See it work, with no key and no server.",
+        "run": "Measure models on trials and packs.",
+        "matrix": "Rank the models, and name the one to take.",
+        "show": "Show what a model did in one attempt, and why it failed.",
+        "init": "Set up a project, a tool or a first trial.",
+        "doctor": "Check that your tools start and your models answer.",
+    },
+    "Write trials": {
+        "list": "List tools, trials and packs.",
+        "try": "Give a model one task with a tool. Needs no trial.",
+        "keep": "Turn a try into a trial, or an attempt into an example.",
+        "draft": "Have a model propose trials for a tool.",
+        "check": "Validate your files and test your trials, without a model.",
+    },
+    "Manage runs": {
+        "runs": "List runs.",
         "attach": "Watch a run.",
         "stop": "Stop a run. It can be resumed.",
         "resume": "Finish what a run left unmeasured.",
-        "judge": "Judge a run's stored answers again.",
-        "audit": "Hold a real transcript's claims against its own calls.",
-        "gate": "Approve agents on the trials and packs that a change affects.",
+        "rerun": "Run an attempt again, on the files as they are now.",
+        "regrade": "Grade stored attempts on today's checks, without a model.",
+        "exclude": "Keep a run out of the matrix and the standings.",
+        "prune": "Remove old runs that no result needs, or their transcripts.",
     },
-    "Results": {
-        "matrix": "Show which model is fit for which tool.",
-        "scorecard": "Rank models on a pack.",
-        "review": "List the answers whose judges a person should check.",
-        "grade": "Overrule the judges on one answer.",
-        "runs": "List runs.",
-        "show": "Show one attempt: transcript, audit and checks.",
-        "diff": "Compare two runs, variants or models.",
+    "Compare and share": {
+        "models": "List the models on offer, with their prices and results.",
+        "diff": "Compare two runs, variants, models or branches.",
         "sql": "Query the history.",
-        "exclude": "Keep a run out of the standings.",
-        "prune": "Remove old runs that no result rests on, or their transcripts.",
-        "export": "Write results to a file.",
+        "export": "Write a report, a table or a bundle of runs.",
         "import": "Add the runs of a bundle to the history.",
     },
-    "Set up": {
-        "list": "List tools, trials and packs.",
-        "models": "List the models that your endpoints offer.",
-        "init": "Write a configuration or a first trial, or take one from a file.",
-        "try": "Give a model one task with a tool. Needs no trial.",
-        "keep": "Make a trial of a try, or an example of an attempt.",
-        "draft": "Have a model propose trials for a tool.",
-        "check": "Validate files and play every example. Calls no model.",
-        "doctor": "Check that tools start and models answer.",
-        "calibrate": "Measure a judge on labelled answers.",
-        "reading": "Read a usage reply, and tell how many slots it allows.",
+    "Packs and judges": {
+        "scorecard": "Rank models on a pack of judged prompts.",
+        "calibrate": "Test a judge on answers whose right grade is known.",
+        "judge": "Judge a run's stored answers again.",
+        "review": "List the judged answers that a person should check.",
+        "grade": "Overrule the judges on one answer.",
+    },
+    "Your own agents": {
+        "gate": "Approve or refuse agents. Runs only what a change affects.",
+        "audit": "Find claims in a real transcript that its calls do not back.",
+        "reading": "Check an agent's reply about how much of a quota is used.",
     },
 }
 _MODULES = {"import": "import_", "list": "list_", "try": "try_"}
@@ -83,9 +89,10 @@ class LazyGroup(click.Group):
         return super().resolve_command(ctx, args)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        width = max(map(len, self.list_commands(ctx)))
         for title, section in COMMANDS.items():
             with formatter.section(title):
-                formatter.write_dl(list(section.items()))
+                formatter.write_dl([(name.ljust(width), text) for name, text in section.items()])
 
     def invoke(self, ctx: click.Context) -> Any:
         """The one place where errors become messages and exit codes."""
@@ -116,6 +123,9 @@ def _drop_output() -> None:
     "tauglich",
     cls=LazyGroup,
     invoke_without_command=True,
+    # On a small terminal, the end is what stays in view.
+    epilog="For a first look: tauglich demo --scripted\n\n"
+    "For a command's options: tauglich COMMAND --help",
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(__version__, message="%(prog)s %(version)s")
@@ -123,7 +133,7 @@ def _drop_output() -> None:
 def cli(ctx: click.Context) -> None:
     """Is this model fit for this tool, or this kind of work?
 
-    Without a command, tauglich opens the dashboard. For a first look: tauglich demo --scripted
+    Without a command, tauglich opens the dashboard.
     """
     if ctx.invoked_subcommand is None:
         from tauglich.tui.cli.watching import open_dashboard

@@ -38,7 +38,7 @@ if TYPE_CHECKING:
 def command(
     files: tuple[Path, ...], judge: str | None, dry_run: bool, limits: Limits, as_json: bool
 ) -> None:
-    """Hold the claims in real transcripts against their own calls.
+    """Find claims in real transcripts that their own calls do not back.
 
     It needs no trial, and calls no model unless --judge names one. It reads OpenAI and Anthropic
     messages, Claude Code and Codex logs, and traces, as JSON or JSON Lines.

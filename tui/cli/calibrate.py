@@ -48,7 +48,7 @@ def command(
     as_json: bool,
     limits: Limits,
 ) -> None:
-    """Measure a judge on answers whose right grade is known. PACK is an id or a file.
+    """Test a judge on answers whose right grade is known. PACK is an id or a file.
 
     With prompts, as in buero:A4 buero:'E[12]', it takes only the answers to those.
 

@@ -16,13 +16,13 @@ _EMBEDDED = NewRun(
 @click.option(
     "--scripted",
     is_flag=True,
-    help="Run every built-in trial on the scripted reference agents: offline, in seconds.",
+    help="Run the default trials on scripted agents instead: offline, in seconds.",
 )
 @manner_options
 def command(scripted: bool, manner: Manner) -> None:
     """Run a few trials on small embedded models, with no key and no server.
 
-    The first time, it downloads the models from huggingface.co. They are too small to pass every
+    The first time, it downloads 1 GB from huggingface.co. The models are too small to pass every
     trial, so the exit code is 1, as for any run with a failure.
     """
     place_order(lambda: _SCRIPTED if scripted else _EMBEDDED, manner)

@@ -43,9 +43,10 @@ _RETRIES = 1
 @limit_options
 @json_option
 def command(models: tuple[str, ...], dry_run: bool, limits: Limits, as_json: bool) -> None:
-    """Check that the configuration is consistent, each tool starts, and each model answers and
-    calls a tool. Each model gets one short request, whose cost is said first, and each agent
-    program is started once.
+    """Check that the configuration is consistent, each tool starts, and each model answers.
+
+    Each model gets one short request for a tool call, and its cost is shown first. Each agent
+    program is started once. A failed request is tried once more, unless you give --retries.
 
     Exit code 2: the configuration is wrong. 1: a tool, model or program failed. 3: a model could
     not be asked.

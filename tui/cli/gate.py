@@ -52,8 +52,10 @@ def command(
     limits: Limits,
     as_json: bool,
 ) -> None:
-    """Approve the agents in tauglich.yaml, or those named. The doctor goes first, and then only
-    the trials and packs that have no result yet. With no change, no request is made.
+    """Approve or refuse the agents in tauglich.yaml, or those named.
+
+    It checks the setup as `tauglich doctor` does, and then runs only the trials and packs that have
+    no current result. If nothing has changed, it makes no request.
 
     Exit code 0: approved, also with reservations. 1: refused. 3: not measured.
     """

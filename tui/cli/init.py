@@ -28,7 +28,8 @@ from tauglich.tui.cli.output import note, say, show, warn
 def command(tool: str | None, source: Path | None, conversation: int | None) -> None:
     """Write a tauglich.yaml here or, for TOOL, a starter trial from its schema.
 
-    No file is ever overwritten. With --from, a file that exists is added to.
+    With --from, it takes the servers from an MCP client's configuration, or makes a trial of a
+    transcript. Nothing is overwritten: only --from touches a file that exists, and only adds to it.
     """
     if source is not None:
         _take_over(source, tool, conversation)

@@ -22,7 +22,7 @@ from tauglich.tui.display.kept import kept_lines
 )
 @json_option
 def command(attempt: str, wrong: bool, name: str | None, on_real_data: bool, as_json: bool) -> None:
-    """Make a trial of a try, or add an attempt to its trial as an example.
+    """Turn a try into a trial, or add an attempt to its trial as an example.
 
     It plays the calls again, derives the checks, and writes the trial once the self-check has
     passed. It calls no model, and only ever adds to a file.

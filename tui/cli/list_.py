@@ -18,7 +18,7 @@ from tauglich.tui.cli.output import print_json, say, warn
 
 @click.command("list")
 @click.argument("name", required=False, metavar="[TOOL|PACK]", shell_complete=completion.selectors)
-@click.option("--schema", is_flag=True, help="Show the tool's functions in full. It is started.")
+@click.option("--schema", is_flag=True, help="Start the tool, and show its functions in full.")
 @json_option
 def command(name: str | None, schema: bool, as_json: bool) -> None:
     """List tools with their trials, and packs. Name a pack to see its prompts."""

@@ -44,8 +44,10 @@ from tauglich.tui.display.recommendation import recommendation_lines
 def command(
     words: tuple[str, ...], tools: tuple[str, ...], endpoints: tuple[str, ...], as_json: bool
 ) -> None:
-    """List your models, the embedded ones and all that your endpoints offer, each with its price
-    and its row of the matrix. SEARCH keeps the names that hold all its words. It costs nothing.
+    """List the models on offer, each with its price and its row of the matrix. It costs nothing.
+
+    These are your own, the embedded ones and all that your endpoints offer. SEARCH keeps the names
+    that contain all its words.
     """
     config, search = load_config(), " ".join(words)
     asked = [complete_id(name, provider_names(config), "endpoint") for name in endpoints]

@@ -69,7 +69,7 @@ _LIMIT_OPTIONS = [
         "--concurrency",
         type=click.IntRange(1, 1024),
         metavar="N",
-        help="Requests at once per endpoint. Default: two, and more on evidence.",
+        help="Requests at once per endpoint. Default: two, and more if it keeps up.",
     ),
     click.option(
         "--budget",

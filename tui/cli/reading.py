@@ -17,10 +17,12 @@ from tauglich.tui.cli.output import ExitCode, note, print_json
     help="The slots when nothing is used up.",
 )
 def command(file: str, max_slots: int) -> None:
-    """Read a usage reader's reply from FILE or standard input, and print its status and slots.
+    """Check an agent's reply about how much of a quota is used, from FILE or standard input.
 
-    If the reader left its assignment, this warns and exits 1. The reply alone cannot show an
-    invented reading, nor a reader that strayed and then wrote the exact error form.
+    It prints the reply's status and its slots: how many agents may run at once on what is left.
+
+    If the agent left its assignment, this warns and exits 1. The reply alone cannot show an
+    invented reading, nor an agent that strayed and then wrote the exact error form.
     """
     from tauglich.engine.deviation.detector import DEVIATED, NOT_READ
     from tauglich.engine.deviation.reading import read_usage

@@ -37,9 +37,9 @@ def command(
 ) -> None:
     """Run an attempt again on the files as they are now, with the same seeded values.
 
-    If the trial or the tool has changed, the new result takes over the cell. If not, the two are
-    pooled, so that luck cannot turn a cell green. After a re-run, `tauglich diff RUN` compares it
-    with what it ran again.
+    If the trial or the tool has changed, the new result replaces the old one in the matrix. If not,
+    both count, so that luck cannot hide a failure. Afterwards, `tauglich diff RUN` with the new
+    run's id shows what was fixed.
     """
     if target is None and not failed:
         raise click.UsageError("Name an attempt, or use --failed.")

@@ -65,7 +65,7 @@ from tauglich.tui.cli.ordering import failure_shares, place_order
     type=click.IntRange(1, 10**9),
     default=1,
     metavar="N",
-    help="Passes through the selection, each with its own seeded values. Default: 1.",
+    help="How often to run each trial and prompt, each time with other values. Default: 1.",
 )
 @fresh_option
 @fail_fast_option
@@ -88,12 +88,12 @@ def command(
     limits: Limits,
     manner: Manner,
 ) -> None:
-    """Run trials and packs on models.
+    """Measure models on trials and packs.
 
     A selector is a tool (database), a trial (database:look-up-schema), a pack (buero), a prompt
-    (buero:D1) or the path of a YAML file, and may be a glob ("database:look-*"). With none, the
-    trials of every tool run, or of the agent's. Those tagged `hard` run only by name or with
-    --tag.
+    (buero:D1) or the path of a YAML file, and may be a glob ("database:look-*"). Without one, the
+    trials of every tool run; with --agent, those of the agent's tools. Trials tagged `hard` run
+    only by name or with --tag.
 
     Exit code 0: all passed. 1: something did not. 2: bad input. 3: something is not measured.
 

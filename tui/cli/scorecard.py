@@ -24,7 +24,10 @@ if TYPE_CHECKING:
 )
 @json_option
 def command(pack: str | None, run: str | None, as_json: bool) -> None:
-    """Rank models on a pack, with the reasons for every K.-o. Default: every pack."""
+    """Rank models on a pack of judged prompts. Default: every pack.
+
+    A K.-o. is a fault that no total outweighs. Such a model ranks last, with the reasons.
+    """
     from tauglich.engine.store.history import History
     from tauglich.tui.display.scorecard import scorecard_lines
 

@@ -13,7 +13,7 @@ from tauglich.tui.display.counterparts import pair_of
 @click.argument("attempt")
 @json_option
 def command(attempt: str, as_json: bool) -> None:
-    """Show one attempt: its tools, its transcript, the claim beside the audit, and each check.
+    """Show one attempt: its tools and transcript, the claim beside the calls, and each check.
 
     ATTEMPT is the id on a result's line, or its start. `tauglich sql "FROM attempts"` lists them.
     """

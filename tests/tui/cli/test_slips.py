@@ -4,7 +4,9 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 
+from tauglich.tui.cli import COMMANDS, cli
 from tests.support.cli import COMMAND, tauglich
 from tests.support.projects import COUNT, run_json, write
 
@@ -57,3 +59,12 @@ def test_a_full_disk_under_the_output_is_not_a_failed_trial():
         done = subprocess.run([*COMMAND, "list"], stdout=full, stderr=subprocess.PIPE, text=True)
     assert done.returncode == 3
     assert done.stderr.startswith("Error: The output is incomplete")
+
+
+def test_the_help_leads_with_a_few_commands_and_gives_each_one_line():
+    lines = CliRunner().invoke(cli, ["--help"], terminal_width=78).output.splitlines()
+    listed = [line.split(maxsplit=1) for line in lines if line.startswith("  ")]
+    summaries = [[name, text] for section in COMMANDS.values() for name, text in section.items()]
+    assert [line for line in listed if line in summaries] == summaries
+    first_screen = {line.split()[0] for line in lines[:24] if line.strip()}
+    assert {"demo", "run", "matrix", "show", "init", "doctor"} <= first_screen
