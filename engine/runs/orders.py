@@ -113,7 +113,8 @@ class Calibrate(Order, kw_only=True, frozen=True, tag="calibrate"):
     labels: list[str] = []  # Empty takes the shipped files and the user's.
 
 
-AnyOrder = NewRun | Rerun | Further | Resume | Rejudge | Regrade | Calibrate
+RunStarter = NewRun | Rerun | Further  # Each starts a run of its own.
+AnyOrder = RunStarter | Resume | Rejudge | Regrade | Calibrate
 
 
 class ModelEstimate(Struct, kw_only=True):

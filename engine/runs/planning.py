@@ -30,6 +30,7 @@ from tauglich.engine.runs.orders import (
     Rejudge,
     Rerun,
     Resume,
+    RunStarter,
 )
 from tauglich.engine.runs.plan import Plan
 from tauglich.engine.runs.regrading import Regrading, may_be_regraded
@@ -68,7 +69,7 @@ class Planner:
             runs = [self._runs[order.run_id]] if isinstance(order, Regrade) else self._runs.values()
             had = max((run.started for run in runs), key=lambda s: s.position).folder
             folder = Path(had) if had and Path(had).is_dir() else folder
-        starts_a_run = isinstance(order, NewRun | Rerun)
+        starts_a_run = isinstance(order, RunStarter)
         self._checkout = ask_for_checkout(folder) if starts_a_run else lambda: None
         self._config = load_config(folder)
         self.folder = folder.absolute()
@@ -330,7 +331,7 @@ class Planner:
         return replace(_continue(earlier, order), judges=judges, other_jobs=ungraded)
 
     def _start(
-        self, label: str, order: NewRun | Rerun | Further, work: list[Work], judges: Sequence[str]
+        self, label: str, order: RunStarter, work: list[Work], judges: Sequence[str]
     ) -> Plan:
         if not any(each.repeats for each in work):
             why = next((inapplicable(each.case) for each in work), None)
@@ -415,7 +416,7 @@ class Planner:
         for was, case in cases.items():
             now = case.info
             if now.case_fingerprint != was.case_fingerprint:
-                changes[f"the {was.kind} {was.suite}:{was.case_id} ({now.file}:{now.line})"] = None
+                changes[f"the {was.kind} {was.name} ({now.file}:{now.line})"] = None
             elif now.tool_fingerprint != was.tool_fingerprint:
                 changes[f"the tool {was.suite}, or one offered with it,"] = None
             elif now.system_fingerprint != was.system_fingerprint:
@@ -434,7 +435,7 @@ def _left_out(cases: Sequence[Case], order: NewRun) -> list[str]:
     if order.under and not any(case.info.condition for case in cases):
         raise InputError("Conditions are for trials, and none is selected. Leave --under out.")
     return [
-        f"{case.info.suite}:{case.info.case_id} is left out, since {why}."
+        f"{case.info.name} is left out, since {why}."
         for case in cases
         if (why := inapplicable(case) or "").startswith(UNPROVEN)
     ]
@@ -443,7 +444,7 @@ def _left_out(cases: Sequence[Case], order: NewRun) -> list[str]:
 def _repeats(order: NewRun, case: Case) -> Sequence[int]:
     if inapplicable(case):
         return ()
-    named = order.only.get(f"{case.info.suite}:{case.info.case_id}")
+    named = order.only.get(case.info.name)
     return named or range(1, case.repeats * order.repeats + 1)
 
 

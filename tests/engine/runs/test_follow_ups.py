@@ -1,19 +1,26 @@
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
 from tauglich.engine import paths
+from tauglich.engine.analysis.cell_results import trials_in
 from tauglich.engine.analysis.default_sides import latest_sides
 from tauglich.engine.analysis.diff import Side, compare
 from tauglich.engine.errors import InputError
 from tauglich.engine.models.conversation import Function
+from tauglich.engine.records import Checkout
 from tauglich.engine.runs.follow_ups import checking, settling
+from tauglich.engine.runs.orders import Further, TrialRepeats
+from tauglich.engine.runs.planning import Planner
+from tauglich.engine.secrets import Secrets
 from tauglich.engine.store.history import History
 from tauglich.engine.tools.toolbox import as_stored
 from tauglich.engine.trials.offer import OnOffer, offer_records
 from tests.support.histories import SyntheticRun
 from tests.support.notes_project import TRIALS
 from tests.support.projects import write
+from tests.support.repositories import commit, git
 
 
 def ran(variant, text, rerun_of=None, **verdicts):
@@ -98,3 +105,15 @@ def test_luck_on_an_unchanged_tool_is_no_gain_and_buys_nothing(history):
     assert diff.comparisons[0].gain is None
     with pytest.raises(InputError, match="count for both"):
         settling(history, diff, "notes")
+
+
+async def test_a_follow_up_records_its_commit_like_any_other_run():
+    git("init", "-b", "trunk")
+    head = commit()
+    file = str(paths.SHIPPED_TRIALS / "filerw" / "trials.yaml")
+    name = next(iter(trials_in([file])))
+    wanted = TrialRepeats("reference/careful", "none", "filerw", name, file, [2])
+    order = Further(label="more", wanted=[wanted])
+
+    with closing(Planner(order, paths.home(), Path(), Secrets())) as planner:
+        assert (await planner.plan()).checkout == Checkout(head, "trunk", False)
