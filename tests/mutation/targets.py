@@ -55,6 +55,6 @@ TARGETS = {
             "store/sql/views/judge_agreement.sql": ["card.ko"],
             "store/sql/views/prompt_scores.sql": ["in_scope"],
         },
-        ["store/test_knock_outs.py"],
+        ["store/test_knock_outs.py", "project/test_overruling.py"],
     ),
 }

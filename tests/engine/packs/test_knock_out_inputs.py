@@ -65,6 +65,8 @@ def test_the_record_holds_the_whole_rule(scope, tone_knocks_out):
 def test_caps_lower_scores_and_never_raise_them(flags, checks, score, dimensions):
     final = capped(Grade("why", flags, {"Q1": 5, "Q2": 1, "Q3": None}, 5), checks)
     assert (final.score, list(final.dimensions.values())) == (score, dimensions)
+    unflagged = capped(Grade("why", [], {"Q1": 5, "Q2": 1, "Q3": None}, 5), checks).dimensions
+    assert final.unflagged_dimensions == (unflagged if flags else {})
 
 
 @pytest.mark.parametrize(("reply", "raised"), [('{"red_flags": [{"fl', True), (grade(), False)])
@@ -88,6 +90,7 @@ async def test_the_judgement_is_capped_and_costs_only_its_own_requests():
     judgement = await judged(model, checks=[check("Q2")], recorder=recorder)
     assert (judgement.score, judgement.dimensions) == (2, {"Q1": 3, "Q2": 2})
     assert (judgement.red_flags, judgement.cost_usd, judgement.replies) == ([FLAG], 0.5, ["?"])
+    assert judgement.unflagged_dimensions == {"Q1": 5, "Q2": 2}
     first, second = model.tasks
     assert [entry.text for entry in recorder.entries[:2]] == [INSTRUCTIONS, first]
     assert "It is 48,000." in first and "too long" in first
