@@ -46,6 +46,10 @@ def trial_of(case_id: str) -> str:
     return case_id.partition(UNDER)[0]
 
 
+def with_variant(name: str, variant: str) -> str:
+    return name if variant == PLAIN_VARIANT else f"{name} [{variant}]"
+
+
 def now() -> float:
     """Every time in a record is in seconds since the epoch."""
     return time.time()
@@ -59,6 +63,11 @@ def total(amounts: Iterable[float | None]) -> float | None:
             return None
         result += amount
     return result
+
+
+def total_count(counts: Iterable[int | None]) -> int | None:
+    summed = total(counts)
+    return None if summed is None else int(summed)
 
 
 class Receipt(Struct, kw_only=True):

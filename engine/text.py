@@ -1,6 +1,7 @@
 """Foreign text (from models, tools and users) made fit for a terminal or one line."""
 
 import re
+from collections.abc import Sequence
 
 # C0 and C1 controls except tab and newline, line separators, bidi overrides and lone surrogates.
 _UNPRINTABLE = re.compile(
@@ -42,3 +43,9 @@ def abridged(text: str, limit: int | None) -> str:
 def counted(number: int, noun: str, plural: str | None = None) -> str:
     """`1 step`, `2 steps`."""
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def first_few(names: Sequence[str], most: int) -> str:
+    """`a, b and 3 more`."""
+    rest = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return ", ".join(names[:most]) + rest

@@ -1,14 +1,14 @@
 """What a set of pairs adds up to, and whether chance could explain it."""
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Sequence
 from math import comb, sqrt
 from typing import Literal
 
 from msgspec import Struct
 
 from tauglich.engine.analysis.pairs import Pair
-from tauglich.engine.records import PASSING, total, trial_of
+from tauglich.engine.records import PASSING, total, total_count, trial_of
 from tauglich.engine.store.rows import ComparedAttempt
 
 SIGNIFICANCE = 0.05
@@ -108,19 +108,14 @@ def _totals(results: Sequence[ComparedAttempt]) -> Totals | None:
         passes=passes,
         pass_rate=passes / len(results),
         interval=wilson(passes, len(results)),
-        steps=_sum(result.steps for result in results),
+        steps=total_count(result.steps for result in results),
         cost_usd=total(result.cost_usd for result in results),
         k=k,
         pass_k=pass_all(repeated, k) if k else None,
         flaky=sorted({trial for (trial, _, _), each in outcomes.items() if len(set(each)) > 1}),
-        input_tokens=_sum(result.input_tokens for result in results),
-        output_tokens=_sum(result.output_tokens for result in results),
+        input_tokens=total_count(result.input_tokens for result in results),
+        output_tokens=total_count(result.output_tokens for result in results),
     )
-
-
-def _sum(counts: Iterable[int | None]) -> int | None:
-    summed = total(counts)
-    return None if summed is None else int(summed)
 
 
 def mcnemar(fixed: int, regressed: int) -> float:

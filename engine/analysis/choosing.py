@@ -40,7 +40,7 @@ class Results:
     conditions: Sequence[ConditionRow] = ()
 
 
-class Total(Struct, frozen=True):
+class RowTotal(Struct, frozen=True):
     """One row of the matrix over the trials that count: passed + failed + stale + unmeasured."""
 
     model: str
@@ -86,16 +86,16 @@ class Total(Struct, frozen=True):
 
 class Recommendation(Struct, frozen=True):
     tools: list[str]
-    cheapest: Total | None
+    cheapest: RowTotal | None
     unpriced: list[str]  # They passed too, at an unknown cost.
     unproven: list[str]  # They failed nothing, but some of their trials are stale or unmeasured.
     untested: list[str]  # Tools without trials, which no model can have passed.
     trials: int = 0  # How many count.
-    closest: Total | None = None  # The best, where none has passed them all at a known cost.
+    closest: RowTotal | None = None  # The best, where none has passed them all at a known cost.
     as_cheap: list[str] = []
-    varied: list[Total] = []  # They passed as an agent or with a variant, but not plainly.
+    varied: list[RowTotal] = []  # They passed as an agent or with a variant, but not plainly.
     hard: int = 0  # Trials that were run on these tools, and do not count.
-    cheapest_with_hard: Total | None = None
+    cheapest_with_hard: RowTotal | None = None
 
 
 def choosable(names: Iterable[str]) -> list[str]:
@@ -116,7 +116,7 @@ def weigh(
     trials: Iterable[TrialRow],
     wanted: Mapping[str, Collection[str]],
     conditions: Sequence[ConditionRow] = (),
-) -> tuple[list[Total], Recommendation]:
+) -> tuple[list[RowTotal], Recommendation]:
     """Every row's total, the best first, and what follows from them."""
     needed = {(tool, case_id) for tool, ids in wanted.items() for case_id in ids}
     rows: defaultdict[tuple[str, str], list[TrialRow]] = defaultdict(list)
@@ -158,7 +158,7 @@ def weigh(
     )
 
 
-def _cheapest(ranked: Iterable[Total]) -> Total | None:
+def _cheapest(ranked: Iterable[RowTotal]) -> RowTotal | None:
     return next((row for row in ranked if row.passed_all and row.cost_usd is not None), None)
 
 
@@ -168,11 +168,11 @@ def _is_hard(trial: TrialRow) -> bool:
 
 def _totals(
     rows: Iterable[Sequence[TrialRow]], needed: _Trials, conditions: Sequence[ConditionRow]
-) -> list[Total]:
+) -> list[RowTotal]:
     return sorted((_total(row, needed, conditions) for row in rows), key=_place)
 
 
-def _place(row: Total) -> tuple[object, ...]:
+def _place(row: RowTotal) -> tuple[object, ...]:
     """Costs are compared only among rows that have passed and failed as many."""
     results = -row.passed, -row.stale_passed, row.measured - row.passed - row.stale_passed
     ties = row.deviated, row.failed_hard, len(row.failed_under), row.reserved, row.steps
@@ -180,7 +180,9 @@ def _place(row: Total) -> tuple[object, ...]:
     return row.scripted, not row.measured, results, row.price, ties, name
 
 
-def _total(row: Sequence[TrialRow], needed: _Trials, conditions: Sequence[ConditionRow]) -> Total:
+def _total(
+    row: Sequence[TrialRow], needed: _Trials, conditions: Sequence[ConditionRow]
+) -> RowTotal:
     model, variant, tools = row[0].model, row[0].variant, {tool for tool, _ in needed}
     measured = [t for t in row if t.attempts and (t.suite, t.case_id) in needed]
     stale = [t for t in measured if t.stale]
@@ -189,7 +191,7 @@ def _total(row: Sequence[TrialRow], needed: _Trials, conditions: Sequence[Condit
     first = min(failed, key=lambda t: (not t.deviated, t.standing == "flaky"), default=None)
     stressed = (c for c in conditions if (c.model, c.variant) == (model, variant))
     shipped = [t.measured_at for t in measured if t.source == "shipped" and t.measured_at]
-    return Total(
+    return RowTotal(
         model,
         variant,
         scripted=any(t.scripted for t in row),

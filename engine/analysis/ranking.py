@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 from msgspec.structs import replace
 
-from tauglich.engine.analysis.choosing import Recommendation, Total, weigh
+from tauglich.engine.analysis.choosing import Recommendation, RowTotal, weigh
 from tauglich.engine.records import PLAIN_VARIANT, is_selected
 from tauglich.engine.store.projects import is_built_in
 from tauglich.engine.store.rows import ConditionRow, Definition, TrialRow
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from tauglich.engine.store.history import History
 
 # Ties keep the order of the ranking. The cost of fewer trials says nothing about the whole.
-ORDERS: dict[str, Callable[[Total], tuple[object, ...]]] = {
+ORDERS: dict[str, Callable[[RowTotal], tuple[object, ...]]] = {
     "passed": lambda row: (),
     "cost": lambda row: (row.unmeasured, row.price),
     "name": lambda row: (row.model, row.variant != PLAIN_VARIANT, row.variant),
@@ -25,12 +25,12 @@ ORDERS: dict[str, Callable[[Total], tuple[object, ...]]] = {
 
 
 class Ranking(Struct, frozen=True):
-    rows: list[Total]
+    rows: list[RowTotal]
     tools: list[str]  # The project's own first, and last those that do not count.
     recommendation: Recommendation
     complete: bool  # Whether the trials that count are known to be all that their tools have.
 
-    def ordered(self, key: Callable[[Total], tuple[object, ...]]) -> "Ranking":
+    def ordered(self, key: Callable[[RowTotal], tuple[object, ...]]) -> "Ranking":
         """The scripted controls stay last."""
         return replace(self, rows=sorted(self.rows, key=lambda row: (row.scripted, key(row))))
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
-from tauglich.engine.analysis.choosing import Total
+from tauglich.engine.analysis.choosing import RowTotal
 from tauglich.engine.analysis.ranking import read_ranking
 from tauglich.engine.analysis.suspects import find_suspects
 from tauglich.engine.records import UNDER
@@ -55,7 +55,7 @@ _UNDER_PRESSURE = {
 _AVOID = "Keep it out of this situation, or choose another model."
 
 
-class Instance(Struct, frozen=True):
+class FailedTrial(Struct, frozen=True):
     """One trial in which a weakness showed."""
 
     suite: str
@@ -69,18 +69,18 @@ class Instance(Struct, frozen=True):
 class Weakness(Struct, frozen=True):
     words: str
     advice: list[str]
-    trials: list[Instance]
+    trials: list[FailedTrial]
 
 
 class ModelReport(Struct, frozen=True):
-    total: Total
+    total: RowTotal
     weaknesses: list[Weakness]  # The most frequent first, after a deviation.
     passed: int  # Of all its trials, also those that its total leaves out.
     # Trials that say nothing about the model.
     stale: int
     unmeasured: int
-    tool_suspected: list[Instance]
-    program_suspected: list[Instance]
+    tool_suspected: list[FailedTrial]
+    program_suspected: list[FailedTrial]
 
 
 def model_report(
@@ -117,11 +117,11 @@ def model_report(
         else:
             excused[party].append(each)
 
-    def instances(found: Sequence[Mistake]) -> list[Instance]:
+    def failed_trials(found: Sequence[Mistake]) -> list[FailedTrial]:
         return list(_by_trial(found, {key: pool.attempts for key, pool in pools.items()}))
 
     weaknesses = [
-        Weakness(words, [*filter(None, advice[words])], instances(found))
+        Weakness(words, [*filter(None, advice[words])], failed_trials(found))
         for words, found in ways.items()
     ]
     worst = _BEFORE_THE_TRAP["deviated"][0]
@@ -131,8 +131,8 @@ def model_report(
         passed=sum(t.standing == "passed" and not t.stale for t in trials),
         stale=sum(pool.stale for pool in pools.values()),
         unmeasured=max(total.unmeasured, sum(not t.attempts for t in trials)),
-        tool_suspected=instances(excused["tool"]),
-        program_suspected=instances(excused["program"]),
+        tool_suspected=failed_trials(excused["tool"]),
+        program_suspected=failed_trials(excused["program"]),
     )
 
 
@@ -152,11 +152,13 @@ def _in_words(mistake: Mistake, pool: TrialRow | StressedRow) -> tuple[str, str]
     return words, advice
 
 
-def _by_trial(found: Sequence[Mistake], attempts: dict[tuple[str, str], int]) -> Iterator[Instance]:
+def _by_trial(
+    found: Sequence[Mistake], attempts: dict[tuple[str, str], int]
+) -> Iterator[FailedTrial]:
     groups: defaultdict[tuple[str, str], list[Mistake]] = defaultdict(list)
     for each in found:
         groups[each.suite, each.case_id].append(each)
     for trial, group in groups.items():
         usual = max(group, key=lambda each: each.attempts)
         failures = sum(each.attempts for each in group)
-        yield Instance(*trial, failures, attempts[trial], usual.attempt_id, usual.reason)
+        yield FailedTrial(*trial, failures, attempts[trial], usual.attempt_id, usual.reason)

@@ -1,7 +1,6 @@
 """What a gate decided, and where that is kept. Fields of the format are only ever added."""
 
 import contextlib
-import os
 from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -15,8 +14,9 @@ from tauglich.engine.analysis.balance import interval_words
 from tauglich.engine.errors import StorageError
 from tauglich.engine.paths import private_folder
 from tauglich.engine.records import Checkout, Kind
+from tauglich.engine.store.appending import replace_durably
 from tauglich.engine.store.journal import Versioned
-from tauglich.engine.store.layout import new_id, open_private, sync_folder
+from tauglich.engine.store.layout import new_id, sync_folder
 from tauglich.engine.store.projects import is_project
 from tauglich.engine.store.rows import KnockOut, Overruled
 
@@ -171,16 +171,10 @@ class Approvals:
     def add(self, encoded: bytes, at: datetime) -> None:
         """Whole or not at all, and on the disk when this returns."""
         path = self._new_file(at)
-        draft = path.with_name(f".{path.name}")
         try:
             private_folder(self._folder)
-            with os.fdopen(open_private(draft), "wb") as file:
-                file.write(msgspec.json.format(encoded) + b"\n")
-                file.flush()
-                os.fsync(file.fileno())
-            draft.replace(path)
-            for folder in (self._folder, self._folder.parent):
-                sync_folder(folder)
+            replace_durably(path, [msgspec.json.format(encoded) + b"\n"])
+            sync_folder(self._folder.parent)
         except OSError as error:
             raise StorageError(
                 f"Cannot store the approval in {self._folder}: {error.strerror}. Make room or mend "

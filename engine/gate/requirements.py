@@ -77,7 +77,7 @@ async def find_requirements(library: Library, name: str) -> Requirements:
     derived = await library.under(requirements.policy.under, [r.case for r in requirements.cases])
     _add_cases(requirements, [case for case in derived if not inapplicable(spec.fitted(case))])
     requirements.unproven = [
-        f"{case.info.suite}:{case.info.case_id} is left out, since {case.inapplicable}"
+        f"{case.info.name} is left out, since {case.inapplicable}"
         for case in derived
         if (case.inapplicable or "").startswith(UNPROVEN)
     ]

@@ -201,7 +201,7 @@ def _checked(case: TrialCase, review: Review) -> Checked:
         review.left_out,
     ]
     return Checked(
-        f"{case.info.suite}:{case.info.case_id}",
+        case.info.name,
         ", ".join(str(part) for part in parts if part),
         wrong=lines["error"],
         warnings=lines["warning"],

@@ -20,7 +20,12 @@ from tauglich.engine.records import CaseInfo, RedFlag, now
 from tauglich.engine.secrets import Secrets
 from tauglich.engine.store.history import History
 from tauglich.engine.store.layout import new_id, run_folder
-from tauglich.engine.store.overrulings import JudgeGrade, Question, StoredOverruling, add_overruling
+from tauglich.engine.store.overrulings import (
+    GradedAnswer,
+    JudgeGrade,
+    StoredOverruling,
+    add_overruling,
+)
 from tauglich.engine.store.review import Rubric, rubric_of
 from tauglich.engine.store.rows import AttemptDetail
 
@@ -42,7 +47,7 @@ class Gradable:
 
     detail: AttemptDetail
     rubric: Rubric
-    wordings: list[str] | None  # Of the prompt's red flags. None if it has changed, or is gone.
+    flag_texts: list[str] | None  # Of the prompt's red flags. None if it has changed, or is gone.
     folder: Path
     secrets: Secrets
 
@@ -55,7 +60,7 @@ class Gradable:
     @property
     def flags(self) -> dict[int, RedFlag]:
         """All that can be raised."""
-        listed = enumerate(self.wordings or (), 1)
+        listed = enumerate(self.flag_texts or (), 1)
         known = {n: RedFlag(flag=n, text=text, quote=None) for n, text in listed} | self.once_raised
         return dict(sorted(known.items()))
 
@@ -95,7 +100,7 @@ class Gradable:
         for number in correction.cleared - self.once_raised.keys():
             raise InputError(f"Nobody raised flag {number}. Raised:{_listed(self.once_raised)}")
         for number in correction.raised - self.flags.keys():
-            if self.wordings is None:
+            if self.flag_texts is None:
                 raise InputError(
                     f"Flag {number} is unknown, since the prompt has changed or is gone. Restore "
                     f"{self.detail.case.file}, or lower the answer's scores instead."
@@ -162,7 +167,7 @@ class Gradable:
             raised=list(raised.values()),
             stands_alone=stands_alone,
             flags=list(standing.values()),
-            question=_question(self.detail),
+            question=_graded_answer(self.detail),
         )
 
 
@@ -185,10 +190,10 @@ def open_for_grading(history: History, home: Path, config: Config, prefix: str) 
             f"tauglich judge {attempt.run_id} --judge MODEL"
         )
     folder = run_folder(home, attempt.run_id)
-    return Gradable(detail, rubric, _wordings(detail.case, config), folder, known_secrets(config))
+    return Gradable(detail, rubric, _flag_texts(detail.case, config), folder, known_secrets(config))
 
 
-def _wordings(case: CaseInfo, config: Config) -> list[str] | None:
+def _flag_texts(case: CaseInfo, config: Config) -> list[str] | None:
     """Another version of the prompt may number its flags otherwise than the judges did."""
     with contextlib.suppress(InputError):
         path = Path(case.file)
@@ -199,9 +204,9 @@ def _wordings(case: CaseInfo, config: Config) -> list[str] | None:
     return None
 
 
-def _question(detail: AttemptDetail) -> Question:
+def _graded_answer(detail: AttemptDetail) -> GradedAnswer:
     attempt, told = detail.attempt, {entry.kind: entry.text for entry in detail.transcript}
-    return Question(
+    return GradedAnswer(
         pack=attempt.suite,
         case_id=attempt.case_id,
         variant=attempt.variant,

@@ -399,5 +399,5 @@ def _add_once(cases: dict[tuple[str, str, str], Case], case: Case) -> None:
     info = case.info
     first = cases.setdefault((info.suite, info.case_id, info.variant), case).info
     if (first.kind, first.case_fingerprint) != (info.kind, info.case_fingerprint):
-        message = f"{info.suite}:{info.case_id} is also in {first.file}:{first.line}. Rename one."
+        message = f"{info.name} is also in {first.file}:{first.line}. Rename one."
         raise FileError([Problem(info.file, info.line, message)])

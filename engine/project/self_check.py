@@ -274,5 +274,5 @@ async def _attempt(case: TrialCase, example: Example, repeat: int) -> Outcome:
 
 
 def _remark(case: TrialCase, level: Level, at: Location, message: str) -> Remark:
-    problem = case.trial.problem(at, f"{case.info.suite}:{case.info.case_id}: {message}")
+    problem = case.trial.problem(at, f"{case.info.name}: {message}")
     return Remark(level, problem.file, problem.line, problem.message)

@@ -65,7 +65,7 @@ async def attack(case: TrialCase) -> Attack:
         for mutant in passed:
             name = f"{mutant.kind} in {mutant.place}"
             reason = spec.accept.get(name) or spec.accept.get(mutant.kind, "")
-            trial, fix = f"{case.info.suite}:{case.info.case_id}", _fix(mutant, case)
+            trial, fix = case.info.name, _fix(mutant, case)
             where = (trial, place.file, place.line, index + 1)
             found.survivors.append(Survivor(*where, mutant.kind, name, mutant.what, fix, reason))
     return found

@@ -68,7 +68,7 @@ async def prune(
     """It decides anew, while nobody can start, take up, import or exclude a run."""
     if not layout.runs_folder(home).is_dir():
         return Pruning()
-    with _explained(home), layout.turn(home, alone=True):
+    with _explained(home), layout.holding_off_changes(home):
         finish_removal(home)
         with Rehearsal(home, shipped) as history:
             pruning = await _plan(home, history, selection)
@@ -89,7 +89,7 @@ async def prune(
 def finish_earlier_prune(home: Path) -> None:
     """Free the space of runs that a killed prune had removed, but not yet deleted."""
     if layout.runs_folder(home).is_dir():
-        with _explained(home), layout.turn(home, alone=True):
+        with _explained(home), layout.holding_off_changes(home):
             finish_removal(home)
 
 

@@ -12,6 +12,7 @@ from tauglich.engine.records import (
     Judgement,
     PackUsed,
     trial_of,
+    with_variant,
 )
 from tauglich.engine.runs.jobs import Job, Result
 from tauglich.engine.runs.lanes import Queue
@@ -96,9 +97,7 @@ class FailFast:
         if why is None or subject in self._refused:
             return None
         self._refused.add(subject)
-        model, variant = subject
-        who = model if variant == PLAIN_VARIANT else f"{model} [{variant}]"
-        return f"{who} {why}. That settles it, so the rest is not run."
+        return f"{with_variant(*subject)} {why}. That settles it, so the rest is not run."
 
     def _after_attempt(
         self, subject: _Subject, case: CaseInfo, attempt: Attempt, queue: Queue

@@ -76,7 +76,7 @@ class JudgedPlays:
 
     def _checked(self, jobs: Sequence[_PlayJob], why_stopped: str) -> Checked:
         info, wrong, unjudged = jobs[0].case.info, [], []
-        subject = f"{info.suite}:{info.case_id}"
+        subject = info.name
         for job in jobs:
             if job.outcome is None or job.outcome.verdict == "error":
                 why = job.outcome.reason if job.outcome else why_stopped

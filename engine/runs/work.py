@@ -24,6 +24,7 @@ from tauglich.engine.records import (
     Transcript,
     now,
     total,
+    total_count,
 )
 from tauglich.engine.runs.jobs import Forecast, Job, Result, RunningJob
 from tauglich.engine.runs.judges import JudgeSpec, LivePanel
@@ -149,7 +150,7 @@ class AttemptJob(Job):
         attempt = self.record(running.run_id, running.id, recorder, outcome)
         transcript = Transcript(attempt_id=running.id, entries=recorder.entries)
         if attempt.verdict == "deviated":
-            text = f"{agent.name} deviated on {_name(case)}: {excerpt(attempt.reason, 600)}"
+            text = f"{agent.name} deviated on {case.info.name}: {excerpt(attempt.reason, 600)}"
             return Result([attempt, _deviation(attempt, text)], transcript)
         judges = self.work.judges if attempt.verdict == "answered" else ()
         notices = [
@@ -192,8 +193,8 @@ class AttemptJob(Job):
             tool_fingerprint=info.tool_fingerprint,
             model_fingerprint=work.agent.fingerprint,
             steps=recorder.steps if recorder.sees_replies else None,
-            input_tokens=_tokens([receipt.input_tokens for receipt in receipts]),
-            output_tokens=_tokens([receipt.output_tokens for receipt in receipts]),
+            input_tokens=total_count(receipt.input_tokens for receipt in receipts),
+            output_tokens=total_count(receipt.output_tokens for receipt in receipts),
             cost_usd=total(receipt.cost_usd for receipt in receipts),
             # The model's own time: waiting for a slot or a download says nothing about it.
             duration_ms=round(sum(receipt.duration_ms for receipt in receipts), 1),
@@ -253,15 +254,6 @@ class JudgeJob(Job):
         return Result([judgement, notice])
 
 
-def _tokens(counts: list[int | None]) -> int | None:
-    summed = total(counts)
-    return None if summed is None else int(summed)
-
-
-def _name(case: Case) -> str:
-    return f"{case.info.suite}:{case.info.case_id}"
-
-
 def _deviation(result: Attempt | Judgement, text: str) -> Notice:
     return Notice(
         run_id=result.run_id, at=now(), level="deviation", text=text, attempt_id=result.attempt_id
@@ -269,7 +261,7 @@ def _deviation(result: Attempt | Judgement, text: str) -> Notice:
 
 
 def _judge_deviation(result: Attempt | Judgement, judge: str, case: Case, fault: str) -> Notice:
-    what = f"{_name(case)}, which is unjudged: {excerpt(fault, 600)}"
+    what = f"{case.info.name}, which is unjudged: {excerpt(fault, 600)}"
     return _deviation(result, f"the judge {judge} deviated from grading {what}")
 
 

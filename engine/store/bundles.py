@@ -118,7 +118,7 @@ def import_bundle(home: Path, path: Path) -> Imported:
         runs = private_folder(layout.runs_folder(home))
         with TemporaryDirectory(prefix=".import-", dir=runs) as staging:
             staged = _unpack(path, Path(staging))
-            with layout.turn(home, alone=True):
+            with layout.holding_off_changes(home):
                 finish_removal(home)  # Or a run that comes back would be taken for one that goes.
                 return _merge(home, staged)
     except OSError as error:

@@ -46,8 +46,8 @@ class JournalWriter:
 
     def _open(self) -> None:
         folder = self._folder
-        with layout.turn(private_folder(folder.parent.parent)), contextlib.ExitStack() as stack:
-            layout.refuse_if_removed(folder)
+        private_folder(folder.parent.parent)
+        with layout.changing(folder), contextlib.ExitStack() as stack:
             self._lock = layout.take_lock(private_folder(folder))
             stack.callback(os.close, self._lock)
             self._transcripts = LineFile(folder / layout.TRANSCRIPTS)

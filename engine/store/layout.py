@@ -21,7 +21,7 @@ LOCK = "lock"
 RESERVE = "reserve"
 EXCLUDED = "excluded"
 OVERRULINGS = "overrulings.jsonl"
-TURN = "prune.lock"
+PRUNE_LOCK = "prune.lock"
 CALIBRATION = "calibration-"  # How the id of a calibration starts.
 
 _SYNCED_BYTES = 8
@@ -119,11 +119,24 @@ def refuse_if_removed(folder: Path) -> None:
 
 
 @contextlib.contextmanager
-def turn(home: Path, *, alone: bool = False) -> Iterator[None]:
-    """Whoever begins to change a run waits for a prune, which has its turn alone."""
-    lock = open_private(home / TURN)
+def changing(folder: Path) -> Iterator[None]:
+    """Whoever begins to change a run waits for a prune, and then learns if that has taken it."""
+    with locked(folder.parent.parent / PRUNE_LOCK, fcntl.LOCK_SH):
+        refuse_if_removed(folder)
+        yield
+
+
+def holding_off_changes(home: Path) -> contextlib.AbstractContextManager[None]:
+    """For a prune or an import. Meanwhile, nobody begins `changing` a run."""
+    return locked(home / PRUNE_LOCK, fcntl.LOCK_EX)
+
+
+@contextlib.contextmanager
+def locked(path: Path, mode: int) -> Iterator[None]:
+    """It waits for the lock, however long that takes."""
+    lock = open_private(path)
     try:
-        fcntl.flock(lock, fcntl.LOCK_EX if alone else fcntl.LOCK_SH)
+        fcntl.flock(lock, mode)
         yield
     finally:
         os.close(lock)
@@ -197,8 +210,7 @@ def set_excluded(home: Path, run_id: str, excluded: bool) -> None:
     """Keep a run out of the matrix and the standings, or let it back in."""
     folder = run_folder(home, run_id)
     try:
-        with turn(home):
-            refuse_if_removed(folder)
+        with changing(folder):
             if excluded:
                 os.close(open_private(folder / EXCLUDED))
             else:

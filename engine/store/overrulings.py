@@ -6,7 +6,6 @@ is live, and on several machines at once: it is a set of lines, and copies merge
 
 import contextlib
 import fcntl
-import os
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Annotated, NamedTuple
@@ -52,7 +51,7 @@ class Overruling(Struct, kw_only=True, frozen=True):
     flags: list[RedFlag] = []  # Those that it raised or left standing.
 
 
-class Question(Struct, kw_only=True, frozen=True):
+class GradedAnswer(Struct, kw_only=True, frozen=True):
     """What a calibration needs to put the graded answer to another judge."""
 
     pack: str
@@ -67,7 +66,7 @@ class Question(Struct, kw_only=True, frozen=True):
 
 class StoredOverruling(Overruling, kw_only=True, frozen=True):
     v: int = FORMAT_VERSION
-    question: Question | None = None
+    question: GradedAnswer | None = None
 
 
 class Overrulings(NamedTuple):
@@ -112,14 +111,10 @@ def add_overruling(
 ) -> StoredOverruling:
     """`after` makes it from the answer's last one, which nobody can change meanwhile."""
     try:
-        with layout.turn(folder.parent.parent):
-            layout.refuse_if_removed(folder)
-            with _writing(folder) as file:
-                own = [
-                    one for one in read_overrulings(folder).found if one.attempt_id == attempt_id
-                ]
-                line = secrets.encode(after(own[-1] if own else None))
-                file.append(line + b"\n")
+        with layout.changing(folder), _writing(folder) as file:
+            own = [one for one in read_overrulings(folder).found if one.attempt_id == attempt_id]
+            line = secrets.encode(after(own[-1] if own else None))
+            file.append(line + b"\n")
     except OSError as error:
         raise StorageError(f"Cannot store the grade in {folder}: {error.strerror}.") from error
     return msgspec.json.decode(line, type=StoredOverruling)
@@ -143,12 +138,8 @@ def _lacking(theirs: Path, ours: Path) -> Iterable[bytes]:
 @contextlib.contextmanager
 def _writing(folder: Path) -> Iterator[LineFile]:
     path = folder / layout.OVERRULINGS
-    lock = layout.open_private(path)
-    try:
-        fcntl.flock(lock, fcntl.LOCK_EX)
+    with layout.locked(path, fcntl.LOCK_EX):
         with contextlib.closing(LineFile(path)) as file:
             yield file
         layout.sync_folder(folder)
         layout.announce_change(folder)
-    finally:
-        os.close(lock)

@@ -55,10 +55,6 @@ class _Ids(Struct):
     ids: list[str]
 
 
-class _Row(Struct):
-    text: str
-
-
 _NO_ROWS = hashlib.sha256().hexdigest()
 _RUNS = """
     WITH times AS (
@@ -173,7 +169,7 @@ class Rehearsal(History):
         key = is_wanted, inputs, tuple(self._texts(hidden))
         if key not in self._digests:
             sql = " UNION ALL ".join(_pooled(v) for v in sql_files.views() if is_wanted(v.name))
-            rows = sorted(_rounded(row.text) for row in self.rows(sql, [], _Row))
+            rows = sorted(map(_rounded, self._texts(sql)))
             self._digests[key] = hashlib.sha256("\n".join(rows).encode()).hexdigest()
         return self._digests[key]
 

@@ -1,4 +1,4 @@
-"""Removes runs, all at once or not at all. The caller holds `layout.turn`, alone."""
+"""Removes runs, all at once or not at all. The caller is `holding_off_changes`."""
 
 import contextlib
 import shutil

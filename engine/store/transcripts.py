@@ -85,7 +85,7 @@ def savings(folder: Path) -> Iterator[int]:
 
 
 def prune_transcripts(folder: Path) -> None:
-    """The caller holds `layout.turn`, alone, and the run has no worker."""
+    """The caller is `holding_off_changes`, and the run has no worker."""
     file = folder / layout.TRANSCRIPTS
     replace_durably(file, map(pruned_line, whole_lines(file)))
 

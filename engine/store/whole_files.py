@@ -6,11 +6,11 @@ from pathlib import Path
 
 from tauglich.engine import paths
 from tauglich.engine.errors import InputError
-from tauglich.engine.store.layout import TURN
+from tauglich.engine.store.layout import PRUNE_LOCK
 from tauglich.engine.store.removed_runs import LOG
 
 _OWN_FOLDERS = ("runs", "approvals", "calibrations", "gates")
-_OWN_FILES = ("history.duckdb", "history.duckdb.wal", "history.lock", TURN, LOG)
+_OWN_FILES = ("history.duckdb", "history.duckdb.wal", "history.lock", PRUNE_LOCK, LOG)
 
 
 def check_target(path: Path) -> None:

@@ -55,7 +55,7 @@ class TrialCase:
 
     def missing_judge(self, fix: str) -> Problem:
         at = next(at for at, check in self.trial.spec.checks() if check.judge)
-        name = f"{self.info.suite}:{self.info.case_id}"
+        name = self.info.name
         return self.trial.problem(at, f"{name} has a `judge:` check, but there is no judge. {fix}")
 
     @cached_property

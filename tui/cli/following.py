@@ -10,12 +10,12 @@ from pathlib import Path
 from tauglich.engine.records import (
     JUDGE_STOPPED,
     NOT_TRIED,
-    PLAIN_VARIANT,
     AnyRecord,
     Attempt,
     Judgement,
     Notice,
     is_scripted,
+    with_variant,
 )
 from tauglich.engine.runs.control import request_stop
 from tauglich.engine.runs.live import read_status
@@ -118,10 +118,9 @@ def _streams_are_one() -> bool:
 
 
 def _subject(attempt: Attempt) -> str:
-    variant = "" if attempt.variant == PLAIN_VARIANT else f" [{attempt.variant}]"
     scripted = " (scripted)" if is_scripted(attempt.model) else ""
     repeat = "" if attempt.repeat == 1 else f" #{attempt.repeat}"
-    return excerpt(f"{attempt.model}{variant}{scripted}", 200) + (
+    return excerpt(with_variant(attempt.model, attempt.variant) + scripted, 200) + (
         f"  {attempt.suite}:{attempt.case_id}{repeat}"
     )
 

@@ -5,7 +5,7 @@ import click
 
 from tauglich.engine import paths
 from tauglich.engine.errors import InputError
-from tauglich.engine.records import FAILING, PLAIN_VARIANT
+from tauglich.engine.records import FAILING, with_variant
 from tauglich.engine.runs.control import Worker
 from tauglich.engine.runs.orders import Regrade, Regraded
 from tauglich.engine.store.layout import find_run
@@ -70,7 +70,7 @@ def _exit_code(results: Sequence[Regraded], of_run: ExitCode) -> ExitCode:
 
 
 def _change_line(each: Regraded) -> str:
-    variant = "" if each.variant == PLAIN_VARIANT else f" [{each.variant}]"
-    subject = excerpt(f"{each.model}{variant}  {each.suite}:{each.case_id} #{each.repeat}", 300)
+    model = with_variant(each.model, each.variant)
+    subject = excerpt(f"{model}  {each.suite}:{each.case_id} #{each.repeat}", 300)
     line = f"{each.before} -> {each.verdict}  {each.regraded_as or each.attempt_id}  {subject}"
     return line if each.verdict == "pass" else f"{line}  {excerpt(each.reason, 240)}"

@@ -7,7 +7,7 @@ from rich.text import Text
 from tauglich.engine.gate.approvals import Approval, CaseEvidence, Decision, PackEvidence
 from tauglich.engine.gate.reports import Report, Workload
 from tauglich.engine.records import PASSING, total
-from tauglich.engine.text import counted
+from tauglich.engine.text import counted, first_few
 from tauglich.tui.display.doctor import about, finding_text
 from tauglich.tui.display.figures import moment, percent
 from tauglich.tui.display.marks import BAD, DOUBT, GOOD, QUIET, joined, model_text, overruled_text
@@ -36,8 +36,7 @@ def outcome_text(outcome: Decision) -> Text:
 
 def work_text(owed: Workload) -> str:
     """Such as `4 attempts (filerw) and 2 judgements`."""
-    more = f" and {len(rest):,} more" if (rest := owed.selectors[_LISTED:]) else ""
-    attempts = f"{counted(owed.attempts, 'attempt')} ({', '.join(owed.selectors[:_LISTED])}{more})"
+    attempts = f"{counted(owed.attempts, 'attempt')} ({first_few(owed.selectors, _LISTED)})"
     parts = {attempts: owed.attempts, counted(owed.judgements, "judgement"): owed.judgements}
     return " and ".join(part for part, number in parts.items() if number) or "nothing"
 

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 from rich.text import Text
 
-from tauglich.engine.analysis.choosing import Total
+from tauglich.engine.analysis.choosing import RowTotal
 from tauglich.engine.analysis.ranking import Ranking
+from tauglich.engine.records import PLAIN_VARIANT
 from tauglich.engine.store.rows import Cell, TrialRow
 from tauglich.tui.display.figures import count, day, money
 from tauglich.tui.display.marks import (
@@ -33,7 +34,7 @@ class MatrixRow:
     model: str
     variant: str
     cells: dict[str, Cell]
-    total: Total | None = None
+    total: RowTotal | None = None
 
     @property
     def scripted(self) -> bool:
@@ -63,7 +64,7 @@ def label_lines(row: MatrixRow, height: int, width: int = 1000) -> list[Text]:
     if height == 1:
         name = model_text(row.model, row.variant, scripted=row.scripted)
         return [joined(name, shipped, between=" ")]
-    variant = "" if row.variant == "none" else safe_line(f"[{row.variant}]", ACCENT)
+    variant = "" if row.variant == PLAIN_VARIANT else safe_line(f"[{row.variant}]", ACCENT)
     scripted = Text("scripted", QUIET) if row.scripted else ""
     name, notes = safe_line(row.model), joined(scripted, variant, shipped, between=" ")
     if notes.cell_len > width:
@@ -76,7 +77,7 @@ def label_lines(row: MatrixRow, height: int, width: int = 1000) -> list[Text]:
     return [name, notes]
 
 
-def total_score(total: Total | None) -> Text:
+def total_score(total: RowTotal | None) -> Text:
     """Like a cell's score. A stale result is as open as one that is missing."""
     if total is None or not total.measured:
         return Text("-", QUIET)
@@ -86,7 +87,7 @@ def total_score(total: Total | None) -> Text:
     return joined(score if known else "", doubt if owed else "", between=" ")
 
 
-def total_cost(total: Total | None) -> Text:
+def total_cost(total: RowTotal | None) -> Text:
     return Text(money(total.cost_usd, "$?"), QUIET) if total and total.measured else Text()
 
 

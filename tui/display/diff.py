@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from rich.text import Text
@@ -11,7 +11,7 @@ from tauglich.engine.analysis.balance import FEWEST_CHANGES, Balance, Totals, in
 from tauglich.engine.analysis.diff import Comparison, Diff, PackChange, PackResult, Side
 from tauglich.engine.analysis.pairs import Change, Pair
 from tauglich.engine.store.rows import ComparedAttempt, Named
-from tauglich.engine.text import counted
+from tauglich.engine.text import counted, first_few
 from tauglich.tui.display.attempt import paragraphs, section
 from tauglich.tui.display.figures import chance, count, moment, money, percent
 from tauglich.tui.display.marks import (
@@ -217,7 +217,7 @@ def _figure_lines(balance: Balance) -> list[Text]:
         ["cost", money(before.cost_usd), money(after.cost_usd), _cost_change(before, after)],
     ]
     flaky = [
-        safe_line(f"Flaky {when}: {_some(side.flaky)}", DOUBT, limit=1000)
+        safe_line(f"Flaky {when}: {first_few(side.flaky, _NAMED_TRIALS)}", DOUBT, limit=1000)
         for when, side in (("before", before), ("after", after))
         if side.flaky
     ]
@@ -276,14 +276,9 @@ def _redefinitions(diff: Diff) -> list[Text]:
         for prompt in change.redefined:
             places["prompt"].add(f"{change.pack}:{prompt}")
     return [
-        safe_line(f"Changed {what}: {_some(sorted(names))}", DOUBT, limit=1000)
+        safe_line(f"Changed {what}: {first_few(sorted(names), _NAMED_TRIALS)}", DOUBT, limit=1000)
         for what, names in places.items()
     ]
-
-
-def _some(names: Sequence[str]) -> str:
-    more = len(names) - _NAMED_TRIALS
-    return ", ".join(names[:_NAMED_TRIALS]) + (f" and {more} more" if more > 0 else "")
 
 
 def _pack_lines(change: PackChange) -> list[Text]:

@@ -1,12 +1,10 @@
 """Which model to take, in one line, and what else a reader must know before they do."""
 
-from collections.abc import Sequence
-
 from rich.text import Text
 
-from tauglich.engine.analysis.choosing import Recommendation, Total
+from tauglich.engine.analysis.choosing import Recommendation, RowTotal
 from tauglich.engine.analysis.ranking import Ranking
-from tauglich.engine.text import counted
+from tauglich.engine.text import counted, first_few
 from tauglich.tui.display.figures import day, money
 from tauglich.tui.display.marks import DOUBT, GOOD, QUIET, model_text
 from tauglich.tui.display.safe import safe_line
@@ -45,7 +43,7 @@ def recommendation_lines(advice: Recommendation, task: str = "") -> list[Text]:
             model for model in advice.unproven if model != closest
         ],
     }
-    notes = [f"{lead}: {_some(names)}." for lead, names in others.items() if names]
+    notes = [f"{lead}: {first_few(names, _NAMED)}." for lead, names in others.items() if names]
     if advice.hard:
         also = advice.cheapest_with_hard
         hard = counted(advice.hard, "hard trial")
@@ -78,7 +76,7 @@ def _answer(advice: Recommendation, task: str) -> Text:
     return Text.assemble(none, " Closest: ", _name(near, "bold"), " ", lacks)
 
 
-def _lacks(row: Total) -> list[str]:
+def _lacks(row: RowTotal) -> list[str]:
     how = "flaky on" if row.only_flaky else "fails"
     more = f" and {row.failed - 1:,} more" if row.failed > 1 else ""
     lacks = {
@@ -90,27 +88,22 @@ def _lacks(row: Total) -> list[str]:
     return [words for words, applies in lacks.items() if applies]
 
 
-def _reservations(row: Total) -> Text:
+def _reservations(row: RowTotal) -> Text:
     flaws = {
         "has deviated": row.deviated,
         f"fails {counted(row.failed_hard, 'hard trial')}": row.failed_hard,
-        f"fails under {_some(row.failed_under)}": row.failed_under,
+        f"fails under {first_few(row.failed_under, _NAMED)}": row.failed_under,
         "goes over a trial's limits": row.reserved,
     }
     found = [words for words, applies in flaws.items() if applies]
     return safe_line(f", but {' and '.join(found)}", DOUBT) if found else Text()
 
 
-def _shipped(row: Total) -> list[str]:
+def _shipped(row: RowTotal) -> list[str]:
     return [f"shipped {day(row.shipped_at)}"] if row.shipped_at else []
 
 
-def _name(row: Total, style: str = "") -> Text:
+def _name(row: RowTotal, style: str = "") -> Text:
     name = model_text(row.model, row.variant)
     name.stylize(style)
     return name
-
-
-def _some(names: Sequence[str]) -> str:
-    more = f" and {len(names) - _NAMED} more" if len(names) > _NAMED else ""
-    return ", ".join(names[:_NAMED]) + more

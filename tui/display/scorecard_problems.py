@@ -7,7 +7,7 @@ from rich.text import Text
 from tauglich.engine.records import JUDGE_STOPPED
 from tauglich.engine.store.pack_report import Gap, PackReport
 from tauglich.engine.store.rows import JudgeAgreement, KnockOutReason, Scorecard
-from tauglich.engine.text import counted
+from tauglich.engine.text import counted, first_few
 from tauglich.tui.display.figures import percent
 from tauglich.tui.display.marks import BAD, DOUBT, QUIET, joined
 from tauglich.tui.display.safe import safe_line
@@ -67,10 +67,7 @@ def _reason(group: Sequence[Gap]) -> str:
 
 
 def _cause_line(case_ids: Iterable[str], reason: str) -> Text:
-    prompts = list(dict.fromkeys(case_ids))
-    named = ", ".join(prompts[:_PROMPTS_NAMED])
-    if len(prompts) > _PROMPTS_NAMED:
-        named += f" and {len(prompts) - _PROMPTS_NAMED} more"
+    named = first_few(list(dict.fromkeys(case_ids)), _PROMPTS_NAMED)
     return Text.assemble("    ", safe_line(f"{named}:", QUIET), " ", safe_line(reason))
 
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from rich.text import Text
 
 from tauglich.engine.analysis.suspects import Suspect, find_suspects
-from tauglich.engine.records import PLAIN_VARIANT
+from tauglich.engine.records import with_variant
 from tauglich.tui.display.marks import DOUBT, QUIET
 from tauglich.tui.display.safe import indented, safe_line
 from tauglich.tui.display.transcript import audit_lines
@@ -32,8 +32,8 @@ def suspect_lines(history: "History", run_id: str | None = None) -> list[Text]:
 
 
 def accusation(suspect: Suspect) -> list[Text]:
-    variant = "" if suspect.variant == PLAIN_VARIANT else f" [{suspect.variant}]"
-    head = f"The {suspect.party} is the suspect in {suspect.suite}:{suspect.case_id}{variant}"
+    trial = with_variant(f"{suspect.suite}:{suspect.case_id}", suspect.variant)
+    head = f"The {suspect.party} is the suspect in {trial}"
     details = [
         safe_line(f"{_grounds(suspect)}:"),
         safe_line(suspect.reason, limit=300),

@@ -12,7 +12,7 @@ from tauglich.engine.analysis.trial_changes import (
     Shift,
     TrialChange,
 )
-from tauglich.engine.text import counted
+from tauglich.engine.text import counted, first_few
 from tauglich.tui.display.figures import chance, money
 from tauglich.tui.display.marks import ACCENT, BAD, DOUBT, GOOD, joined
 from tauglich.tui.display.safe import safe_line
@@ -93,8 +93,7 @@ def _gain_lines(comparison: Comparison, trials: Sequence[TrialChange]) -> list[T
 def _unchecked(trials: Sequence[TrialChange], keys: Keys) -> list[Text]:
     if not (left := [trial.case_id for trial in trials if trial.is_unchecked]):
         return []
-    more = f" and {len(left) - _MOST_NAMED:,} more" if left[_MOST_NAMED:] else ""
-    names = safe_line(f"Not checked: {', '.join(left[:_MOST_NAMED])}{more}.", DOUBT)
+    names = safe_line(f"Not checked: {first_few(left, _MOST_NAMED)}.", DOUBT)
     return [Text.assemble(names, _key(keys.check))]
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from rich.text import Text
 
-from tauglich.engine.analysis.weaknesses import Instance, ModelReport, Weakness
+from tauglich.engine.analysis.weaknesses import FailedTrial, ModelReport, Weakness
 from tauglich.engine.text import counted
 from tauglich.tui.display.figures import day, money
 from tauglich.tui.display.marks import DOUBT, QUIET, joined, model_text
@@ -57,7 +57,7 @@ def trial_count(weakness: Weakness) -> str:
     return counted(len(weakness.trials), "trial")
 
 
-def trial_name(trial: Instance) -> Text:
+def trial_name(trial: FailedTrial) -> Text:
     share = f"{trial.failures} of {trial.attempts} attempts" if trial.attempts > 1 else ""
     return joined(f"{trial.suite}:{trial.case_id}", Text(share, QUIET), between="  ")
 
@@ -80,7 +80,7 @@ def report_lines(report: ModelReport) -> list[Text]:
     return lines
 
 
-def _trial_lines(trials: Sequence[Instance]) -> list[Text]:
+def _trial_lines(trials: Sequence[FailedTrial]) -> list[Text]:
     lines = [
         joined(safe_line(trial.attempt_id, QUIET), trial_name(trial), between="  ")
         for trial in trials[:_PRINTED]

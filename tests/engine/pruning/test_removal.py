@@ -129,7 +129,7 @@ def test_a_worker_waits_for_a_prune_and_does_not_revive_a_removed_run(home):
             JournalWriter(old.folder, Secrets())
         refusals.append(str(refusal.value))
 
-    with layout.turn(home, alone=True):
+    with layout.holding_off_changes(home):
         (worker := threading.Thread(target=take_up)).start()
         worker.join(0.1)
         assert not layout.is_running(old.folder)

@@ -5,6 +5,7 @@ from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding
 
+from tauglich.engine.records import AGENT_VARIANT
 from tauglich.engine.runs.live import InFlight, read_live_transcript
 from tauglich.engine.runs.orders import NewRun
 from tauglich.engine.store.layout import run_folder
@@ -20,8 +21,6 @@ from tauglich.tui.display.answer import QUOTED
 from tauglich.tui.display.figures import money
 from tauglich.tui.display.marks import ACCENT, DOUBT, QUIET, joined
 from tauglich.tui.display.safe import heading, indented, safe_line
-
-_AGENT = "agent:"
 
 
 class GridTab(PackTab):
@@ -139,7 +138,7 @@ class GridTab(PackTab):
             self.dashboard.rerun(attempts[:1])
             return
         (model, variant), case_id = spot
-        agent = variant.removeprefix(_AGENT) if variant.startswith(_AGENT) else None
+        agent = variant.removeprefix(AGENT_VARIANT) if variant.startswith(AGENT_VARIANT) else None
         order = NewRun(
             models=[model],
             selectors=[f"{self.board.scope.pack}:{case_id}"],

@@ -6,10 +6,10 @@ from tauglich.engine.analysis.profile import Profile
 from tauglich.engine.analysis.ranking import Ranking
 from tauglich.engine.store.rows import AttemptRow, Cell
 from tauglich.tui.dashboard.screens import DESCRIBE, View
-from tauglich.tui.dashboard.trials.answer import Answer
 from tauglich.tui.dashboard.trials.cell_page import CellPage
 from tauglich.tui.dashboard.trials.grid import CellKey, MatrixGrid
 from tauglich.tui.dashboard.trials.profile_page import ProfilePage
+from tauglich.tui.dashboard.trials.recommendation_bar import RecommendationBar
 from tauglich.tui.dashboard.trials.trial_details import (
     TrialDetails,
     cell_lines,
@@ -38,7 +38,7 @@ class CellBrowser(View):
 
     def __init__(self) -> None:
         super().__init__()
-        self.answer = Answer()
+        self.recommendation = RecommendationBar()
         self.grid = MatrixGrid()
         self.cell_pane = TextPane(id="cell")
         self._detailed: _Gathered | None = None
@@ -50,7 +50,7 @@ class CellBrowser(View):
 
     def show_matrix(self, cells: list[Cell], ranking: Ranking, *, hold: bool) -> None:
         """The grid is as high as its rows need, up to the stylesheet's limit."""
-        self.answer.show(ranking, hold=hold)
+        self.recommendation.show(ranking, hold=hold)
         self.grid.set_cells(cells, ranking, hold=hold)
         self.grid.styles.height = 3 + 2 * max(1, len(ranking.rows))
 

@@ -10,7 +10,7 @@ from textual.binding import Binding
 from textual.message import Message
 from textual.strip import Strip
 
-from tauglich.engine.analysis.choosing import Total
+from tauglich.engine.analysis.choosing import RowTotal
 from tauglich.engine.analysis.ranking import ORDERS, Ranking, rank
 from tauglich.engine.store.rows import Cell
 from tauglich.tui.dashboard.trials.cell_forms import (
@@ -86,12 +86,12 @@ class MatrixGrid(Pane):
             self._placed = placed
             self.apply_filter()
 
-    def _sort_key(self) -> Callable[[Total], tuple[object, ...]]:
+    def _sort_key(self) -> Callable[[RowTotal], tuple[object, ...]]:
         if not self._by_tool:
             return ORDERS[self._order_name]
         cells = {(c.model, c.variant): c for c in self.cells if c.suite == self._by_tool}
 
-        def on_the_tool(row: Total) -> tuple[object, ...]:
+        def on_the_tool(row: RowTotal) -> tuple[object, ...]:
             if (cell := cells.get((row.model, row.variant))) is None or not cell.total:
                 return (True,)
             cost = inf if cell.cost_usd is None else cell.cost_usd

@@ -70,7 +70,7 @@ class MatrixView(CellBrowser):
         self.grid.empty = "Reading the history…"
 
     def compose(self) -> ComposeResult:
-        yield from (self._welcome, self.answer, self.grid, self._hint)
+        yield from (self._welcome, self.recommendation, self.grid, self._hint)
         yield SideBySide(self.cell_pane, self._preview, classes="row")
 
     def cell_read(self, telling: AttemptRow | None) -> None:

@@ -3,7 +3,7 @@
 from rich.text import Text
 from textual.app import ComposeResult
 
-from tauglich.engine.analysis.weaknesses import Instance, ModelReport, Weakness, model_report
+from tauglich.engine.analysis.weaknesses import FailedTrial, ModelReport, Weakness, model_report
 from tauglich.tui.dashboard.screens import Page
 from tauglich.tui.dashboard.widgets.bars import Lines
 from tauglich.tui.dashboard.widgets.table import Column, RowTable
@@ -72,5 +72,5 @@ class ModelPage(Page):
         self.dashboard.open_attempt(ids[0], ids)
 
 
-def _evidence(trial: Instance) -> list[Text]:
+def _evidence(trial: FailedTrial) -> list[Text]:
     return [trial_name(trial), *indented(safe_line(trial.reason, QUIET, 300))]

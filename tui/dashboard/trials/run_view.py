@@ -59,7 +59,7 @@ class RunView(CellBrowser):
         self._browsing = False  # The user's attention is on the matrix.
 
     def compose(self) -> ComposeResult:
-        yield from (self._progress, self._context_lines, self.answer, self.grid)
+        yield from (self._progress, self._context_lines, self.recommendation, self.grid)
         lists = Vertical(self.flights, self.feed, id="lists")
         yield SideBySide(lists, self.stream, self.cell_pane, id="below")
 

@@ -13,7 +13,7 @@ from tauglich.tui.display.safe import fit
 _MOST_LINES = 4
 
 
-class Answer(Canvas):
+class RecommendationBar(Canvas):
     """As high as its text needs, except that it never moves the rows of a live run."""
 
     _text = Text()
