@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 
 
 @contextlib.asynccontextmanager
-async def tunnel(server):
+async def tunnel(server, tls=None):
     """Gives the proxy's address, and all the bytes that clients send it."""
     passed = bytearray()
 
@@ -26,5 +26,5 @@ async def tunnel(server):
         writer.write(b"HTTP/1.1 200 Connected\r\n\r\n")
         return await asyncio.gather(pump(reader, onward, passed), pump(answers, writer, []))
 
-    async with await asyncio.start_server(serve, "127.0.0.1", 0) as listener:
+    async with await asyncio.start_server(serve, "127.0.0.1", 0, ssl=tls) as listener:
         yield f"127.0.0.1:{listener.sockets[0].getsockname()[1]}", passed

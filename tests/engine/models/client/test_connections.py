@@ -1,6 +1,7 @@
 """Proxies, private authorities, redirects, and where keys must not end up."""
 
 import asyncio
+import contextlib
 import gzip
 import json
 import random
@@ -70,6 +71,39 @@ async def test_https_is_tunnelled_through_a_proxy_that_never_sees_the_key(tls, t
     [seen] = server.requests
     assert KEY in seen.headers["authorization"] and "proxy-authorization" not in seen.headers
     assert passed.startswith(b"CONNECT 127.0.0.1:") and KEY.encode() not in passed
+
+
+async def test_the_proxy_itself_may_speak_tls(tls, tmp_path):
+    with Server(tls=tls) as server:
+        async with tunnel(server, tls) as (address, passed), ModelPool() as pool:
+            proxy, bundle = f"https://u:p@{address}", str(tmp_path / "ca.pem")
+            model = pool.model(spec_at(server.url, proxy=proxy, ca_bundle=bundle))
+            for _ in range(2):
+                assert (await model.complete(question(), Draft())).text == "ok"
+    assert passed.count(b"CONNECT 127.0.0.1:") == 1
+
+
+@pytest.mark.parametrize("start", [b"", b"HTTP/1.1 200 OK\r\ncontent-length: 99\r\n\r\n{"])
+async def test_a_cancelled_request_hangs_up_so_that_the_model_stops(start):
+    asked, hung_up = asyncio.Event(), asyncio.Event()
+
+    async def serve(reader, writer):
+        await reader.readuntil(b"What time is it?")
+        writer.write(start)
+        await asyncio.sleep(0.01)
+        asked.set()
+        with contextlib.closing(writer), contextlib.suppress(OSError):
+            await reader.read()
+        hung_up.set()
+
+    async with await asyncio.start_server(serve, "127.0.0.1", 0) as listener, ModelPool() as pool:
+        model = pool.model(spec_at(f"http://127.0.0.1:{listener.sockets[0].getsockname()[1]}"))
+        request = asyncio.create_task(model.complete(question(), Draft()))
+        await asked.wait()
+        request.cancel()
+        await asyncio.wait([request])
+        await hung_up.wait()
+    assert request.cancelled()
 
 
 @pytest.mark.parametrize("status", [301, 302, 307, 308])
