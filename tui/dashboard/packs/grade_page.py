@@ -11,11 +11,10 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 
 from tauglich.engine.store.rows import JudgementRow
+from tauglich.tui.dashboard.packs.answer_panes import AnswerPanes
 from tauglich.tui.dashboard.packs.answers import Answer, answer_of
-from tauglich.tui.dashboard.screens import Page, SideBySide
+from tauglich.tui.dashboard.screens import Page
 from tauglich.tui.dashboard.widgets.table import Column, RowTable
-from tauglich.tui.dashboard.widgets.text_pane import TextPane
-from tauglich.tui.display.answer import QUOTED
 from tauglich.tui.display.marks import ACCENT, QUIET, model_text
 from tauglich.tui.display.safe import safe_line
 from tauglich.tui.display.scores import BEST_SCORE
@@ -83,12 +82,11 @@ class GradePage(Page):
             Column("you    ", _yours),
         ]
         self._form = _Form(columns, title="Your grade", id="grade-form")
-        self._text = TextPane("Answer", id="answer")
-        self._grading = TextPane("Grading", id="grading")
+        self._panes = AnswerPanes()
 
     def body(self) -> ComposeResult:
         yield self._form
-        yield SideBySide(self._text, self._grading, classes="below")
+        yield self._panes
 
     def on_mount(self) -> None:
         self.read(self._open, self._opened, self._refused)
@@ -112,9 +110,7 @@ class GradePage(Page):
         self._fields = _fields(self._answer)
         self._form.set_rows(self._fields)
         self._form.move_to(id(next((f for f in self._fields if "⚑" in f.judges), None)))
-        self._text.show(shown.text)
-        self._text.reveal(QUOTED)
-        self._grading.show(shown.grading)
+        self._panes.show(shown)
         self.refresh_bindings()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:

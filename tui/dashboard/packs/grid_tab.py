@@ -10,13 +10,12 @@ from tauglich.engine.runs.live import InFlight, read_live_transcript
 from tauglich.engine.runs.orders import NewRun
 from tauglich.engine.store.layout import run_folder
 from tauglich.engine.text import counted, excerpt
+from tauglich.tui.dashboard.packs.answer_panes import AnswerPanes
 from tauglich.tui.dashboard.packs.answers import Answer, read_answer
 from tauglich.tui.dashboard.packs.compare_page import compare
 from tauglich.tui.dashboard.packs.grade_page import GRADE, GradePage
 from tauglich.tui.dashboard.packs.grid import PromptGrid, Spot
 from tauglich.tui.dashboard.packs.results import PackResults, PackTab
-from tauglich.tui.dashboard.screens import SideBySide
-from tauglich.tui.dashboard.widgets.text_pane import TextPane
 from tauglich.tui.display.answer import QUOTED
 from tauglich.tui.display.figures import money
 from tauglich.tui.display.marks import ACCENT, DOUBT, QUIET, joined
@@ -34,15 +33,14 @@ class GridTab(PackTab):
     def __init__(self) -> None:
         super().__init__()
         self._grid = PromptGrid()
-        self._text = TextPane(id="answer")
-        self._grading = TextPane("Grading", id="grading")
+        self._panes = AnswerPanes(title="")
         self._flights: dict[Spot, tuple[str, InFlight]] = {}
         self._answer: Answer | None = None
         self._shown: Spot | None = None
 
     def compose(self) -> ComposeResult:
         yield self._grid
-        yield SideBySide(self._text, self._grading, classes="below")
+        yield self._panes
 
     def show(self, board: PackResults) -> None:
         super().show(board)
@@ -98,7 +96,7 @@ class GridTab(PackTab):
         )
         self._fill(spot, title, answer.text, answer.grading)
         if before is None or before.detail != answer.detail:
-            self._text.reveal(QUOTED)
+            self._panes.text.reveal(QUOTED)
 
     def _fill(
         self,
@@ -110,9 +108,9 @@ class GridTab(PackTab):
         follow: bool = False,
     ) -> None:
         keep, self._shown = spot == self._shown, spot
-        self._text.set_title(title)
-        self._text.show(text, keep=keep, follow=follow)
-        self._grading.show(grading, keep=keep)
+        self._panes.text.set_title(title)
+        self._panes.text.show(text, keep=keep, follow=follow)
+        self._panes.grading.show(grading, keep=keep)
 
     @on(PromptGrid.Selected)
     def _open(self) -> None:

@@ -4,13 +4,11 @@ from textual import on
 from textual.app import ComposeResult
 
 from tauglich.engine.store.review import ReviewRow, review_queue
+from tauglich.tui.dashboard.packs.answer_panes import AnswerPanes
 from tauglich.tui.dashboard.packs.answers import Answer, answer_of
 from tauglich.tui.dashboard.packs.grade_page import GRADE, GradePage
 from tauglich.tui.dashboard.packs.results import PackResults, PackTab
-from tauglich.tui.dashboard.screens import SideBySide
 from tauglich.tui.dashboard.widgets.table import Column, RowTable
-from tauglich.tui.dashboard.widgets.text_pane import TextPane
-from tauglich.tui.display.answer import QUOTED
 from tauglich.tui.display.marks import joined, model_text
 from tauglich.tui.display.overrulings import concern_text, votes_text
 
@@ -36,13 +34,11 @@ class ReviewTab(PackTab):
             empty="No answer waits for a review. Red flags and disputes among judges come here.",
             id="review",
         )
-        self._text = TextPane("Answer", id="answer")
-        self._grading = TextPane("Grading", id="grading")
-        self._shown: str | None = None
+        self._panes = AnswerPanes()
 
     def compose(self) -> ComposeResult:
         yield self._table
-        yield SideBySide(self._text, self._grading, classes="below")
+        yield self._panes
 
     def show(self, board: PackResults) -> None:
         super().show(board)
@@ -60,17 +56,11 @@ class ReviewTab(PackTab):
         if row := self._table.current:
             self.read(lambda history: answer_of(history.attempt(row.attempt_id)), self._arrived)
         else:
-            self._text.show([])
-            self._grading.show([])
+            self._panes.show(None)
 
     def _arrived(self, answer: Answer) -> None:
-        row, attempt_id = self._table.current, answer.detail.attempt.attempt_id
-        if row and row.attempt_id == attempt_id:
-            keep, self._shown = self._shown == attempt_id, attempt_id
-            self._text.show(answer.text, keep=keep)
-            self._grading.show(answer.grading, keep=keep)
-            if not keep:
-                self._text.reveal(QUOTED)
+        if (row := self._table.current) and row.attempt_id == answer.detail.attempt.attempt_id:
+            self._panes.show(answer)
 
     @on(RowTable.Selected)
     def _open(self, event: RowTable.Selected) -> None:
