@@ -51,13 +51,15 @@ class Spare:
         self._turn = threading.RLock()
 
     def start(self) -> None:
-        with self._turn:
+        """It only saves time, so if it cannot start, each order gets a worker of its own."""
+        with self._turn, contextlib.suppress(OSError):
             self.close()
+            self._inherited = _inheritance()
             ours, theirs = socket.socketpair()
-            with theirs:
+            with ours, theirs:
                 streams = theirs.fileno(), subprocess.DEVNULL, subprocess.DEVNULL
                 self._process = _launch(self._home, streams, "--spare")
-            self._requests, self._inherited = ours, _inheritance()
+                self._requests = ours.dup()
 
     def fork(self, streams: Sequence[int]) -> bool:
         """Have a worker start on these standard streams, and tell whether one will."""

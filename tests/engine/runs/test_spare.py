@@ -79,3 +79,12 @@ def test_only_a_run_outlives_a_front_end_that_is_killed(home, monkeypatch):
         assert verdicts(home, run_id) == ["pass"]
         assert len(server.requests) == 1
     wait_for(lambda: not processes())
+
+
+def test_a_spare_that_cannot_start_leaves_the_orders_to_ordinary_workers(home, monkeypatch):
+    with contextlib.closing(control.Spare(home)) as spare:
+        with monkeypatch.context() as broken:
+            broken.setattr(sys, "executable", str(home / "gone"))
+            spare.start()
+        order = NewRun(models=["reference/careful"], selectors=["filerw"], dry_run=True)
+        assert control.submit(order, home, spare).attempts > 0
