@@ -25,6 +25,7 @@ from tauglich.engine.text import counted, excerpt
 NEW = "new"  # Forbids every number or date that the prompt does not give.
 IN_REMARK = "only in a remark"  # The label of a finding that caps nothing, and goes to the judge.
 
+NO_DEMANDS = {"dimension", "reads"}  # Each other key of a check demands something of the answer.
 _FORBIDDEN = " must not appear"
 _COUNTERS = {
     "sentence": layout.count_sentences,
@@ -94,7 +95,7 @@ class Check(Strict):
 
     @model_validator(mode="after")
     def _checks_something(self) -> Self:
-        kinds = [name for name in type(self).model_fields if name not in ("dimension", "reads")]
+        kinds = [name for name in type(self).model_fields if name not in NO_DEMANDS]
         if all(getattr(self, kind) is None for kind in kinds):
             raise ValueError(f"This checks nothing. Add one of: {', '.join(kinds)}.")
         return self

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from rich.text import Text
 
-from tauglich.engine.packs.checks import Check
+from tauglich.engine.packs.checks import NO_DEMANDS, Check
 from tauglich.engine.packs.loading import PackFile
 from tauglich.engine.packs.schema import Pack, Prompt
 from tauglich.engine.text import counted
@@ -76,7 +76,7 @@ def _marked(mark: str, style: str, flags: Iterable[str]) -> list[Text]:
 
 
 def _check_line(check: Check) -> Text:
-    demands = check.model_dump(mode="json", exclude={"dimension", "reads"}, exclude_none=True)
+    demands = check.model_dump(mode="json", exclude=NO_DEMANDS, exclude_none=True)
     words = (f"{key}: {json.dumps(value, ensure_ascii=False)}" for key, value in demands.items())
     reads = "reads the deliverable, " if check.reads == "deliverable" else ""
     return joined(", ".join(words), _line(f"({reads}caps {check.dimension})", QUIET), between=" ")
