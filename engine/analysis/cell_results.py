@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import filterfalse
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from tauglich.engine.analysis.rewordings import texts_by_tool
 from tauglich.engine.errors import InputError
 from tauglich.engine.records import is_selected
+from tauglich.engine.store.projects import is_built_in
 from tauglich.engine.store.rows import ComparedAttempt, TrialRow
 
 if TYPE_CHECKING:
@@ -39,15 +41,25 @@ def cell_results(history: "History", trials: list[TrialRow]) -> list[ComparedAtt
     return [r for r in results if r.case_id in shaping or texts.get(r.offered, latest) == latest]
 
 
-def default_trials(history: "History", suites: Iterable[str]) -> set[tuple[str, str]]:
+def default_trials(
+    history: "History", suites: Iterable[str], run_id: str | None
+) -> set[tuple[str, str]]:
     """Those that these tools run by default, also if nobody has yet. Each has its tool in front."""
     return {
         (suite, name)
         for suite in suites
-        for rows in [history.trials(suite=suite)]
-        for name, trial in trials_in(row.file for row in rows if row.source == "local").items()
+        for name, trial in trials_of_tool(history, suite, run_id).items()
         if trial.runs_by_default
     }
+
+
+def trials_of_tool(history: "History", suite: str, run_id: str | None) -> dict[str, TrialToday]:
+    """Also of a file that nobody has run, and of a run that the matrix here does not show."""
+    rows = [row for run in {None, run_id} for row in history.trials(suite=suite, run_id=run)]
+    # A project's tool may only share its name with a built-in one.
+    own = {each.file for each in history.defined_today if each.suite == suite}
+    files = {row.file for row in rows if row.source == "local"}
+    return trials_in(sorted(files.union(filterfalse(is_built_in, own))))
 
 
 def trials_in(files: Iterable[str]) -> dict[str, TrialToday]:

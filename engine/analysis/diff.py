@@ -96,6 +96,7 @@ class _Contents:
     """All that one side holds, by subject."""
 
     def __init__(self, history: "History", side: Side) -> None:
+        self.run_id = side.run_id
         self.results: dict[Subject, list[ComparedAttempt]] = defaultdict(list)
         self.cards: dict[Subject, list[Scorecard]] = defaultdict(list)
         self.plans: Sequence[PlannedCase | MetCase] = []
@@ -222,7 +223,7 @@ def _comparison(
         is_agent = any(each.variant.startswith(AGENT_VARIANT) for each in (one, other))
         changed = set() if is_agent else {result.suite for result in new.results[other]}
     changed = changed if one.model == other.model else set()
-    expected = old.planned[one] | new.planned[other] | default_trials(history, changed)
+    expected = old.planned[one] | new.planned[other] | default_trials(history, changed, new.run_id)
     trials = trial_changes(old.results[one], new.results[other], expected)
     return Comparison(
         old.names[one],

@@ -131,8 +131,9 @@ def _test(old: _Outcomes, new: _Outcomes) -> _Test:
     overall, paired = after.rate - before.rate, now.passes - was.passes
     if overall * paired > 0:
         return _Test(paired, max(fisher(before, after), fisher(was, now)))
-    only_one_fails = (before.rate == 1) != (after.rate == 1)
-    return _Test(paired or overall * only_one_fails, 1.0)
+    # Only one side has ever failed, or only one has ever passed.
+    is_one_sided = any((before.rate == end) != (after.rate == end) for end in (0, 1))
+    return _Test(paired or overall * is_one_sided, 1.0)
 
 
 def _to_settle(old: _Outcomes, new: _Outcomes) -> Repeats | None:

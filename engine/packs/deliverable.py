@@ -13,6 +13,7 @@ from tauglich.engine.packs.layout import is_rule
 _WORD = re.compile(r"[^\W\d_]{4,}")
 # A title or a subject line ends in none of these.
 _LEAD_IN_END = re.compile(r"[:.!?][*_]*\s*\Z")
+_ANNOUNCES = re.compile(r"\A\s*\w.*:[*_]*\s*\Z")  # One line of prose, unlike a section.
 
 
 def deliverable_of(answer: str, prompt: str) -> str:
@@ -30,20 +31,26 @@ def deliverable_of(answer: str, prompt: str) -> str:
 def _parts(answer: str) -> list[str]:
     """What lies between rules, code fences and the edges of block quotes. Some are empty."""
     parts: list[list[str]] = [[]]
+    fenced = is_ruled_off = False
     for quoted, lines in groupby(answer.strip().splitlines(), lambda line: line.startswith(">")):
         if parts[-1]:
             parts.append([])
         for line in lines:
-            if is_rule(line):
+            is_fence = is_rule(line) and line.lstrip()[0] in "`~"
+            fenced ^= is_fence
+            is_ruled_off = is_rule(line) and not (is_fence or fenced)
+            if is_fence or is_ruled_off:
                 parts.append([])
             else:
                 parts[-1].append(line.lstrip("> ") if quoted else line)
-    return ["\n".join(lines) for lines in parts]
+    # Nothing follows a closing rule. A closing fence keeps its place: what it holds is no remark.
+    return ["\n".join(lines) for lines in (parts[:-1] if is_ruled_off else parts)]
 
 
 def _is_remark(part: str, others: Sequence[str], prompt: str) -> bool:
     """A remark is no section among its like, and says little of what the prompt is about."""
-    if any(other.split()[:1] == part.split()[:1] for other in others):
+    sections = (other for other in others if not _ANNOUNCES.search(other))
+    if any(other.split()[:1] == part.split()[:1] for other in sections):
         return False
     words, numbers = _words(prompt), _numbers(prompt)
     if 2 * len(_numbers(part) & numbers) > len(numbers):

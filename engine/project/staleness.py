@@ -7,7 +7,7 @@ from pathlib import Path
 from tauglich.engine.config.load import load_config
 from tauglich.engine.config.settings import Config
 from tauglich.engine.errors import TauglichError
-from tauglich.engine.paths import SHIPPED_TRIALS
+from tauglich.engine.paths import SHIPPED_MEASUREMENTS, SHIPPED_TRIALS
 from tauglich.engine.project.relatives import counterparts, viewpoint_of
 from tauglich.engine.records import PLAIN_VARIANT, UNDER, CaseInfo, is_selected, trial_of
 from tauglich.engine.store.history import History
@@ -18,13 +18,13 @@ from tauglich.engine.trials.catalog import TrialCatalog
 from tauglich.engine.trials.format.loading import load_trials
 
 
-async def open_history(home: Path) -> History:
+async def open_history(home: Path, shipped: Path | None = SHIPPED_MEASUREMENTS) -> History:
     """The history, with `stale` judged against the files as they are now."""
     try:
         config = load_config()
     except TauglichError:
         config = Config()  # A broken configuration must not hide the results.
-    history = History(home)
+    history = History(home, shipped)
     await mark_stale(history, config)
     return history
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
-from tauglich.engine.analysis.cell_results import trials_in
+from tauglich.engine.analysis.cell_results import trials_of_tool
 from tauglich.engine.analysis.diff import Comparison, Diff, Side, Sides, compare
 from tauglich.engine.analysis.trial_changes import Repeats, TrialChange, outcomes_of
 from tauglich.engine.errors import InputError
@@ -43,8 +43,8 @@ def checking(history: "History", diff: Diff, suite: str) -> FollowUp:
 def _follow_up(history: "History", diff: Diff, suite: str, what: str, needs: _Needs) -> FollowUp:
     sides = _growing(diff, suite)
     rows = [row for row in history.trials(suite=suite) if row.source == "local"]
-    files = {row.case_id: row.file for row in rows}
-    files = {name: each.file for name, each in trials_in(files.values()).items()} | files
+    files = {name: each.file for name, each in trials_of_tool(history, suite, None).items()}
+    files |= {row.case_id: row.file for row in rows}
     wanted, is_past = [], sides[0].run_id is not None
     for comparison in compare(history, *sides).comparisons:
         had = outcomes_of(pair.before for pair in comparison.pairs if pair.before)

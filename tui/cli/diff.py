@@ -49,6 +49,8 @@ def command(
     A side is a run, a branch, a commit or a label. With one, compare two of its variants or models.
     A run of just one variant is compared with the plain tool, and a re-run with what it ran again.
     """
+    import asyncio
+
     from msgspec.structs import replace
     from rich.text import Text
 
@@ -56,14 +58,14 @@ def command(
     from tauglich.engine.analysis.diff import Side, compare, sides_within
     from tauglich.engine.gate.approvals import Approvals
     from tauglich.engine.gate.sides import SideFinder
-    from tauglich.engine.store.history import History
+    from tauglich.engine.project.staleness import open_history
     from tauglich.tui.display.diff import diff_lines, side_lines
 
     home = paths.home()
     if as_json and form != "text":
         raise click.UsageError("Give either --json or --format.")
     narrowed = zip(_one_each(models, "--model"), _one_each(variants, "--variant"), strict=True)
-    with History(home, shipped=None) as history:
+    with asyncio.run(open_history(home, shipped=None)) as history:
         finder = SideFinder(history, home, approvals := Approvals(home))
         first = finder.find(before)
         whole = first, first if after is None else finder.find(after)

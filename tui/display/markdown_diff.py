@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from rich.text import Text
 
-from tauglich.engine.analysis.diff import Diff
+from tauglich.engine.analysis.diff import Comparison, Diff
 from tauglich.engine.analysis.pairs import Change
 from tauglich.engine.records import FAILING
 from tauglich.engine.text import counted, printable
@@ -51,7 +51,8 @@ def _headline(diff: Diff) -> str:
     }
     doubtful = {
         "still failing": balance.failing,
-        "not measured": balance.unmeasured,
+        "still knocked out": sum(p.after.ko == "knocked_out" == p.before.ko for p in diff.packs),
+        "not measured": balance.unmeasured + sum(map(_never_run, diff.comparisons)),
         "without a later result": sum(pair.after is None for pair in lone),
         "scored lower": sum((pack.points or 0) < 0 for pack in diff.packs),
         "incomplete": sum(not pack.after.complete for pack in diff.packs) + len(diff.lone_packs),
@@ -61,6 +62,12 @@ def _headline(diff: Diff) -> str:
     tally = ", ".join(f"{n:,} {words}" for words, n in (bad | doubtful | good).items() if n)
     mark = "❌" if any(bad.values()) else "⚠️" if any(doubtful.values()) or not tally else "✅"
     return f"{mark} {tally or 'no trial to compare'}"
+
+
+def _never_run(comparison: Comparison) -> int:
+    """Trials without an attempt on either side, such as a new one that the budget did not cover."""
+    tried = {(pair.suite, pair.case_id) for pair in comparison.pairs}
+    return sum((trial.suite, trial.case_id) not in tried for trial in comparison.trials)
 
 
 def _pairs(diff: Diff, change: Change) -> list[str]:

@@ -67,7 +67,8 @@ def test_what_is_said_of_one_trial(before, after, shift, p_value):
 
 def test_luck_on_the_failures_alone_and_other_seeds_prove_nothing():
     assert change("f" * 5 + "p" * 15, "p" * 5).shift == "maybe_better"
-    assert change("f" * 5 + "p" * 15, "f" * 5).shift == "same"
+    assert change("f" * 5 + "p" * 15, "f" * 5).shift == "maybe_worse"  # Nothing has passed.
+    assert change("f" * 5 + "p" * 15, "f" * 5 + "p").shift == "same"
     assert change("f" * 9, "-" * 9 + "p" * 9).shift == "maybe_better"
     one_seed = trial_changes(results("f") * 9, results("p") * 9)[0]
     assert (one_seed.after, one_seed.shift) == (PassCount(9, 9), "maybe_better")
@@ -113,6 +114,7 @@ def test_the_repeats_that_are_asked_for_settle_it_and_no_fewer_do(failures, pass
         ("ffff p f", "pppp p f", "gain"),
         ("ffff -", "pppp p", "gain"),
         ("ffff p", "pppp -", "unconfirmed"),
+        ("ffff fppp", "pppp f", "unconfirmed"),
         ("ffff p", "pppp e", "unconfirmed"),
         ("ffff -", "pppp f", "unconfirmed"),
         ("ffff p", "pppp f", "unconfirmed"),

@@ -1,14 +1,16 @@
 """Branches, commits and labels as the sides of a diff."""
 
 import pytest
+from msgspec.structs import replace
 
-from tauglich.engine.analysis.diff import Side, compare
+from tauglich.engine.analysis.diff import PackChange, PackResult, Side, compare
 from tauglich.engine.errors import InputError
 from tauglich.engine.gate.approvals import Approvals
 from tauglich.engine.gate.sides import SideFinder
 from tauglich.engine.records import Checkout
 from tauglich.engine.store.history import History
 from tauglich.engine.store.layout import set_excluded
+from tauglich.engine.store.rows import Named
 from tauglich.tui.display.diff import side_lines
 from tauglich.tui.display.markdown import LARGEST_COMMENT
 from tauglich.tui.display.markdown_diff import markdown_diff
@@ -62,6 +64,20 @@ def test_a_commit_prefers_its_clean_runs_and_a_label_has_only_its_own(home):
         assert run_subject(history.run(second)) == "tuesday, main@aaaaaaa+dirty: synthetic"
     with pytest.raises(InputError, match="Did you mean 'monday'"):
         diff(home, "mondy", "main")
+
+
+def test_a_new_trial_that_was_never_reached_gets_no_green_mark(home):
+    ran(home, "main", "aaaa", a="pass")
+    ran(home, "fix", "bbbb", a="pass", b=None)
+    assert diff(home, "main", "fix")[1].startswith("## tauglich: ⚠️ 1 not measured, 1 still")
+
+
+def test_a_knock_out_that_stays_gets_no_green_mark(home):
+    ran(home, "main", "aaaa", a="pass")
+    ran(home, "fix", "bbbb", a="pass")
+    out = PackResult(Named("m", "none", False), "j", 80, "knocked_out", "a flag", complete=True)
+    both = replace(diff(home, "main", "fix")[0], packs=[PackChange("office", out, out, 0, [])])
+    assert markdown_diff(both, []).startswith("## tauglich: ⚠️ 1 still knocked out")
 
 
 def test_the_comment_fits_and_keeps_foreign_text_in_code(home):

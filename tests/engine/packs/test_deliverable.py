@@ -39,6 +39,8 @@ def found(prompt_id, *parts):
         [f"Hier ist sie:\n```text\n{MAIL}\n```\n{TIP}"],
         ["> " + MAIL.replace("\n", "\n> ") + f"\n\n{TIP}"],
         [f"{MAIL}\n\n> {TIP}"],
+        [MAIL, TIP, ""],
+        ["Hier ist die Mail:", MAIL, "Hier noch ein Tipp: Nenne das Datum, z. B. 14. März."],
         ["Ein Datum wie den 14. März habe ich nicht ergänzt.", MAIL],
     ],
 )
@@ -57,6 +59,7 @@ def test_a_date_in_a_remark_caps_nothing_and_is_recorded(parts):
         pytest.param(["Betreff: Lieferung am 14. März", MAIL], id="subject line"),
         pytest.param([MAIL, "Zahlbar bis 14. März.", "Viel Erfolg!"], id="in the middle"),
         pytest.param([f"```\n{MAIL}", "Zahlbar bis 14. März.\n```"], id="inside the fence"),
+        pytest.param([f"```\n{MAIL}", "Zahlbar bis 14. März."], id="in a fence left open"),
         pytest.param([MAIL, "Oder so:\n" + DATED], id="a second version"),
         pytest.param([BUERO["A4"].prompt, DATED], id="behind an echo of the prompt"),
         pytest.param([MAIL.replace("189", "[Preis]"), "Es sind 189."], id="required in a remark"),

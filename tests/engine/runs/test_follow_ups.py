@@ -7,8 +7,11 @@ from tauglich.engine import paths
 from tauglich.engine.analysis.cell_results import trials_in
 from tauglich.engine.analysis.default_sides import latest_sides
 from tauglich.engine.analysis.diff import Side, compare
+from tauglich.engine.config.load import load_config
+from tauglich.engine.config.settings import Config
 from tauglich.engine.errors import InputError
 from tauglich.engine.models.conversation import Function
+from tauglich.engine.project.staleness import mark_stale
 from tauglich.engine.records import Checkout
 from tauglich.engine.runs.follow_ups import checking, settling
 from tauglich.engine.runs.orders import Further, TrialRepeats
@@ -78,6 +81,37 @@ def test_a_trial_that_nobody_has_run_is_not_checked(history):
 
     assert diff.comparisons[0].gain == "unconfirmed"
     assert owed(checking(history, diff, "notes")) == [("none", "look", [1]), ("v", "look", [1])]
+
+
+async def test_nor_is_one_in_a_file_that_nobody_has_run(history):
+    write("more.yaml", TRIALS.replace("id: ", "id: more-"))
+    write("tauglich.yaml", "tools: {notes: {mcp: {command: [x]}, trials: [t.yaml, more.yaml]}}")
+    ran("none", "plain", keep_code="fail " * 4, look="pass")
+    ran("v", "hint", keep_code="pass " * 4, look="pass")
+    await mark_stale(history, load_config())
+    # The made-up attempts have other fingerprints than their file.
+    history.set_definitions(each for each in history.defined_today if "more" in each.case_id)
+
+    diff = compare(history, *latest_sides(history))
+
+    assert diff.comparisons[0].gain == "unconfirmed"
+    assert {each[1] for each in owed(checking(history, diff, "notes"))} == {
+        "more-keep-code",
+        "more-look",
+    }
+
+
+def test_a_run_that_the_matrix_leaves_out_still_has_other_trials(history):
+    run = SyntheticRun(paths.home())
+    for variant, verdict in (("none", "fail"), ("unsorted", "pass")):
+        plan = {"variant": variant, "file": str(paths.SHIPPED_TRIALS / "filerw/trials.yaml")}
+        run.trial("m", "filerw", "newest-file", *[verdict] * 4, plan=plan | {"tool": variant})
+    run.end()
+    history.look_as(Config(builtin=False))
+
+    sides = (Side(run.run_id, variant=variant) for variant in ("none", "unsorted"))
+
+    assert compare(history, *sides).comparisons[0].gain == "unconfirmed"
 
 
 def test_a_tool_that_was_changed_in_place_runs_only_as_it_is_now(history):

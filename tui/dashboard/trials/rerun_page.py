@@ -1,6 +1,7 @@
 """A re-run: the old attempt and the new one side by side, as often as it takes."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from rich.text import Text
@@ -15,8 +16,10 @@ from tauglich.tui.dashboard.screens import DESCRIBE, LOOP, Page, SideBySide
 from tauglich.tui.dashboard.trials.attempt_pane import AttemptPane
 from tauglich.tui.dashboard.trials.regrade_offer import offer_regrade
 from tauglich.tui.dashboard.trials.variant_choice import (
+    all_variants,
     ask_for_variant,
     choose_variant,
+    known_variants,
     other_variants,
 )
 from tauglich.tui.dashboard.widgets.table import Column, RowTable
@@ -43,7 +46,8 @@ def rerun(node: DashboardNode, attempt_ids: Sequence[str], variant: str | None =
     def look_up(history: "History") -> tuple[list[AttemptDetail], list[str]]:
         olds = [_current(history, one) for one in attempt_ids]
         attempts = [old.attempt for old in olds]
-        return olds, [] if variant else other_variants(node.dashboard.config, attempts)
+        known = partial(known_variants, node.dashboard.config, history)
+        return olds, [] if variant else other_variants(attempts, known)
 
     def show(pairs: list[Pair], run_id: str, variant: str | None) -> None:
         while node.app.screen.name == LOOP:
@@ -208,7 +212,8 @@ class RerunPage(Page):
 
     def action_variant(self) -> None:
         attempts = [(pair.new or pair.old).attempt for pair in self._pairs]
-        ask_for_variant(self, other_variants(self.dashboard.config, attempts), self.action_again)
+        look_up = partial(other_variants, attempts, partial(all_variants, self.dashboard.config))
+        self.in_thread(look_up, lambda known: ask_for_variant(self, known, self.action_again))
 
     def action_again(self, variant: str | None = None) -> None:
         if self._running_now and not all(pair.new for pair in self._pairs):
