@@ -11,6 +11,7 @@ from tauglich.engine.paths import SHIPPED_MEASUREMENTS, SHIPPED_TRIALS
 from tauglich.engine.project.relatives import counterparts, viewpoint_of
 from tauglich.engine.records import PLAIN_VARIANT, UNDER, CaseInfo, is_selected, trial_of
 from tauglich.engine.store.history import History
+from tauglich.engine.store.projects import built_in_file
 from tauglich.engine.store.rows import Definition
 from tauglich.engine.tools.catalog import ToolCatalog
 from tauglich.engine.tools.sources import trial_files
@@ -46,15 +47,18 @@ async def mark_stale(history: History, config: Config, trials: TrialCatalog | No
     if foreign:
         history.viewpoint = viewpoint_of(project, config, here)
     moved = {each.file: (each.suite, path) for each, path in here.items()}
-    files = {Path(file) for file in history.case_files()}
-    built_in = {file.parent.name for file in files if file.is_relative_to(SHIPPED_TRIALS)}
+    # A built-in trial is this installation's, whichever one ran it.
+    files = {Path(file): Path(built_in_file(file) or file) for file in history.case_files()}
+    built_in = {ours.parent.name for ours in files.values() if ours.is_relative_to(SHIPPED_TRIALS)}
     built_in.update(history.shipped_suites())
     definitions = await _built_in(trials or built_in_trials(), built_in, config)
-    for file in files:
-        if not file.is_relative_to(SHIPPED_TRIALS):
+    for file, ours in files.items():
+        if not ours.is_relative_to(SHIPPED_TRIALS):
             suite, path = moved.get(str(file), (None, file))
             found = [each for each in _own(path) if suite in (None, each.suite)]
-            definitions += [each._replace(file=str(file)) for each in found]
+        else:
+            found = [each for each in definitions if each.file == str(ours) != str(file)]
+        definitions += [each._replace(file=str(file)) for each in found]
     for name, entry in config.tools.items():
         never_run = {path.resolve() for path in trial_files(name, entry, config.folder)}
         never_run -= {file.resolve() for file in (*files, *here.values())}
