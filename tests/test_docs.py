@@ -86,7 +86,7 @@ def test_every_python_example_runs(page):
 
 def test_the_walk_through_a_run_works():
     codes = [run_tauglich(*words).returncode for words in command_lines(CHECKOUT / "docs/runs.md")]
-    assert codes == [0, 1, 0, 1, 1, 0, 0]
+    assert codes == [0, 1, 0, 1, 1]
 
 
 def test_the_worked_example_prints_what_is_shown():
@@ -113,10 +113,10 @@ def stand_in(seen):
     return Say(calls=[(seen.tools[0], {})]) if seen.tools and seen.step == 0 else "Done."
 
 
-@pytest.mark.parametrize(
-    "name",
-    ["README.md", *(f"docs/{n}.md" for n in ["comparing", "exports", "gate", "packs", "sql"])],
-)
+WALKED = ["comparing", "doctor", "exports", "gate", "history", "improving-tools", "packs", "sql"]
+
+
+@pytest.mark.parametrize("name", ["README.md", *(f"docs/{name}.md" for name in WALKED)])
 def test_every_command_line_runs(name):
     page = CHECKOUT / name
     for text in blocks(page, "yaml")[:1]:
@@ -143,8 +143,9 @@ def test_the_usage_reading_prints_what_is_shown():
 
 
 def test_the_example_labels_fit_the_example_pack():
-    for text in blocks(CHECKOUT / "docs/packs.md", "yaml"):
-        write(f"packs/{text.split()[1]}", text)
+    for name in ("packs.md", "judges.md"):
+        for text in blocks(CHECKOUT / "docs" / name, "yaml"):
+            write(f"packs/{text.split()[1]}", text)
     done = run_tauglich("check", "packs/refunds.labels.yaml")
     assert (done.returncode, done.stderr) == (0, "")
 
