@@ -35,7 +35,7 @@ _HOMES = {
     "World": "tools.world",
 }
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = list(_HOMES)
 
 
