@@ -52,7 +52,7 @@ def test_the_matrix_leaves_them_out_but_a_run_and_sql_do_not(home, tmp_path):
     shipped = tmp_path / "shipped"
     SyntheticRun(home, folder=shipped).trial("small", "filerw", "t", "pass")
     run = SyntheticRun(home)
-    run.trial("m", "database", "t", "pass", plan=built_in("database"))
+    run.trial("m", "database", "read-a-value", "pass", plan=built_in("database"))
     run.trial("m", "filerw", "own", "pass")
     run.trial("m", "zoo", "t", "pass")
     write("tauglich.yaml", "builtin: false\n")

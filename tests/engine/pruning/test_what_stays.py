@@ -95,7 +95,7 @@ def test_a_cell_of_another_project_counts_and_a_broken_one_keeps_its_runs(home, 
 def test_age_goes_by_the_last_thing_that_was_added(home):
     long_ago, runs = time.time() - 40 * 24 * 3600, []
     for case in "123":
-        runs.append(run := SyntheticRun(home, at=long_ago))
+        runs.append(run := SyntheticRun(home, at=long_ago + len(runs)))
         run.trial("m", "shop", "t", "pass", plan={"case": case}, finished_at=long_ago)
     runs[1].start()
     assert prune_now(home, days=30) == (

@@ -7,7 +7,7 @@ from tests.support.projects import ECHO, write
 @pytest.mark.parametrize(
     ("typed", "offered"),
     [
-        ("re", ["rerun", "regrade", "resume", "reading"]),
+        ("re", ["reading", "regrade", "rerun", "resume", "review"]),
         ("run -m reference/c", ["reference/careful"]),
         ("run -m fa", ["fast"]),
         ("run -m oll", ["ollama/"]),
@@ -22,4 +22,4 @@ def test_the_shell_is_offered(typed, offered):
     write("mine.yaml", ECHO)
     words = {"COMP_WORDS": f"tauglich {typed}", "COMP_CWORD": str(len(typed.split()))}
     done = tauglich(env={"_TAUGLICH_COMPLETE": "zsh_complete", **words})
-    assert done.stdout.splitlines()[1::3] == offered
+    assert sorted(done.stdout.splitlines()[1::3]) == offered

@@ -95,7 +95,7 @@ def test_a_hang_up_ends_the_dashboard_cleanly_though_writes_fail_first():
     with subprocess.Popen(COMMAND, stdin=theirs, stdout=theirs, stderr=theirs) as process:
         os.close(theirs)
         shown = b""
-        while b"Demo" not in shown:
+        while b"trials" not in shown:
             shown += os.read(ours, 65536)
         os.close(ours)
         process.send_signal(signal.SIGCONT)  # The kernel sends both.
