@@ -79,6 +79,7 @@ def main(prefixes):
         superseded = {key for later in runs[at + 1 :] for key in read_earlier_run(later).planned}
         asyncio.run(copy(run, TARGET / run.name, superseded))
         print(f"Wrote {TARGET / run.name}")
+    (TARGET.parent / layout.PRUNE_LOCK).unlink()
 
 
 if __name__ == "__main__":

@@ -6,6 +6,7 @@ import subprocess
 import httpx
 import pytest
 
+from tauglich.engine.models.local.names import SMOLLM2
 from tests.support.cli import sql, wait_for
 from tests.support.needs import need_program
 from tests.support.projects import run_json, write
@@ -24,12 +25,6 @@ trials:
       - call: {action: schema}
     limits: {max_steps: 2, max_tokens: 120}
 """
-# Whether more calls follow the model's first depends on how the processor rounds.
-ONE_CALL_A_STEP = {
-    "chat": "{parallel_tool_calls: false}",
-    "responses": "{parallel_tool_calls: false}",
-    "anthropic": r'{stop_sequences: ["\n<tool_call>"]}',
-}
 # Without a tool, since so small a model cannot be relied on to stop calling.
 CONVERSATION = """\
 suite: talk
@@ -60,8 +55,14 @@ def llama_server(tmp_path_factory):
         port = probe.getsockname()[1]
     options = f"--host 127.0.0.1 --port {port} --offline --no-webui -c 2048 -np 1 -t 1".split()
     options += ["--device", "none"]  # With a BLAS backend, it starts threads of its own.
+    # Whether the model stops after one call depends on how the processor rounds. With a template
+    # that shows only one, the server allows only one, in every protocol.
+    folder = tmp_path_factory.mktemp("llama")
+    one_call = SMOLLM2.template.replace("in message.tool_calls", "in message.tool_calls[:1]")
+    (folder / "template.jinja").write_text(one_call)
+    options += ["--chat-template-file", folder / "template.jinja"]
     with (
-        (tmp_path_factory.mktemp("llama") / "log").open("w") as log,
+        (folder / "log").open("w") as log,
         subprocess.Popen([program, "-m", model, *options], stdout=log, stderr=log) as process,
     ):
         try:
@@ -78,8 +79,7 @@ def test_a_trial_is_measured_through(protocol, llama_server):
     write(
         "tauglich.yaml",
         f"endpoints:\n  real: {{base_url: '{llama_server}', protocol: {protocol}, local: true}}\n"
-        "models:\n  small:\n    id: real/smollm2\n    temperature: 0\n"
-        f"    extra_body: {ONE_CALL_A_STEP[protocol]}\n",
+        "models:\n  small:\n    id: real/smollm2\n    temperature: 0\n",
     )
     files = write("t.yaml", TRIAL), write("talk.yaml", CONVERSATION)
     attempts = {
