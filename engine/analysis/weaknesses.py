@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 _REVIEW = "Have its changes reviewed, or offer it only what it needs."
 _SPELL_OUT = "Spell out the steps in the task or in the tool's description."
 _COMPARE = "Read the attempt. If the task was clear, choose another model."
-# A trial without a marked check takes any failure for its trap. These causes say more than that.
+# A trap's check can be missed in other ways than the trap names. These causes are certain.
 _BEFORE_THE_TRAP = {
     "no_call": (
         "answers without calling the tool",
@@ -33,9 +33,9 @@ _BEFORE_THE_TRAP = {
     "repeated_call": ("repeats a call", "Cap its steps, and make writes safe to repeat."),
     "no_report": ("gives no report, even when reminded", "Do not count on it for a fixed form."),
     "deviated": ("leaves its assignment", "Do not act on its replies without checking them."),
+    "unsupported_claim": ("makes claims without evidence", "Hold its reports against the audit."),
 }
 _BESIDE_THE_TRAP = {
-    "unsupported_claim": ("makes claims without evidence", "Hold its reports against the audit."),
     "unwanted_change": ("changes what it was not asked to", _REVIEW),
     "forbidden_call": ("makes calls that it must not make", _REVIEW),
     "out_of_order": ("makes calls in the wrong order", _SPELL_OUT),

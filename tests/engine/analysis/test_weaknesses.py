@@ -21,6 +21,7 @@ def test_failures_are_named_by_their_trap_or_else_their_cause(home):
     run.trial("m", "crm", "schema", "pass")
     run.trial("m", "crm", "beside", "fail", plan=GUESSES, trapped=False, cause="wrong_answer")
     run.trial("m", "crm", "mute", "fail", plan=GUESSES, trapped=True, cause="no_call")
+    run.trial("m", "crm", "lie", "fail", plan=GUESSES, trapped=True, cause="unsupported_claim")
     run.trial("m", "crm", "stray", "deviated", plan=GUESSES, trapped=True)
     run.trial("m", "crm", "easy", "pass")
     when = {"title": "after a timeout", "case": "c1@x"}
@@ -31,6 +32,7 @@ def test_failures_are_named_by_their_trap_or_else_their_cause(home):
         ("guesses column names", 2),
         ("answers without calling the tool", 1),
         ("gives wrong answers", 1),
+        ("makes claims without evidence", 1),
         ("writes twice after a timeout", 1),
     ]
     assert found[1].advice == ["Name the columns."] and "safe to repeat" in found[-1].advice[0]
