@@ -28,11 +28,13 @@ async def settle(pilot: Pilot[None]) -> None:
 
 
 async def draw(run_id: str, size: tuple[int, int]) -> str:
-    """The run's view, with the cursor on the best cell that still has a failure."""
+    """The whole matrix after the run, with the cursor on the best cell that has a failure."""
     with HistorySource(paths.home(), None) as source:
         app = Dashboard(source, run_id)
         async with app.run_test(size=size) as pilot:
             app.theme = "dark"
+            await settle(pilot)
+            await pilot.press("a")
             await settle(pilot)
             grid = app.base.query_one(MatrixGrid)
             failing = [cell for cell in grid.cells if cell.failed_cases]
