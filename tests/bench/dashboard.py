@@ -44,8 +44,10 @@ def measure_start(size):
 
 
 def measure_watching(size):
+    # The cursor's row is in bold. Rows are ranked, so their names may come in any order.
+    in_bold = r"\x1b\[1;[\d;]*m[\w/]*stream-"
     with Terminal(COMMAND, *size) as terminal:
-        terminal.wait_for("stream-1")
+        terminal.wait_for(rf"{in_bold}(\d)")
         terminal.watch(4)  # The spare worker gets ready meanwhile.
         cpu = terminal.cpu_seconds()
         rate = terminal.watch(WATCH_SECONDS) / WATCH_SECONDS / 1000
@@ -53,8 +55,8 @@ def measure_watching(size):
         print(f"written            {rate:.1f} kB/s (target 20), the UI at {share:.0%} of a core")
         moves, opens, backs = [], [], []
         for press in range(KEY_PRESSES):
-            key, row = ("j", 1) if press % 2 == 0 else ("k", 0)
-            moves.append(terminal.answer_ms(key, rf"\x1b\[1;[\d;]*m[\w/]*stream-{row}"))
+            left = terminal.found[1].decode()
+            moves.append(terminal.answer_ms("jk"[press % 2], rf"{in_bold}([^{left}])"))
             terminal.watch(0.13)
         for _ in range(KEY_PRESSES // 3):
             opens.append(terminal.answer_ms("\r", "Back"))

@@ -46,9 +46,10 @@ class Terminal:
     def wait_for(self, pattern):
         """The time at which the pattern is written."""
         deadline = time.perf_counter() + 60
-        while not re.search(pattern.encode(), self._unread):
+        while not (found := re.search(pattern.encode(), self._unread)):
             assert time.perf_counter() < deadline, f"{pattern!r} never came"
             self._unread = self._unread[-200:] + self._read(1)
+        self.found = found
         return time.perf_counter()
 
     def watch(self, seconds):
