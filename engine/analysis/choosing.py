@@ -176,8 +176,12 @@ def _place(row: RowTotal) -> tuple[object, ...]:
     """Costs are compared only among rows that have passed and failed as many."""
     results = -row.passed, -row.stale_passed, row.measured - row.passed - row.stale_passed
     ties = row.deviated, row.failed_hard, len(row.failed_under), row.reserved, row.steps
-    name = row.model, row.variant != PLAIN_VARIANT, row.variant
-    return row.scripted, not row.measured, results, row.price, ties, name
+    return row.scripted, not row.measured, results, row.price, ties, by_name(row)
+
+
+def by_name(row: RowTotal) -> tuple[object, ...]:
+    """A model's plain row comes before its variants."""
+    return row.model, row.variant != PLAIN_VARIANT, row.variant
 
 
 def _total(

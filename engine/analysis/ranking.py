@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 from msgspec.structs import replace
 
-from tauglich.engine.analysis.choosing import Recommendation, RowTotal, weigh
-from tauglich.engine.records import PLAIN_VARIANT, is_selected
+from tauglich.engine.analysis.choosing import Recommendation, RowTotal, by_name, weigh
+from tauglich.engine.records import is_selected
 from tauglich.engine.store.projects import is_built_in
 from tauglich.engine.store.rows import ConditionRow, Definition, TrialRow
 
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 ORDERS: dict[str, Callable[[RowTotal], tuple[object, ...]]] = {
     "passed": lambda row: (),
     "cost": lambda row: (row.unmeasured, row.price),
-    "name": lambda row: (row.model, row.variant != PLAIN_VARIANT, row.variant),
+    "name": by_name,
 }
 
 

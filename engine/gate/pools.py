@@ -139,9 +139,10 @@ def gather_pools(
 
     pools = []
     for requirement in requirements.cases:
-        own = [each for each in under(requirement) if not is_anothers(each, requirement.case)]
+        stored = under(requirement)
+        own = [each for each in stored if not is_anothers(each, requirement.case)]
         pool = _pool(requirement, own, renewing=since is not None)
-        pool = replace(pool, is_shared=len(own) < len(under(requirement)))
+        pool = replace(pool, is_shared=len(own) < len(stored))
         if (formerly := requirement.formerly) and pool.owed and since is None:
             pool = _with_former(pool, _pool(formerly, under(formerly)), cited)
         pools.append(pool)

@@ -71,8 +71,9 @@ def report_lines(report: ModelReport) -> list[Text]:
     name = model_text(total.model, total.variant, scripted=total.scripted)
     name.stylize("bold")
     lines = [name, summary_text(report)]
-    lines += [] if findings(report) else [Text(), Text(nothing_found(report))]
-    for weakness in findings(report):
+    found = findings(report)
+    lines += [] if found else [Text(), Text(nothing_found(report))]
+    for weakness in found:
         title = weakness_text(weakness)
         title.stylize("bold")
         details = [*advice_lines(weakness), *_trial_lines(weakness.trials)]
